@@ -1,0 +1,3 @@
+//! Bytes to and from models and pictures.
+
+pub mod picture;

@@ -1,0 +1,6 @@
+//! A viewer for articulated models.
+
+pub mod appearance;
+pub mod formats;
+pub mod geometry;
+pub mod render;
