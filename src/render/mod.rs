@@ -1,5 +1,38 @@
 //! Meshes and lines, seen through a camera, become pixels.
+//!
+//! A frame goes through a folder a stage:
+//!
+//! | | |
+//! |---|---|
+//! | `surface` | once a mesh: its triangles are sorted into packets of 16, with boxes around them |
+//! | `scene` | once a frame: what the camera may see is listed for each tile of the picture, near to far |
+//! | `raster` | once a tile: the nearest triangle is found for each sample |
+//! | `shade` | once a tile: samples become pixels |
+//! | `ink` | once a tile: edges and traces are drawn over them |
+//!
+//! Tiles share nothing that changes, and the kernels use only arithmetic that IEEE 754 defines exactly, so a picture
+//! depends on neither the number of threads nor the instruction set. `docs/rendering.md` explains the maths.
 
 mod camera;
+mod image;
+mod ink;
+mod lanes;
+mod list;
+mod look;
+mod pick;
+mod raster;
+mod renderer;
+mod rgba;
+mod scene;
+mod shade;
+mod surface;
+mod team;
+mod tiles;
 
 pub use camera::{Camera, Lens, Ray};
+pub use image::Image;
+pub use list::{DrawList, Item, Line, Stage};
+pub use look::{Look, backdrop};
+pub use pick::Hit;
+pub use renderer::Renderer;
+pub use surface::Surface;

@@ -1,1 +1,5 @@
 //! Pictures as files.
+
+mod png;
+
+pub use self::png::write_png;

@@ -1,0 +1,58 @@
+//! The picture that the renderer draws into.
+
+/// Pixels as `0xAARRGGBB`, top row first. Alpha is straight, and 0xff unless the background is transparent.
+#[derive(Clone, Debug, Default)]
+pub struct Image {
+    pub width: usize,
+    pub height: usize,
+    pixels: Vec<u32>,
+    blank: Blank,
+}
+
+/// The tiles that the last frame left as bare background, which the next need not fill again.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Blank {
+    /// The picture's size, the side of a tile and the background's pixel.
+    layout: ([usize; 2], usize, u32),
+    tiles: Vec<bool>,
+}
+
+impl Image {
+    /// A transparent picture.
+    pub fn new([width, height]: [usize; 2]) -> Self {
+        Self { width, height, pixels: vec![0; width * height], blank: Blank::default() }
+    }
+
+    /// Its width and height.
+    pub fn size(&self) -> [usize; 2] {
+        [self.width, self.height]
+    }
+
+    /// Its pixels, row by row.
+    pub fn pixels(&self) -> &[u32] {
+        &self.pixels
+    }
+
+    /// Its pixels, to paint on.
+    pub fn pixels_mut(&mut self) -> &mut [u32] {
+        self.blank.tiles.clear();
+        &mut self.pixels
+    }
+
+    /// Its pixels, and for each of `count` tiles whether it holds nothing but `background`. The caller keeps that true.
+    pub(super) fn tiles_mut(&mut self, side: usize, count: usize, background: u32) -> (&mut [u32], &mut [bool]) {
+        let layout = (self.size(), side, background);
+        if self.blank.layout != layout {
+            self.blank = Blank { layout, tiles: Vec::new() };
+        }
+        self.blank.tiles.resize(count, false);
+        self.pixels.resize(self.width * self.height, 0);
+        (&mut self.pixels, &mut self.blank.tiles)
+    }
+}
+
+impl PartialEq for Image {
+    fn eq(&self, other: &Self) -> bool {
+        self.size() == other.size() && self.pixels == other.pixels
+    }
+}

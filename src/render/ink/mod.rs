@@ -1,0 +1,147 @@
+//! Lines over a tile's pixels: the edges of `wire` and `xray`, and traces.
+//!
+//! A pixel's share of ink follows from its distance to the line, which is smoother than counting samples. Each pixel
+//! keeps only its strongest ink, so an edge that two triangles share, or a joint in a path, is no darker than the rest.
+
+mod edges;
+mod traces;
+
+pub use edges::{EDGE_WIDTH, draw_edges};
+pub use traces::Traces;
+
+use super::lanes::*;
+use super::raster::{Samples, clip_line};
+use super::rgba::{Rgba, pack, to_light, unpack, values};
+use super::scene::View;
+use super::tiles::{ACROSS, BLOCK, Plane, Rect, Tile, boxed};
+use crate::appearance::Color;
+use crate::geometry::Vector;
+
+/// From a block's middle to its farthest pixel's centre, rounded up.
+const BLOCK_RADIUS: f32 = 2.2;
+
+/// A straight piece of a line in the picture.
+#[derive(Clone, Copy)]
+pub struct Stroke {
+    /// X, Y and nearness.
+    ends: [[f32; 3]; 2],
+    colors: [Color; 2],
+    pen: Pen,
+}
+
+#[derive(Clone, Copy)]
+pub struct Pen {
+    /// In pixels.
+    width: f32,
+    /// The ink's strength behind a face.
+    hidden: f32,
+    /// By how many pixels' width a line may be behind a face and still show.
+    lift: f32,
+}
+
+impl Stroke {
+    /// What can be drawn of a line in view space.
+    fn clipped<S: Simd>(simd: S, view: &View, ends: [Vector; 2], colors: [Color; 2], pen: Pen) -> Option<Self> {
+        let ends = clip_line(view, ends)?.map(|end| {
+            let pixel = view.project(Vectors::splat(simd, end.cast().into()));
+            [pixel.x[0], pixel.y[0], pixel.nearness[0]]
+        });
+        Some(Self { ends, colors, pen })
+    }
+
+    #[inline(always)]
+    fn rect(&self) -> Rect {
+        let ([from, to], reach) = (self.ends, self.pen.width / 2.0);
+        let low = |axis: usize| (from[axis].min(to[axis]) - reach).floor() as i32;
+        let high = |axis: usize| (from[axis].max(to[axis]) + reach).floor() as i32;
+        Rect { low: [low(0), low(1)], high: [high(0), high(1)] }
+    }
+
+    /// How far these points are from it, and at what share of its length it comes nearest to them.
+    #[inline(always)]
+    fn distance<S: Simd>(&self, [x, y]: [Floats<S>; 2]) -> (Floats<S>, Floats<S>) {
+        let [from, to] = self.ends;
+        let (x, y, run, rise) = (x - from[0], y - from[1], to[0] - from[0], to[1] - from[1]);
+        let share = within((x * run + y * rise) * (run * run + rise * rise).recip(), 0.0, 1.0);
+        let (x, y) = (x - share * run, y - share * rise);
+        ((x * x + y * y).sqrt(), share)
+    }
+}
+
+/// The ink on a tile.
+pub struct Ink {
+    strength: Box<Plane<f32>>,
+    color: Box<Plane<i32>>,
+}
+
+impl Default for Ink {
+    fn default() -> Self {
+        Self { strength: boxed(), color: boxed() }
+    }
+}
+
+/// A tile being inked, with the samples that may hide a line. Lines are anti-aliased if `smooth`.
+pub struct Sheet<'a, S: Simd, const N: usize> {
+    pub simd: S,
+    pub ink: &'a mut Ink,
+    pub view: &'a View,
+    pub tile: &'a Tile,
+    pub samples: &'a Samples,
+    pub smooth: bool,
+}
+
+impl<S: Simd, const N: usize> Sheet<'_, S, N> {
+    #[inline(always)]
+    fn draw(&mut self, stroke: &Stroke) {
+        let (simd, tile, lane) = (self.simd, self.tile, LANE.load(self.simd));
+        let [columns, rows] = tile.blocks_under(&stroke.rect());
+        let in_rect = lane.simd_ge(columns.start as i32) & lane.simd_lt(columns.end as i32);
+        let x = to_floats(lane * BLOCK as i32 + (tile.origin[0] + BLOCK as i32 / 2));
+        for row in rows {
+            let y = floats(simd, (tile.origin[1] + (row * BLOCK + BLOCK / 2) as i32) as f32);
+            let near = stroke.distance([x, y]).0.simd_lt(stroke.pen.width / 2.0 + 0.5 + BLOCK_RADIUS);
+            for column in each_lane(near & in_rect) {
+                self.draw_in(row * ACROSS + column, stroke);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn draw_in(&mut self, block: usize, stroke: &Stroke) {
+        let (simd, Stroke { ends: [from, to], colors, pen }) = (self.simd, stroke);
+        let (distance, share) = stroke.distance(self.tile.centres(simd, block));
+        let mut cover = within(-distance + (pen.width / 2.0 + 0.5), 0.0, 1.0);
+        if !self.smooth {
+            cover = cover.round_ties_even();
+        }
+
+        let nearness = share * (to[2] - from[2]) + from[2];
+        let nearness = nearness + self.view.nearness_of_a_pixel(nearness) * pen.lift;
+        let mut shown = floats(simd, 0.0);
+        for layer in self.samples.block::<N>(block) {
+            shown += nearness.simd_ge(layer.nearness.load(simd)).select(floats(simd, 1.0), floats(simd, pen.hidden));
+        }
+
+        let (new, old) = (cover * shown * (1.0 / N as f32), self.ink.strength[block].load(simd));
+        let color = match colors {
+            [first, last] if first == last => ints(simd, first.pixel() as i32),
+            &[first, last] => pack(values(simd, first) + (values(simd, last) - values(simd, first)) * share),
+        };
+        self.ink.strength[block] = new.max(old).into();
+        self.ink.color[block] = new.simd_gt(old).select(color, self.ink.color[block].load(simd)).into();
+    }
+
+    /// Moves the ink onto the pixels, which leaves the sheet clean.
+    #[inline(always)]
+    pub fn print(&mut self, pixels: &mut Plane<i32>) {
+        let simd = self.simd;
+        for ((pixels, stored), color) in pixels.iter_mut().zip(&mut *self.ink.strength).zip(&*self.ink.color) {
+            let strength = stored.load(simd);
+            if strength.simd_gt(0.0).any_true() {
+                let paint = to_light(unpack(color.load(simd)));
+                *pixels = Rgba::from_pixels(pixels.load(simd)).under(paint, strength).to_pixels().into();
+                *stored = Lanes::default();
+            }
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! What to draw.
+
+use super::Surface;
+use crate::appearance::Color;
+use crate::geometry::{Bounds, Point, Transform, Vector};
+use std::sync::Arc;
+
+/// Everything in one frame.
+#[derive(Clone)]
+pub struct DrawList {
+    pub items: Vec<Item>,
+    pub lines: Vec<Line>,
+    pub stage: Stage,
+}
+
+/// A mesh at a place in the world.
+#[derive(Clone)]
+pub struct Item {
+    pub surface: Arc<Surface>,
+    /// Mesh to world. It may scale unevenly; if it mirrors, the outside stays the outside.
+    pub transform: Transform,
+    /// Its colour, unless the mesh has one for each position.
+    pub color: Color,
+    /// Whether it is drawn, and lit, from behind too.
+    pub two_sided: bool,
+    /// How far it is tinted toward the accent colour, from 0 to 1.
+    pub highlight: f32,
+}
+
+/// A path through the world, hidden by whatever stands in front of it.
+#[derive(Clone)]
+pub struct Line {
+    pub points: Vec<Point>,
+    pub color: Color,
+    /// In pixels.
+    pub width: f32,
+}
+
+/// The space that a model moves in. The ground, its grid and the near plane follow it.
+#[derive(Clone, Copy)]
+pub struct Stage {
+    /// The box around the model's whole movement, with the ground at its bottom. Items may stray outside it.
+    pub bounds: Bounds,
+    /// +Y or +Z.
+    pub up: Vector,
+}
+
+impl Stage {
+    /// The distance between the lines on the ground: 1, 2 or 5 times a power of ten.
+    pub fn grid_spacing(&self) -> f64 {
+        let most = self.bounds.size() / 6.0;
+        let power = 10_f64.powf(most.log10().floor());
+        [5.0, 2.0].into_iter().map(|step| step * power).find(|&spacing| spacing <= most).unwrap_or(power)
+    }
+}

@@ -1,0 +1,125 @@
+//! Fills the triangles of a packet: first lists the blocks that each touches, then tests the samples of those.
+//!
+//! A loop over one triangle's blocks would end after a number of turns that no branch predictor can guess, which costs
+//! more than a small triangle does. One list for the whole packet makes that a single loop.
+
+use super::samples::Samples;
+use super::setup::{Spans, Triangles};
+use crate::render::lanes::*;
+use crate::render::tiles::{ACROSS, BLOCK, BLOCKS, boxed, pixels_of};
+
+/// Triangles whose boxes hold up to this many blocks are searched side by side, one a lane.
+const SMALL: i32 = 16;
+
+/// Scratch memory for filling.
+pub struct Filler {
+    /// Each is `lane · BLOCKS + block`. There is room to write a whole vector after the last.
+    jobs: Box<[i32; LANES * BLOCKS + LANES]>,
+    count: usize,
+}
+
+impl Default for Filler {
+    fn default() -> Self {
+        Self { jobs: boxed(), count: 0 }
+    }
+}
+
+/// An edge's greatest value in the block at column x and row y of blocks: `across·x + down·y + start`.
+#[derive(Clone, Copy)]
+struct Reach<S: Simd> {
+    across: Ints<S>,
+    down: Ints<S>,
+    start: Ints<S>,
+}
+
+impl<S: Simd> Reach<S> {
+    #[inline(always)]
+    fn at(&self, x: Ints<S>, y: Ints<S>) -> Ints<S> {
+        self.across * x + self.down * y + self.start
+    }
+
+    /// One triangle's edge in every lane.
+    #[inline(always)]
+    fn of_lane(&self, lane: usize) -> Self {
+        let simd = self.start.simd;
+        let (across, down) = (ints(simd, self.across[lane]), ints(simd, self.down[lane]));
+        Self { across, down, start: ints(simd, self.start[lane]) }
+    }
+}
+
+/// The blocks that lie wholly outside none of the edges.
+#[inline(always)]
+fn touched<S: Simd>([a, b, c]: &[Reach<S>; 3], x: Ints<S>, y: Ints<S>) -> Mask<S> {
+    (a.at(x, y) | b.at(x, y) | c.at(x, y)).simd_ge(0)
+}
+
+impl Filler {
+    /// Lists the blocks that the `live` triangles touch, and says whether there are any.
+    #[inline(always)]
+    pub fn list<S: Simd, const N: usize>(&mut self, triangles: &Triangles<N>, spans: &Spans<S>, live: Mask<S>) -> bool {
+        let (simd, lane) = (live.token(), LANE.load(live.token()));
+        let mut edges = [Reach { across: lane, down: lane, start: lane }; 3];
+        for (reach, edge) in edges.iter_mut().zip(&triangles.edges) {
+            let (across, down, mut start) = (edge.across.load(simd), edge.down.load(simd), edge.start[0].load(simd));
+            for other in &edge.start[1..] {
+                start = start.max(other.load(simd));
+            }
+            let inmost = (across.max(0) + down.max(0)) * (BLOCK as i32 - 1);
+            *reach = Reach { across: across * BLOCK as i32, down: down * BLOCK as i32, start: start + inmost };
+        }
+        let (left, right) = (spans.first[0] >> BLOCK.ilog2(), spans.last[0] >> BLOCK.ilog2());
+        let (top, bottom) = (spans.first[1] >> BLOCK.ilog2(), spans.last[1] >> BLOCK.ilog2());
+        let small = ((right - left + 1) * (bottom - top + 1)).simd_le(SMALL);
+
+        let mut count = 0;
+        let (mut x, mut y, mut searching) = (left, top, live & small);
+        while searching.any_true() {
+            let jobs = lane * BLOCKS as i32 + y * ACROSS as i32 + x;
+            count = self.append(count, jobs, searching & touched(&edges, x, y));
+            let row_ends = x.simd_eq(right);
+            (x, y) = (row_ends.select(left, x + 1), row_ends.select(y + 1, y));
+            searching &= y.simd_le(bottom);
+        }
+        // A larger triangle has the lanes to itself, for a row of blocks at a time.
+        for large in each_lane(live & !small) {
+            let own = [edges[0].of_lane(large), edges[1].of_lane(large), edges[2].of_lane(large)];
+            let columns = lane.simd_ge(left[large]) & lane.simd_le(right[large]);
+            for row in top[large]..bottom[large] + 1 {
+                let jobs = lane + ((large * BLOCKS) as i32 + row * ACROSS as i32);
+                count = self.append(count, jobs, columns & touched(&own, lane, ints(simd, row)));
+            }
+        }
+        self.count = count;
+        count > 0
+    }
+
+    #[inline(always)]
+    fn append<S: Simd>(&mut self, count: usize, jobs: Ints<S>, wanted: Mask<S>) -> usize {
+        jobs.compress(wanted).store_slice(&mut self.jobs[count..count + LANES]);
+        count + wanted.to_bitmask().count_ones() as usize
+    }
+
+    /// Gives each sample in the listed blocks the mark of the triangle that covers it, if that is the nearest yet.
+    #[inline(always)]
+    pub fn fill<S: Simd, const N: usize>(&self, triangles: &Triangles<N>, marks: Ints<S>, samples: &mut Samples) {
+        let (simd, marks, Triangles { edges, nearness }) = (marks.simd, Lanes::from(marks), triangles);
+        for &job in &self.jobs[..self.count] {
+            let (lane, block) = (job as usize / BLOCKS % LANES, job as usize % BLOCKS);
+            let [x, y] = pixels_of(simd, block);
+            let mut sides = [x; 3];
+            for (side, edge) in sides.iter_mut().zip(edges) {
+                *side = x * edge.across[lane] + y * edge.down[lane];
+            }
+            let slope = to_floats(x) * nearness.across[lane] + to_floats(y) * nearness.down[lane];
+            for (sample, layer) in samples.block_mut::<N>(block).iter_mut().enumerate() {
+                let outside = (sides[0] + edges[0].start[sample][lane])
+                    | (sides[1] + edges[1].start[sample][lane])
+                    | (sides[2] + edges[2].start[sample][lane]);
+                let (new, old) = (slope + nearness.start[sample][lane], layer.nearness.load(simd));
+                let wins = outside.simd_ge(0) & new.simd_gt(old);
+                layer.nearness = wins.select(new, old).into();
+                layer.mark = wins.select(ints(simd, marks[lane]), layer.mark.load(simd)).into();
+            }
+        }
+    }
+}

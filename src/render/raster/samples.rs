@@ -1,0 +1,73 @@
+//! What a tile knows of each sample: how near the nearest triangle is, and that triangle's mark.
+
+use crate::render::lanes::*;
+use crate::render::scene::Footprint;
+use crate::render::tiles::{ACROSS, BLOCKS, Tile, boxed};
+
+/// The most samples a pixel has.
+pub const MOST: usize = 4;
+/// The nearness where nothing is drawn.
+pub const FAR: f32 = -1e30;
+
+/// Where a pixel's `N` samples lie, in eighths of a pixel from its centre. Four lie on a turned grid, so that they
+/// give as many shades to an almost level edge as to a diagonal one.
+pub const fn offsets<const N: usize>() -> &'static [[i32; 2]] {
+    if N == 1 { &[[0, 0]] } else { &[[-1, 3], [3, 1], [-3, -1], [1, -3]] }
+}
+
+/// The greatest of the [`offsets`].
+pub const fn spread<const N: usize>() -> i32 {
+    if N == 1 { 0 } else { 3 }
+}
+
+/// One sample of each pixel in a block.
+#[derive(Clone, Copy, Default)]
+pub struct Layer {
+    pub nearness: Lanes<f32>,
+    pub mark: Lanes<i32>,
+}
+
+/// The samples of a tile: `N` layers for each block.
+pub struct Samples(Box<[Layer; BLOCKS * MOST]>);
+
+impl Default for Samples {
+    fn default() -> Self {
+        Self(boxed())
+    }
+}
+
+impl Samples {
+    #[inline(always)]
+    pub fn block<const N: usize>(&self, block: usize) -> &[Layer; N] {
+        &self.0.as_chunks().0[block]
+    }
+
+    #[inline(always)]
+    pub fn block_mut<const N: usize>(&mut self, block: usize) -> &mut [Layer; N] {
+        &mut self.0.as_chunks_mut().0[block]
+    }
+
+    #[inline(always)]
+    pub fn clear<S: Simd, const N: usize>(&mut self, simd: S, mark: i32) {
+        for layer in &mut self.0[..BLOCKS * N] {
+            *layer = Layer { nearness: floats(simd, FAR).into(), mark: ints(simd, mark).into() };
+        }
+    }
+
+    /// Whether every sample under a footprint is nearer than it. The samples themselves are read, a block at a time:
+    /// that costs less than keeping a coarser copy up to date, and most of what shows is found out in the first row.
+    #[inline(always)]
+    pub fn hide<S: Simd, const N: usize>(&self, simd: S, tile: &Tile, footprint: &Footprint) -> bool {
+        let [columns, rows] = tile.blocks_under(&footprint.rect);
+        for row in rows {
+            let mut farthest = floats(simd, f32::MAX);
+            for layer in &self.0[(row * ACROSS + columns.start) * N..(row * ACROSS + columns.end) * N] {
+                farthest = farthest.min(layer.nearness.load(simd));
+            }
+            if farthest.simd_le(footprint.nearness).any_true() {
+                return false;
+            }
+        }
+        true
+    }
+}

@@ -1,0 +1,126 @@
+//! Turns sixteen triangles into the equations of their edges and their nearness.
+//!
+//! Corners are snapped to 1/256 of a pixel, and from there on edges are exact integers. Two triangles that share an
+//! edge get opposite equations for it, and a sample exactly on it goes to the one whose top or left edge it is. So
+//! every sample is covered once: a mesh has no cracks.
+
+use super::samples::{offsets, spread};
+use crate::render::lanes::*;
+use crate::render::scene::Projected;
+use crate::render::tiles::{TILE, Tile};
+
+const SUBPIXEL_BITS: u32 = 8;
+const SUBPIXELS: i32 = 1 << SUBPIXEL_BITS;
+/// Samples lie on eighths of a pixel.
+const EIGHTH_BITS: u32 = 3;
+/// An edge's value changes by less than this across a tile, so a greater one may be cut down to it.
+const OUT_OF_REACH: i32 = 1 << 30;
+
+/// `across·x + down·y + start[sample]`, at column x and row y of the tile, for each of sixteen triangles.
+#[derive(Clone, Copy)]
+pub struct Equation<T, const N: usize> {
+    pub across: Lanes<T>,
+    pub down: Lanes<T>,
+    pub start: [Lanes<T>; N],
+}
+
+/// Triangles ready to fill.
+pub struct Triangles<const N: usize> {
+    /// A sample is inside where none of the three is negative.
+    pub edges: [Equation<i32, N>; 3],
+    pub nearness: Equation<f32, N>,
+}
+
+/// Triangles snapped to subpixels, counted from the centre of a tile's first pixel.
+pub struct Snapped<S: Simd> {
+    x: [Ints<S>; 3],
+    y: [Ints<S>; 3],
+    nearness: [Floats<S>; 3],
+    /// Twice the area; negative where the corners run counter-clockwise, because Y runs down.
+    pub area: Floats<S>,
+}
+
+/// The first and last columns and rows of a tile in which triangles may cover a sample.
+pub struct Spans<S: Simd> {
+    pub first: [Ints<S>; 2],
+    pub last: [Ints<S>; 2],
+}
+
+impl<S: Simd> Snapped<S> {
+    /// Lanes outside the guard band get meaningless values.
+    #[inline(always)]
+    pub fn new(simd: S, corners: &[Projected<S>; 3], tile: &Tile) -> Self {
+        let (mut x, mut y) = ([ints(simd, 0); 3], [ints(simd, 0); 3]);
+        for corner in 0..3 {
+            x[corner] = rounded(corners[corner].x * SUBPIXELS as f32) - (tile.origin[0] * SUBPIXELS + SUBPIXELS / 2);
+            y[corner] = rounded(corners[corner].y * SUBPIXELS as f32) - (tile.origin[1] * SUBPIXELS + SUBPIXELS / 2);
+        }
+        let (x1, y1, x2, y2) = (x[1] - x[0], y[1] - y[0], x[2] - x[0], y[2] - y[0]);
+        // Floats lose a sliver's area to rounding, and integers wrap around for a large triangle's.
+        let rough = to_floats(x1) * to_floats(y2) - to_floats(x2) * to_floats(y1);
+        let area = rough.abs().simd_lt(OUT_OF_REACH as f32).select(to_floats(x1 * y2 - x2 * y1), rough);
+        Self { x, y, nearness: [corners[0].nearness, corners[1].nearness, corners[2].nearness], area }
+    }
+
+    #[inline(always)]
+    pub fn spans<const N: usize>(&self) -> Spans<S> {
+        let spread = spread::<N>() * (SUBPIXELS >> EIGHTH_BITS);
+        let mut spans = Spans { first: [self.x[0]; 2], last: [self.x[0]; 2] };
+        for (axis, [a, b, c]) in [(0, self.x), (1, self.y)] {
+            spans.first[axis] = ((a.min(b).min(c) + (SUBPIXELS - 1 - spread)) >> SUBPIXEL_BITS).max(0);
+            spans.last[axis] = ((a.max(b).max(c) + spread) >> SUBPIXEL_BITS).min(TILE as i32 - 1);
+        }
+        spans
+    }
+
+    /// The equations. The nearness is pushed back by as much as it changes over `setback` pixels.
+    #[inline(always)]
+    pub fn triangles<const N: usize>(&self, setback: f32) -> Triangles<N> {
+        Triangles { edges: [self.edge(0, 1), self.edge(1, 2), self.edge(2, 0)], nearness: self.plane(setback) }
+    }
+
+    #[inline(always)]
+    fn edge<const N: usize>(&self, from: usize, to: usize) -> Equation<i32, N> {
+        let (simd, reversed) = (self.area.simd, self.area.simd_lt(0.0));
+        let (across, down) = (self.y[from] - self.y[to], self.x[to] - self.x[from]);
+        let (across, down) = (reversed.select(-across, across), reversed.select(-down, down));
+        let top_or_left = across.simd_gt(0) | (across.simd_eq(0) & down.simd_gt(0));
+        let tie = top_or_left.select(ints(simd, 0), ints(simd, -1));
+
+        // The value at the first pixel takes 48 bits. Moving by whole pixels never changes the low eight, so they are
+        // split off, and only decide how each sample's value is rounded down.
+        let (by_x, by_y) = (across.widening_mul(-self.x[from]), down.widening_mul(-self.y[from]));
+        let (low, high) = (by_x.0 + by_y.0, by_x.1 + by_y.1);
+        let whole = (low >> SUBPIXEL_BITS).saturating_narrow(high >> SUBPIXEL_BITS);
+        let whole = whole.max(-OUT_OF_REACH).min(OUT_OF_REACH);
+        let eighths = ((low.narrow(high) & (SUBPIXELS - 1)) + tie) >> (SUBPIXEL_BITS - EIGHTH_BITS);
+        let mut start = [Lanes::default(); N];
+        for (start, &[x, y]) in start.iter_mut().zip(offsets::<N>()) {
+            *start = (whole + ((eighths + across * x + down * y) >> EIGHTH_BITS)).into();
+        }
+        Equation { across: across.into(), down: down.into(), start }
+    }
+
+    #[inline(always)]
+    fn plane<const N: usize>(&self, setback: f32) -> Equation<f32, N> {
+        let (x, y, [first, second, third]) = (self.x, self.y, self.nearness);
+        let (rise1, rise2, scale) = (second - first, third - first, floats(first.simd, SUBPIXELS as f32) / self.area);
+        let across = (rise1 * to_floats(y[2] - y[0]) - rise2 * to_floats(y[1] - y[0])) * scale;
+        let down = (rise2 * to_floats(x[1] - x[0]) - rise1 * to_floats(x[2] - x[0])) * scale;
+        let to_corner = (across * to_floats(x[0]) + down * to_floats(y[0])) * (1.0 / SUBPIXELS as f32);
+        let centre = first - to_corner - (across.abs() + down.abs()) * setback;
+        let mut start = [Lanes::default(); N];
+        for (start, &[x, y]) in start.iter_mut().zip(offsets::<N>()) {
+            *start = if N == 1 { centre } else { centre + across * (x as f32 / 8.0) + down * (y as f32 / 8.0) }.into();
+        }
+        Equation { across: across.into(), down: down.into(), start }
+    }
+}
+
+impl<S: Simd> Spans<S> {
+    /// The triangles whose spans hold some pixel.
+    #[inline(always)]
+    pub fn any(&self) -> Mask<S> {
+        self.first[0].simd_le(self.last[0]) & self.first[1].simd_le(self.last[1])
+    }
+}

@@ -1,0 +1,126 @@
+//! Draws a frame: sorts it into tiles, and has every thread paint them.
+
+use super::ink::{EDGE_WIDTH, Ink, Sheet, Traces, draw_edges};
+use super::lanes::*;
+use super::raster::Raster;
+use super::scene::{Backs, Pass, Scene, Sorter, View};
+use super::shade::{Facets, Marker, Marking, flat};
+use super::team::Team;
+use super::tiles::{Mosaic, Plane, Tile, Tiling, boxed};
+use super::{Camera, DrawList, Image, Look};
+use crate::appearance::{Background, Style};
+use fearless_simd::{Level, dispatch};
+
+/// Draws pictures. It holds only scratch memory, so that frames after the first allocate nothing.
+pub struct Renderer {
+    level: Level,
+    sorter: Sorter,
+    traces: Traces,
+    painters: Team<Painter>,
+}
+
+impl Default for Renderer {
+    fn default() -> Self {
+        Self::with_level(Level::new())
+    }
+}
+
+impl Renderer {
+    /// A renderer that keeps to one instruction set, rather than the best that the processor has.
+    pub fn with_level(level: Level) -> Self {
+        Self { level, sorter: Sorter::default(), traces: Traces::default(), painters: Team::default() }
+    }
+
+    /// Replaces every pixel of the image.
+    pub fn draw(&mut self, list: &DrawList, camera: &Camera, look: &Look, image: &mut Image) {
+        let (level, size) = (self.level, image.size());
+        if size.contains(&0) {
+            return;
+        }
+        let tiling = Tiling { size, margin: 0 };
+        let pass = Pass {
+            view: View::new(camera, size, &list.stage),
+            tiling,
+            backs: if look.back_faces { Backs::Flagged } else { Backs::Culled },
+            see_through: look.style == Style::Xray,
+            reach: if look.shows_edges() { EDGE_WIDTH } else { 0.0 },
+        };
+        dispatch!(level, simd => self.traces.sort(simd, &list.lines, &pass));
+        let (pixels, blank) = image.tiles_mut(tiling.step(), tiling.count(), look.empty_pixel());
+        let frame = Frame {
+            scene: self.sorter.sort(level, &list.items, pass),
+            traces: &self.traces,
+            look,
+            mosaic: Mosaic::new(tiling, bytemuck::cast_slice_mut(pixels)),
+        };
+
+        let changed = tiling.tiles().zip(blank).filter_map(|(tile, blank)| {
+            let was_blank = std::mem::replace(blank, frame.is_blank(&tile));
+            (!(was_blank && *blank)).then_some(tile)
+        });
+        self.painters.share(tiling.count(), changed, |painter, tile| {
+            if frame.is_blank(&tile) {
+                frame.mosaic.fill(&tile, look.empty_pixel() as i32);
+            } else if look.antialias && !look.shows_edges() {
+                dispatch!(level, simd => painter.paint::<_, 4>(simd, &frame, &tile));
+            } else {
+                dispatch!(level, simd => painter.paint::<_, 1>(simd, &frame, &tile));
+            }
+        });
+    }
+}
+
+/// What all tiles of a picture share.
+struct Frame<'a> {
+    scene: Scene<'a>,
+    traces: &'a Traces,
+    look: &'a Look,
+    mosaic: Mosaic<'a, i32>,
+}
+
+impl Frame<'_> {
+    fn is_blank(&self, tile: &Tile) -> bool {
+        self.scene.is_empty_in(tile) && self.traces.is_empty_in(tile)
+    }
+}
+
+/// One thread's scratch memory.
+struct Painter {
+    raster: Raster,
+    facets: Facets,
+    ink: Ink,
+    pixels: Box<Plane<i32>>,
+}
+
+impl Default for Painter {
+    fn default() -> Self {
+        Self { raster: Raster::default(), facets: Facets::default(), ink: Ink::default(), pixels: boxed() }
+    }
+}
+
+impl Painter {
+    /// Paints a tile from `N` samples a pixel.
+    #[inline(always)]
+    fn paint<S: Simd, const N: usize>(&mut self, simd: S, frame: &Frame, tile: &Tile) {
+        let (Self { raster, facets, ink, pixels }, Frame { scene, traces, look, mosaic }) = (self, frame);
+        let marking = if look.shows_edges() { Marking::Unseen } else { Marking::Flat(look.light()) };
+        facets.clear();
+        raster.draw::<S, N>(simd, scene, tile, &mut Marker { marking, empty: look.empty_pixel() as i32, facets });
+        if !facets.is_empty() {
+            flat::blend_corners::<S, N>(simd, scene, tile, look.light(), facets, &mut raster.samples);
+        }
+        flat::resolve::<S, N>(simd, &raster.samples, look.background == Background::Transparent, pixels);
+
+        let (view, samples) = (&scene.pass.view, &raster.samples);
+        let mut sheet = Sheet::<S, N> { simd, ink, view, tile, samples, smooth: look.antialias };
+        if look.shows_edges() {
+            draw_edges(&mut sheet, scene, look);
+            sheet.print(pixels);
+        }
+        if !traces.is_empty_in(tile) {
+            traces.draw(&mut sheet);
+            sheet.print(pixels);
+        }
+        mosaic.put(tile, pixels);
+    }
+}

@@ -1,0 +1,84 @@
+//! Sixteen colours at a time: packed in pixels, as sRGB values, and in linear light.
+
+use super::lanes::*;
+use crate::appearance::Color;
+
+pub const OPAQUE: i32 = 0xff00_0000_u32 as i32;
+/// `s² / (CURVE - (CURVE - 1)·s)` follows the sRGB curve closely, and has an exact inverse that needs no power function.
+const CURVE: f32 = 1.336;
+
+/// Red, green and blue, from 0 to 255.
+#[inline(always)]
+pub fn unpack<S: Simd>(pixels: Ints<S>) -> Vectors<S> {
+    Vectors { x: to_floats((pixels >> 16) & 0xff), y: to_floats((pixels >> 8) & 0xff), z: to_floats(pixels & 0xff) }
+}
+
+/// Opaque pixels of values from 0 to 255.
+#[inline(always)]
+pub fn pack<S: Simd>(color: Vectors<S>) -> Ints<S> {
+    (byte(color.x) << 16) | (byte(color.y) << 8) | byte(color.z) | OPAQUE
+}
+
+#[inline(always)]
+fn byte<S: Simd>(value: Floats<S>) -> Ints<S> {
+    within(value + 0.5, 0.0, 255.0).to_int()
+}
+
+#[inline(always)]
+pub fn values<S: Simd>(simd: S, Color([red, green, blue]): Color) -> Vectors<S> {
+    Vectors::splat(simd, [red.into(), green.into(), blue.into()])
+}
+
+/// sRGB values from 0 to 255, as light from 0 to 1.
+#[inline(always)]
+pub fn to_light<S: Simd>(color: Vectors<S>) -> Vectors<S> {
+    #[inline(always)]
+    fn channel<S: Simd>(value: Floats<S>) -> Floats<S> {
+        value * value / (value * ((1.0 - CURVE) * 255.0) + CURVE * 255.0 * 255.0)
+    }
+    Vectors { x: channel(color.x), y: channel(color.y), z: channel(color.z) }
+}
+
+/// The inverse of [`to_light`].
+#[inline(always)]
+pub fn to_values<S: Simd>(light: Vectors<S>) -> Vectors<S> {
+    #[inline(always)]
+    fn channel<S: Simd>(light: Floats<S>) -> Floats<S> {
+        let half = light * ((CURVE - 1.0) / 2.0);
+        ((half * half + light * CURVE).sqrt() - half) * 255.0
+    }
+    Vectors { x: channel(light.x), y: channel(light.y), z: channel(light.z) }
+}
+
+/// Colours in linear light, multiplied by their opacity, which is the form in which they mix.
+#[derive(Clone, Copy)]
+pub struct Rgba<S: Simd> {
+    pub light: Vectors<S>,
+    pub alpha: Floats<S>,
+}
+
+impl<S: Simd> Rgba<S> {
+    #[inline(always)]
+    pub fn from_pixels(pixels: Ints<S>) -> Self {
+        let alpha = to_floats((pixels >> 24) & 0xff) * (1.0 / 255.0);
+        Self { light: to_light(unpack(pixels)) * alpha, alpha }
+    }
+
+    #[inline(always)]
+    pub fn to_pixels(self) -> Ints<S> {
+        with_alpha(to_values(self.light * self.alpha.max(1e-6).recip()), self.alpha * 255.0)
+    }
+
+    /// These under a coat of opaque paint that covers a share of each pixel.
+    #[inline(always)]
+    pub fn under(self, paint: Vectors<S>, share: Floats<S>) -> Self {
+        Self { light: self.light + (paint - self.light) * share, alpha: self.alpha + (-self.alpha + 1.0) * share }
+    }
+}
+
+/// Pixels of values and opacities from 0 to 255. A wholly transparent one is 0.
+#[inline(always)]
+pub fn with_alpha<S: Simd>(color: Vectors<S>, alpha: Floats<S>) -> Ints<S> {
+    let alpha = byte(alpha);
+    alpha.simd_eq(0).select(alpha, (pack(color) & !OPAQUE) | (alpha << 24))
+}

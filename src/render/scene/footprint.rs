@@ -1,0 +1,92 @@
+//! The part of the picture that a box or a packet may cover, and how near it may come.
+
+use super::{Placed, View};
+use crate::render::lanes::*;
+use crate::render::surface::{Bundle, Packet};
+use crate::render::tiles::Rect;
+
+/// Nothing within these pixels is nearer than this.
+#[derive(Clone, Copy, Debug)]
+pub struct Footprint {
+    pub rect: Rect,
+    pub nearness: f32,
+}
+
+/// Sixteen footprints, cut to the picture.
+pub struct Footprints<S: Simd> {
+    low: [Ints<S>; 2],
+    high: [Ints<S>; 2],
+    nearness: Floats<S>,
+    /// The lanes that may show.
+    pub seen: Mask<S>,
+}
+
+impl<S: Simd> Footprints<S> {
+    /// The footprints of a bundle's boxes, widened by `reach` pixels.
+    #[inline(always)]
+    pub fn of_bundle(simd: S, bundle: &Bundle, placed: &Placed, view: &View, reach: f32) -> Self {
+        let mut rows = placed.rows;
+        for value in rows.as_flattened_mut() {
+            *value = value.abs();
+        }
+        let (centre, half) = (placed.in_view(simd, &bundle.centre), bundle.half.load(simd).times(&rows));
+        let mut all = Self::of_boxes(centre - half, centre + half, view, reach);
+        all.seen &= LANE.load(simd).simd_lt(bundle.count as i32) & !bundle.faces_away(simd, placed.eye);
+        all
+    }
+
+    /// The footprints of boxes in view space.
+    #[inline(always)]
+    pub fn of_boxes(low: Vectors<S>, high: Vectors<S>, view: &View, reach: f32) -> Self {
+        let (front, back) = (high.z.min(-view.near), low.z);
+        let [near_low, near_high] =
+            [view.project(Vectors { z: front, ..low }), view.project(Vectors { z: front, ..high })];
+        let [far_low, far_high] = [view.project(low), view.project(Vectors { z: back, ..high })];
+        let (left, right) = (near_low.x.min(far_low.x) - reach, near_high.x.max(far_high.x) + reach);
+        let (top, bottom) = (near_high.y.min(far_high.y) - reach, near_low.y.max(far_low.y) + reach);
+        let [width, height] = view.size;
+        let across = right.simd_ge(0.0) & left.simd_le(width);
+        let down = bottom.simd_ge(0.0) & top.simd_le(height);
+        Self {
+            low: [within(left, 0.0, width - 1.0).to_int(), within(top, 0.0, height - 1.0).to_int()],
+            high: [within(right, 0.0, width - 1.0).to_int(), within(bottom, 0.0, height - 1.0).to_int()],
+            nearness: near_low.nearness,
+            seen: across & down & back.simd_le(-view.near),
+        }
+    }
+
+    /// The footprints of a packet's triangles.
+    #[inline(always)]
+    pub fn of_packet(simd: S, packet: &Packet, placed: &Placed, view: &View, reach: f32) -> Self {
+        let [a, b, c] = placed.corners(simd, packet);
+        let low = Vectors { x: a.x.min(b.x).min(c.x), y: a.y.min(b.y).min(c.y), z: a.z.min(b.z).min(c.z) };
+        let high = Vectors { x: a.x.max(b.x).max(c.x), y: a.y.max(b.y).max(c.y), z: a.z.max(b.z).max(c.z) };
+        Self::of_boxes(low, high, view, reach)
+    }
+
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> Footprint {
+        let (low, high) = ([self.low[0][lane], self.low[1][lane]], [self.high[0][lane], self.high[1][lane]]);
+        Footprint { rect: Rect { low, high }, nearness: self.nearness[lane] }
+    }
+
+    /// One footprint around all that are seen.
+    #[inline(always)]
+    pub fn union(&self) -> Option<Footprint> {
+        let (seen, simd) = (self.seen, self.seen.token());
+        let mut rect = Rect { low: [0; 2], high: [0; 2] };
+        for axis in 0..2 {
+            rect.low[axis] = seen.select(self.low[axis], ints(simd, i32::MAX)).reduce_min();
+            rect.high[axis] = seen.select(self.high[axis], ints(simd, 0)).reduce_max();
+        }
+        let nearness = seen.select(self.nearness, floats(simd, f32::MIN)).reduce_max();
+        seen.any_true().then_some(Footprint { rect, nearness })
+    }
+
+    /// Those that are seen within a rectangle.
+    #[inline(always)]
+    pub fn touching(&self, rect: &Rect) -> Mask<S> {
+        let across = self.low[0].simd_le(rect.high[0]) & self.high[0].simd_ge(rect.low[0]);
+        self.seen & across & self.low[1].simd_le(rect.high[1]) & self.high[1].simd_ge(rect.low[1])
+    }
+}

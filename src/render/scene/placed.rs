@@ -1,0 +1,90 @@
+//! An item in view space: the end of the matrix chain.
+
+use super::Pass;
+use crate::appearance::Color;
+use crate::geometry::Vector;
+use crate::render::Item;
+use crate::render::lanes::*;
+use crate::render::look::highlighted;
+use crate::render::surface::Packet;
+use nalgebra::Matrix3;
+
+/// What becomes of faces that are seen from behind.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Backs {
+    #[default]
+    Culled,
+    Drawn,
+    /// Drawn in the warning colour.
+    Flagged,
+}
+
+/// What the kernels need to know of an item in this frame.
+#[derive(Clone, Copy, Default)]
+pub struct Placed {
+    /// Packets' coordinates to view space: these rows, then the offset.
+    pub rows: [[f32; 3]; 3],
+    pub offset: [f32; 3],
+    /// Whether the matrix turns counter-clockwise corners clockwise.
+    pub mirrored: bool,
+    /// The eye in packets' coordinates, homogeneous; zeros where cones of normals rule nothing out.
+    pub eye: [f32; 4],
+    pub backs: Backs,
+    pub color: [u8; 3],
+    /// Whether the mesh has a colour for each position instead.
+    pub blended: bool,
+}
+
+impl Placed {
+    pub fn new(item: &Item, pass: &Pass) -> Self {
+        let (surface, view) = (&item.surface, &pass.view);
+        let to_view = view.matrix * item.transform;
+        let linear: Matrix3<f64> = to_view.fixed_view::<3, 3>(0, 0) * surface.bounds.size();
+        let offset = (to_view * surface.bounds.centre().to_homogeneous()).xyz();
+
+        let may_look_inside = || {
+            let reach = linear.abs() * surface.bounds.extent() / (2.0 * surface.bounds.size());
+            // The near plane's corners are farther from the eye than its middle.
+            let near = f64::from(view.near * (1.0 + (view.size[0] + view.size[1]) / view.screen_distance));
+            (offset.abs() - reach).max() <= near
+        };
+        let backs = match item.two_sided {
+            true if surface.is_solid() && !may_look_inside() => Backs::Culled,
+            true => Backs::Drawn,
+            false => pass.backs,
+        };
+        let uses_cones = backs == Backs::Culled && !pass.see_through && !surface.clusters.is_empty();
+        let eye = uses_cones.then(|| linear.try_inverse()).flatten().map(|inverse| match view.orthographic {
+            true => (inverse * Vector::z()).normalize().push(0.0),
+            false => (inverse * -offset).push(1.0),
+        });
+        let Color(color) = highlighted(item.color, item.highlight);
+        Self {
+            rows: linear.transpose().cast().into(),
+            offset: offset.cast().into(),
+            mirrored: linear.determinant() < 0.0,
+            eye: eye.unwrap_or_default().cast().into(),
+            backs,
+            color,
+            blended: !surface.mesh().colors.is_empty(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn in_view<S: Simd>(&self, simd: S, points: &StoredVectors) -> Vectors<S> {
+        points.load(simd).times(&self.rows) + Vectors::splat(simd, self.offset)
+    }
+
+    /// A packet's corners in view space.
+    #[inline(always)]
+    pub fn corners<S: Simd>(&self, simd: S, packet: &Packet) -> [Vectors<S>; 3] {
+        let [a, b, c] = &packet.corners;
+        [self.in_view(simd, a), self.in_view(simd, b), self.in_view(simd, c)]
+    }
+
+    /// Which triangles show their outside, given which run counter-clockwise in the picture.
+    #[inline(always)]
+    pub fn fronts<S: Simd>(&self, counter_clockwise: Mask<S>) -> Mask<S> {
+        if self.mirrored { !counter_clockwise } else { counter_clockwise }
+    }
+}

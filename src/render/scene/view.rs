@@ -1,0 +1,120 @@
+//! View space and perspective, for sixteen points at a time.
+//!
+//! View space is right-handed with the eye at the origin looking down -Z. Its unit is the distance to the target, so
+//! `f32` is as exact for a watch as for a bridge.
+
+use crate::geometry::{Transform, Vector};
+use crate::render::lanes::*;
+use crate::render::{Camera, Stage};
+use nalgebra::Vector4;
+
+/// Corners within this many pixels of the picture's middle need no clipping: their edges fit the rasteriser's integers.
+pub const GUARD_BAND: f32 = 16_000.0;
+/// The near plane's distance, as a share of the stage's size.
+const NEAR: f64 = 1e-4;
+
+/// A camera as the kernels use it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct View {
+    /// World to view space.
+    pub matrix: Transform,
+    /// Zs in `X' = X·Zs/Z`, in pixels.
+    pub screen_distance: f32,
+    /// The pixel that the target lands on.
+    pub centre: [f32; 2],
+    pub size: [f32; 2],
+    pub orthographic: bool,
+    /// Nothing nearer is drawn. An orthographic view sees behind its eye too.
+    pub near: f32,
+}
+
+/// Points in the picture.
+#[derive(Clone, Copy)]
+pub struct Projected<S: Simd> {
+    pub x: Floats<S>,
+    pub y: Floats<S>,
+    /// Greater is nearer: 1/Z, or 2 - Z if orthographic. Unlike Z, it varies linearly across a triangle's picture.
+    pub nearness: Floats<S>,
+}
+
+impl View {
+    pub fn new(camera: &Camera, size: [usize; 2], stage: &Stage) -> Self {
+        let (lens, distance) = (camera.lens(size), camera.distance());
+        let orthographic = lens.fixed_depth.is_some();
+        Self {
+            matrix: lens.view.to_homogeneous().append_scaling(1.0 / distance),
+            screen_distance: lens.screen_distance as f32,
+            centre: lens.centre.coords.cast().into(),
+            size: size.map(|side| side as f32),
+            orthographic,
+            near: if orthographic { -1e12 } else { (NEAR * stage.bounds.size() / distance).clamp(1e-5, 0.1) as f32 },
+        }
+    }
+
+    /// `X' = X·Zs/Z` and `Y' = Y·Zs/Z`, with Y' running down. An orthographic view takes Z to be the target's, 1.
+    #[inline(always)]
+    pub fn project<S: Simd>(&self, point: Vectors<S>) -> Projected<S> {
+        let simd = point.x.simd;
+        let (shrink, nearness) = if self.orthographic {
+            (floats(simd, 1.0), point.z + 2.0)
+        } else {
+            let inverse = floats(simd, -1.0) / point.z;
+            (inverse, inverse)
+        };
+        let scale = shrink * self.screen_distance;
+        Projected { x: point.x * scale + self.centre[0], y: -(point.y * scale) + self.centre[1], nearness }
+    }
+
+    /// The points at Z = 1 that these pixels show.
+    #[inline(always)]
+    pub fn unproject<S: Simd>(&self, [x, y]: [Floats<S>; 2]) -> Vectors<S> {
+        let scale = self.screen_distance.recip();
+        Vectors { x: (x - self.centre[0]) * scale, y: (y - self.centre[1]) * -scale, z: floats(x.simd, -1.0) }
+    }
+
+    /// How much the nearness grows for a point that comes closer by the width of a pixel.
+    #[inline(always)]
+    pub fn nearness_of_a_pixel<S: Simd>(&self, nearness: Floats<S>) -> Floats<S> {
+        (if self.orthographic { floats(nearness.simd, 1.0) } else { nearness }) * self.screen_distance.recip()
+    }
+
+    /// The determinant of a triangle's corners, a·(b×c): negative where they run counter-clockwise as the eye sees
+    /// them, which is from the front. It equals the normal's dot product with the line of sight to any corner, and in
+    /// an orthographic view that line is -Z.
+    #[inline(always)]
+    pub fn determinant<S: Simd>(&self, corners: &[Vectors<S>; 3]) -> Floats<S> {
+        if self.orthographic { -normal(corners).z } else { normal(corners).dot(corners[0]) }
+    }
+
+    /// The normals of triangles, on the side that the eye sees.
+    #[inline(always)]
+    pub fn normal_toward_eye<S: Simd>(&self, corners: &[Vectors<S>; 3]) -> Vectors<S> {
+        let side = self.determinant(corners);
+        normal(corners) * side.simd_lt(0.0).select(floats(side.simd, 1.0), floats(side.simd, -1.0))
+    }
+
+    /// The points that can be drawn without clipping.
+    #[inline(always)]
+    pub fn holds<S: Simd>(&self, point: Vectors<S>, pixel: Projected<S>) -> Mask<S> {
+        point.z.simd_le(-self.near)
+            & (pixel.x - self.size[0] / 2.0).abs().simd_le(GUARD_BAND)
+            & (pixel.y - self.size[1] / 2.0).abs().simd_le(GUARD_BAND)
+    }
+
+    /// The near plane and the four sides of the guard band. A point is inside where its dot product is positive.
+    pub fn clipping_planes(&self) -> [Vector4<f64>; 5] {
+        let divisor = if self.orthographic { Vector4::w() } else { -Vector4::z() };
+        let from_middle = |axis: usize, direction: Vector| {
+            (direction * f64::from(self.screen_distance)).push(0.0)
+                + divisor * f64::from(self.centre[axis] - self.size[axis] / 2.0)
+        };
+        let (x, y, band) = (from_middle(0, Vector::x()), from_middle(1, -Vector::y()), divisor * f64::from(GUARD_BAND));
+        [Vector4::new(0.0, 0.0, -1.0, -f64::from(self.near)), band - x, band + x, band - y, band + y]
+    }
+}
+
+/// The normals of triangles, twice as long as their areas.
+#[inline(always)]
+pub fn normal<S: Simd>([a, b, c]: &[Vectors<S>; 3]) -> Vectors<S> {
+    (*b - *a).cross(*c - *a)
+}

@@ -1,0 +1,161 @@
+//! Finds the normal and colour at each sample, for triangles across which they vary.
+//!
+//! Such a triangle marks its samples with a reference. Once the tile is filled, each block is searched for its distinct
+//! marks, so the work is done once for each block and triangle that shows in it.
+
+use crate::appearance::Color;
+use crate::render::lanes::*;
+use crate::render::look::{WARNING, highlighted};
+use crate::render::raster::Samples;
+use crate::render::rgba::pack;
+use crate::render::scene::{Backs, PacketId, Scene};
+use crate::render::tiles::Tile;
+
+/// A reference holds a lane, this bit if the triangle is seen from behind, and above that its packet's number from 1.
+const BACK: i32 = LANES as i32;
+const PACKET: i32 = 2 * BACK;
+
+/// The packets that a tile's marks refer to.
+#[derive(Default)]
+pub struct Facets {
+    /// With a place in `prepared`, for those found to show.
+    packets: Vec<(PacketId, Option<usize>)>,
+    prepared: Vec<Prepared>,
+}
+
+/// What is at one sample of each pixel in a block.
+#[derive(Clone, Copy)]
+pub struct Spots<S: Simd> {
+    /// In view space, on the side that the eye sees, and of about unit length.
+    pub normal: Vectors<S>,
+    pub color: Ints<S>,
+}
+
+/// A packet, ready to be looked at through any pixel.
+struct Prepared {
+    /// A line of sight's dot products with these are the second and third corners' weights, and the sum of all three.
+    weights: [StoredVectors; 3],
+    normals: [StoredVectors; 3],
+    colors: Option<[StoredVectors; 3]>,
+}
+
+impl Facets {
+    pub fn clear(&mut self) {
+        self.packets.clear();
+        self.prepared.clear();
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.packets.is_empty()
+    }
+
+    /// Marks for these lanes of a packet.
+    #[inline(always)]
+    pub fn refer<S: Simd>(&mut self, id: PacketId, lanes: Ints<S>, fronts: Mask<S>) -> Ints<S> {
+        self.packets.push((id, None));
+        fronts.select(lanes, lanes + BACK) + self.packets.len() as i32 * PACKET
+    }
+
+    /// The spots of each layer of a block, unless none of its marks is a reference. Other samples get zeros.
+    #[inline(always)]
+    pub fn spots<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+        scene: &Scene,
+        tile: &Tile,
+        block: usize,
+        samples: &Samples,
+    ) -> Option<[Spots<S>; N]> {
+        let layers = samples.block::<N>(block);
+        let mut pending = 0_u64;
+        for (sample, layer) in layers.iter().enumerate() {
+            pending |= layer.mark.load(simd).simd_gt(0).to_bitmask() << (sample * LANES);
+        }
+        if pending == 0 {
+            return None;
+        }
+        let sight = scene.pass.view.unproject(tile.centres(simd, block));
+        let mut spots = [Spots { normal: Vectors::splat(simd, [0.0; 3]), color: ints(simd, 0) }; N];
+        while pending != 0 {
+            let first = pending.trailing_zeros() as usize;
+            let mark = layers[first / LANES % N].mark[first % LANES];
+            let found = self.look_at(scene, mark, sight);
+            for (sample, spot) in spots.iter_mut().enumerate() {
+                let same = layers[sample].mark.load(simd).simd_eq(mark);
+                *spot =
+                    Spots { normal: found.normal.or(same, spot.normal), color: same.select(found.color, spot.color) };
+                pending &= !(same.to_bitmask() << (sample * LANES));
+            }
+        }
+        Some(spots)
+    }
+
+    /// Where lines of sight meet one triangle, or its rim for those that just miss it.
+    #[inline(always)]
+    fn look_at<S: Simd>(&mut self, scene: &Scene, mark: i32, sight: Vectors<S>) -> Spots<S> {
+        let (simd, lane, is_back) = (sight.x.simd, mark as usize % LANES, mark & BACK != 0);
+        let (id, place) = &mut self.packets[(mark / PACKET - 1) as usize];
+        let place = *place.get_or_insert_with(|| {
+            self.prepared.push(Prepared::new(simd, scene, *id));
+            self.prepared.len() - 1
+        });
+        let (prepared, placed) = (&self.prepared[place], &scene.placed[id.item]);
+
+        let scale = sight.along(prepared.weights[2].get(lane)).recip();
+        let second = within(sight.along(prepared.weights[0].get(lane)) * scale, 0.0, 1.0);
+        let third = within(sight.along(prepared.weights[1].get(lane)) * scale, 0.0, 1.0).min(-second + 1.0);
+        let normal = blend(&prepared.normals, lane, second, third);
+        let color = match &prepared.colors {
+            _ if is_back && placed.backs == Backs::Flagged => ints(simd, WARNING.pixel() as i32),
+            Some(colors) => pack(blend(colors, lane, second, third)),
+            None => ints(simd, Color(placed.color).pixel() as i32),
+        };
+        Spots { normal: if is_back { normal * floats(simd, -1.0) } else { normal }, color }
+    }
+}
+
+/// Values across a triangle, from that at its first corner and the steps to the other two.
+#[inline(always)]
+fn blend<S: Simd>(steps: &[StoredVectors; 3], lane: usize, second: Floats<S>, third: Floats<S>) -> Vectors<S> {
+    let simd = second.simd;
+    Vectors::splat(simd, steps[0].get(lane))
+        + Vectors::splat(simd, steps[1].get(lane)) * second
+        + Vectors::splat(simd, steps[2].get(lane)) * third
+}
+
+#[inline(always)]
+fn steps<S: Simd>([a, b, c]: [Vectors<S>; 3]) -> [StoredVectors; 3] {
+    [a.store(), (b - a).store(), (c - a).store()]
+}
+
+impl Prepared {
+    #[inline(never)]
+    fn new<S: Simd>(simd: S, scene: &Scene, id: PacketId) -> Self {
+        kernel!(simd, {
+            let (item, placed, packet) = (&scene.items[id.item], &scene.placed[id.item], scene.packet(id));
+            let mut corners = placed.corners(simd, packet);
+            let face = crate::render::scene::normal(&corners);
+            let face = face * (floats(simd, if placed.mirrored { -1.0 } else { 1.0 }) / face.length());
+
+            if scene.pass.view.orthographic {
+                corners.iter_mut().for_each(|corner| corner.z = floats(simd, -1.0));
+            }
+            // Each weight is the volume that the line of sight spans with the other two corners, which makes it right
+            // in perspective.
+            let [a, b, c] = corners;
+            let weights = [(c - a).cross(a).store(), a.cross(b - a).store(), (b - a).cross(c - a).store()];
+
+            let (mesh, mut colors) = (item.surface.mesh(), None);
+            if placed.blended {
+                let mut all = [StoredVectors::default(); 3];
+                for (lane, triangle) in packet.members() {
+                    for (stored, corner) in all.iter_mut().zip(mesh.triangles[triangle]) {
+                        stored.set(lane, highlighted(mesh.colors[corner as usize], item.highlight).0.map(f32::from));
+                    }
+                }
+                colors = Some(steps([all[0].load(simd), all[1].load(simd), all[2].load(simd)]));
+            }
+            Self { weights, normals: steps([face; 3]), colors }
+        })
+    }
+}

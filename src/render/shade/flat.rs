@@ -1,0 +1,58 @@
+//! The `flat` style: one shade a face, mixed on the 0–255 values.
+
+use super::Facets;
+use crate::render::lanes::*;
+use crate::render::raster::Samples;
+use crate::render::rgba::{pack, unpack, with_alpha};
+use crate::render::scene::Scene;
+use crate::render::tiles::{BLOCKS, Plane, Tile};
+
+/// Toward the light in view space, behind the viewer's left shoulder: (-2, 3, 1), normalised.
+const LIGHT: [f32; 3] = [-0.534_522_5, 0.801_783_7, 0.267_261_24];
+
+/// `colour × (0.5 + 0.5 × shading × max(0, n·l))`. The normal may have any length.
+#[inline(always)]
+pub fn shade<S: Simd>(color: Vectors<S>, normal: Vectors<S>, shading: f32) -> Vectors<S> {
+    let cosine = normal.along(LIGHT) / normal.length();
+    color * (within(cosine, 0.0, 1.0) * (0.5 * shading) + 0.5)
+}
+
+/// Replaces the marks that refer to facets, which have a colour at each corner, with finished pixels.
+pub fn blend_corners<S: Simd, const N: usize>(
+    simd: S,
+    scene: &Scene,
+    tile: &Tile,
+    shading: f32,
+    facets: &mut Facets,
+    samples: &mut Samples,
+) {
+    kernel!(simd, {
+        for block in 0..BLOCKS {
+            let Some(spots) = facets.spots::<S, N>(simd, scene, tile, block, samples) else { continue };
+            for (layer, spot) in samples.block_mut::<N>(block).iter_mut().zip(spots) {
+                let mark = layer.mark.load(simd);
+                layer.mark = mark.simd_gt(0).select(pack(shade(unpack(spot.color), spot.normal, shading)), mark).into();
+            }
+        }
+    });
+}
+
+/// Each pixel becomes the mean of its samples, whose marks are finished pixels.
+#[inline(always)]
+pub fn resolve<S: Simd, const N: usize>(simd: S, samples: &Samples, transparent: bool, pixels: &mut Plane<i32>) {
+    const ALTERNATE: i32 = 0x00ff_00ff;
+    for (block, pixels) in pixels.iter_mut().enumerate() {
+        // Two channels are summed in each number, starting from the half that rounds them.
+        let mut sums = [ints(simd, N as i32 / 2 * 0x0001_0001); 2];
+        for layer in samples.block::<N>(block) {
+            let mark = layer.mark.load(simd);
+            sums = [sums[0] + (mark & ALTERNATE), sums[1] + ((mark >> 8) & ALTERNATE)];
+        }
+        let mut mean = ((sums[0] >> N.ilog2()) & ALTERNATE) | (((sums[1] >> N.ilog2()) & ALTERNATE) << 8);
+        if transparent && N > 1 {
+            let alpha = to_floats((mean >> 24) & 0xff);
+            mean = with_alpha(unpack(mean) * (floats(simd, 255.0) / alpha), alpha);
+        }
+        *pixels = mean.into();
+    }
+}

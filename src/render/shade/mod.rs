@@ -1,0 +1,8 @@
+//! Turns a tile's samples into pixels.
+
+mod facets;
+pub mod flat;
+mod marker;
+
+pub use facets::Facets;
+pub use marker::{Marker, Marking};

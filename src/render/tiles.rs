@@ -1,0 +1,193 @@
+//! A picture is cut into tiles that fit a core's cache, and a tile into blocks of 4×4 pixels that fit a vector.
+
+use super::lanes::*;
+use super::team::locked;
+use std::ops::Range;
+use std::sync::Mutex;
+
+/// Pixels along a tile's side.
+pub const TILE: usize = 64;
+/// Pixels along a block's side.
+pub const BLOCK: usize = 4;
+/// Blocks along a tile's side: as many as a vector has lanes.
+pub const ACROSS: usize = TILE / BLOCK;
+/// Blocks in a tile, numbered row by row.
+pub const BLOCKS: usize = ACROSS * ACROSS;
+
+/// A value for each pixel of a tile.
+pub type Plane<T> = [Lanes<T>; BLOCKS];
+
+/// An array that is built on the heap, since it may not fit a thread's stack.
+pub fn boxed<T: Clone + Default, const N: usize>() -> Box<[T; N]> {
+    vec![T::default(); N].try_into().unwrap_or_else(|_| unreachable!("the vector has N elements"))
+}
+
+/// For each column of blocks its pixels' columns, and for each row of blocks its pixels' rows.
+static PLACES: [[Lanes<i32>; ACROSS]; 2] = {
+    let mut places = [[LANE; ACROSS]; 2];
+    let mut index = 0;
+    while index < ACROSS * LANES {
+        let (block, lane) = (index / LANES, index % LANES);
+        places[0][block].0[lane] = (block * BLOCK + lane % BLOCK) as i32;
+        places[1][block].0[lane] = (block * BLOCK + lane / BLOCK) as i32;
+        index += 1;
+    }
+    places
+};
+
+/// The columns and rows of a block's pixels in its tile.
+#[inline(always)]
+pub fn pixels_of<S: Simd>(simd: S, block: usize) -> [Ints<S>; 2] {
+    [PLACES[0][block % ACROSS].load(simd), PLACES[1][block / ACROSS].load(simd)]
+}
+
+/// The pixels from `low` to `high`, both included.
+#[derive(Clone, Copy, Debug)]
+pub struct Rect {
+    pub low: [i32; 2],
+    pub high: [i32; 2],
+}
+
+/// How a picture is cut up.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tiling {
+    pub size: [usize; 2],
+    /// How many pixels along each edge of a tile belong to its neighbours. A style that looks at the pixels next
+    /// door draws them twice, so that no tile waits for another.
+    pub margin: usize,
+}
+
+/// One piece of a picture.
+#[derive(Clone, Copy, Debug)]
+pub struct Tile {
+    pub index: usize,
+    /// Its top left pixel, margin included.
+    pub origin: [i32; 2],
+}
+
+impl Tiling {
+    /// Pixels from one tile to the next.
+    pub fn step(&self) -> usize {
+        TILE - 2 * self.margin
+    }
+
+    fn rows(&self) -> usize {
+        self.size[1].div_ceil(self.step())
+    }
+
+    pub fn count(&self) -> usize {
+        self.size[0].div_ceil(self.step()) * self.rows()
+    }
+
+    /// The tiles column by column, so that threads which take them in turn write to different rows.
+    pub fn tiles(self) -> impl Iterator<Item = Tile> {
+        let start = move |place: usize| (place * self.step()) as i32 - self.margin as i32;
+        let rows = self.rows();
+        (0..self.count()).map(move |index| Tile { index, origin: [start(index / rows), start(index % rows)] })
+    }
+
+    /// The columns or the rows of tiles that hold some of these pixels.
+    fn span(&self, rect: &Rect, axis: usize) -> Range<usize> {
+        let (margin, last) = (self.margin as i32, self.size[axis] as i32 - 1);
+        let (low, high) =
+            (rect.low[axis].saturating_sub(margin).max(0), rect.high[axis].saturating_add(margin).min(last));
+        let place = |pixel: i32| (pixel as u32 / self.step() as u32) as usize;
+        if low <= high { place(low)..place(high) + 1 } else { 0..0 }
+    }
+}
+
+/// For each tile, the indices of the things that may show in it.
+#[derive(Default)]
+pub struct Bins(Vec<Vec<u32>>);
+
+impl Bins {
+    pub fn fill(&mut self, tiling: &Tiling, rects: impl Iterator<Item = Rect>) {
+        self.0.resize_with(tiling.count(), Vec::new);
+        self.0.iter_mut().for_each(Vec::clear);
+        let height = tiling.rows();
+        for (index, rect) in rects.enumerate() {
+            let rows = tiling.span(&rect, 1);
+            for column in tiling.span(&rect, 0) {
+                self.0[column * height..][rows.clone()].iter_mut().for_each(|bin| bin.push(index as u32));
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn of(&self, tile: &Tile) -> &[u32] {
+        &self.0[tile.index]
+    }
+}
+
+impl Tile {
+    #[inline(always)]
+    pub fn rect(&self) -> Rect {
+        Rect { low: self.origin, high: self.origin.map(|start| start + TILE as i32 - 1) }
+    }
+
+    /// The centres of a block's pixels in the picture.
+    #[inline(always)]
+    pub fn centres<S: Simd>(&self, simd: S, block: usize) -> [Floats<S>; 2] {
+        let [x, y] = pixels_of(simd, block);
+        [to_floats(x + self.origin[0]) + 0.5, to_floats(y + self.origin[1]) + 0.5]
+    }
+
+    /// The columns and rows of its blocks that hold some of these pixels, of which it must have one.
+    #[inline(always)]
+    pub fn blocks_under(&self, rect: &Rect) -> [Range<usize>; 2] {
+        let block = |pixel: i32, axis: usize| (pixel - self.origin[axis]).clamp(0, TILE as i32 - 1) as usize / BLOCK;
+        [block(rect.low[0], 0)..block(rect.high[0], 0) + 1, block(rect.low[1], 1)..block(rect.high[1], 1) + 1]
+    }
+}
+
+/// A picture that many threads put finished tiles into.
+pub struct Mosaic<'a, T> {
+    tiling: Tiling,
+    /// A band is a row of tiles.
+    bands: Vec<Mutex<&'a mut [T]>>,
+}
+
+impl<'a, T: Copy> Mosaic<'a, T> {
+    pub fn new(tiling: Tiling, pixels: &'a mut [T]) -> Self {
+        Self { tiling, bands: pixels.chunks_mut(tiling.size[0] * tiling.step()).map(Mutex::new).collect() }
+    }
+
+    /// Sets all of a tile's pixels to one value.
+    pub fn fill(&self, tile: &Tile, value: T) {
+        self.for_rows(tile, |_, row| row.fill(value));
+    }
+
+    /// Copies a tile's pixels in, from blocks to rows.
+    #[inline(always)]
+    pub fn put(&self, tile: &Tile, plane: &Plane<T>) {
+        let margin = self.tiling.margin;
+        let gather = |y: usize, row: &mut [T; TILE]| {
+            let blocks = &plane[y / BLOCK * ACROSS..][..ACROSS];
+            for (pixels, block) in row.as_chunks_mut::<BLOCK>().0.iter_mut().zip(blocks) {
+                *pixels = block.0.as_chunks().0[y % BLOCK];
+            }
+        };
+        let mut whole = [plane[0][0]; TILE];
+        self.for_rows(
+            tile,
+            #[inline(always)]
+            |y, row| match row.as_chunks_mut() {
+                ([row], _) => gather(y, row),
+                (_, part) => {
+                    gather(y + margin, &mut whole);
+                    part.copy_from_slice(&whole[margin..][..part.len()]);
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn for_rows(&self, tile: &Tile, mut write: impl FnMut(usize, &mut [T])) {
+        let (step, width) = (self.tiling.step(), self.tiling.size[0]);
+        let left = tile.index / self.bands.len() * step;
+        let mut band = locked(&self.bands[tile.index % self.bands.len()]);
+        for (y, row) in band.chunks_exact_mut(width).enumerate() {
+            write(y, &mut row[left..width.min(left + step)]);
+        }
+    }
+}
