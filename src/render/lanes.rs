@@ -4,8 +4,9 @@
 //! inlined into a `dispatch!` or a [`kernel!`]. Hence `#[inline(always)]` on all of them, and plain loops where
 //! `map` would hide a call.
 
+use crate::geometry::Transform;
 use fearless_simd::{f32x16, i32x16, mask32x16};
-use std::ops::{Add, Index, IndexMut, Mul, Sub};
+use std::ops::{Add, Index, IndexMut, Mul, Neg, Sub};
 
 pub use fearless_simd::prelude::*;
 
@@ -129,6 +130,8 @@ pub struct Vectors<S: Simd> {
 pub struct StoredVectors([Lanes<f32>; 3]);
 
 impl StoredVectors {
+    pub const ZERO: Self = Self([Lanes([0.0; LANES]); 3]);
+
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S) -> Vectors<S> {
         Vectors { x: self.0[0].load(simd), y: self.0[1].load(simd), z: self.0[2].load(simd) }
@@ -181,6 +184,12 @@ impl<S: Simd> Vectors<S> {
         self.dot(self).sqrt()
     }
 
+    /// Each scaled to length 1, or zero if it has none.
+    #[inline(always)]
+    pub fn unit(self) -> Self {
+        self * (self.length() + 1e-30).recip()
+    }
+
     /// Each multiplied by a matrix, given as rows.
     #[inline(always)]
     pub fn times(self, rows: &[[f32; 3]; 3]) -> Self {
@@ -216,5 +225,33 @@ impl<S: Simd> Mul<Floats<S>> for Vectors<S> {
     #[inline(always)]
     fn mul(self, scale: Floats<S>) -> Self {
         Self { x: self.x * scale, y: self.y * scale, z: self.z * scale }
+    }
+}
+
+impl<S: Simd> Neg for Vectors<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self { x: -self.x, y: -self.y, z: -self.z }
+    }
+}
+
+/// A matrix and an offset, for the kernels.
+#[derive(Clone, Copy, Default)]
+pub struct Affine {
+    pub rows: [[f32; 3]; 3],
+    pub offset: [f32; 3],
+}
+
+impl Affine {
+    pub fn new(transform: &Transform) -> Self {
+        let (linear, offset) = (transform.fixed_view::<3, 3>(0, 0), transform.fixed_view::<3, 1>(0, 3));
+        Self { rows: linear.transpose().cast().into(), offset: offset.into_owned().cast().into() }
+    }
+
+    #[inline(always)]
+    pub fn apply<S: Simd>(&self, points: Vectors<S>) -> Vectors<S> {
+        points.times(&self.rows) + Vectors::splat(points.x.simd, self.offset)
     }
 }

@@ -8,6 +8,7 @@
 //! | `scene` | once a frame: what the camera may see is listed for each tile of the picture, near to far |
 //! | `raster` | once a tile: the nearest triangle is found for each sample |
 //! | `shade` | once a tile: samples become pixels |
+//! | `studio` | the same for the default style, after a look at the items from each lamp |
 //! | `ink` | once a tile: edges and traces are drawn over them |
 //!
 //! Tiles share nothing that changes, and the kernels use only arithmetic that IEEE 754 defines exactly, so a picture
@@ -25,6 +26,7 @@ mod renderer;
 mod rgba;
 mod scene;
 mod shade;
+mod studio;
 mod surface;
 mod team;
 mod tiles;

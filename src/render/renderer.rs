@@ -5,9 +5,10 @@ use super::lanes::*;
 use super::raster::Raster;
 use super::scene::{Backs, Pass, Scene, Sorter, View};
 use super::shade::{Facets, Marker, Marking, flat};
+use super::studio::{Shadows, Sitter, Studio};
 use super::team::Team;
 use super::tiles::{Mosaic, Plane, Tile, Tiling, boxed};
-use super::{Camera, DrawList, Image, Look};
+use super::{Camera, DrawList, Image, Look, Surface};
 use crate::appearance::{Background, Style};
 use fearless_simd::{Level, dispatch};
 
@@ -16,6 +17,7 @@ pub struct Renderer {
     level: Level,
     sorter: Sorter,
     traces: Traces,
+    shadows: Shadows,
     painters: Team<Painter>,
 }
 
@@ -28,7 +30,13 @@ impl Default for Renderer {
 impl Renderer {
     /// A renderer that keeps to one instruction set, rather than the best that the processor has.
     pub fn with_level(level: Level) -> Self {
-        Self { level, sorter: Sorter::default(), traces: Traces::default(), painters: Team::default() }
+        Self {
+            level,
+            sorter: Sorter::default(),
+            traces: Traces::default(),
+            shadows: Shadows::default(),
+            painters: Team::default(),
+        }
     }
 
     /// Replaces every pixel of the image.
@@ -37,9 +45,14 @@ impl Renderer {
         if size.contains(&0) {
             return;
         }
-        let tiling = Tiling { size, margin: 0 };
+        let view = View::new(camera, size, &list.stage);
+        let studio = (look.style == Style::Studio).then(|| {
+            Surface::prepare_for_studio(list.items.iter().map(|item| &*item.surface));
+            Studio::new(level, list, view, look, &mut self.shadows)
+        });
+        let tiling = Tiling { size, margin: usize::from(studio.is_some()) };
         let pass = Pass {
-            view: View::new(camera, size, &list.stage),
+            view,
             tiling,
             backs: if look.back_faces { Backs::Flagged } else { Backs::Culled },
             see_through: look.style == Style::Xray,
@@ -51,6 +64,7 @@ impl Renderer {
             scene: self.sorter.sort(level, &list.items, pass),
             traces: &self.traces,
             look,
+            studio,
             mosaic: Mosaic::new(tiling, bytemuck::cast_slice_mut(pixels)),
         };
 
@@ -75,12 +89,13 @@ struct Frame<'a> {
     scene: Scene<'a>,
     traces: &'a Traces,
     look: &'a Look,
+    studio: Option<Studio<'a>>,
     mosaic: Mosaic<'a, i32>,
 }
 
 impl Frame<'_> {
     fn is_blank(&self, tile: &Tile) -> bool {
-        self.scene.is_empty_in(tile) && self.traces.is_empty_in(tile)
+        self.studio.is_none() && self.scene.is_empty_in(tile) && self.traces.is_empty_in(tile)
     }
 }
 
@@ -88,13 +103,20 @@ impl Frame<'_> {
 struct Painter {
     raster: Raster,
     facets: Facets,
+    sitter: Sitter,
     ink: Ink,
     pixels: Box<Plane<i32>>,
 }
 
 impl Default for Painter {
     fn default() -> Self {
-        Self { raster: Raster::default(), facets: Facets::default(), ink: Ink::default(), pixels: boxed() }
+        Self {
+            raster: Raster::default(),
+            facets: Facets::default(),
+            sitter: Sitter::default(),
+            ink: Ink::default(),
+            pixels: boxed(),
+        }
     }
 }
 
@@ -102,14 +124,24 @@ impl Painter {
     /// Paints a tile from `N` samples a pixel.
     #[inline(always)]
     fn paint<S: Simd, const N: usize>(&mut self, simd: S, frame: &Frame, tile: &Tile) {
-        let (Self { raster, facets, ink, pixels }, Frame { scene, traces, look, mosaic }) = (self, frame);
-        let marking = if look.shows_edges() { Marking::Unseen } else { Marking::Flat(look.light()) };
-        facets.clear();
-        raster.draw::<S, N>(simd, scene, tile, &mut Marker { marking, empty: look.empty_pixel() as i32, facets });
-        if !facets.is_empty() {
-            flat::blend_corners::<S, N>(simd, scene, tile, look.light(), facets, &mut raster.samples);
+        let (Self { raster, facets, sitter, ink, pixels }, Frame { scene, traces, look, studio, mosaic }) =
+            (self, frame);
+        facets.clear(studio.is_some());
+        if !(scene.is_empty_in(tile) && traces.is_empty_in(tile)) {
+            let (marking, empty) = match look.style {
+                Style::Studio => (Marking::Smooth, 0),
+                Style::Flat => (Marking::Flat(look.light()), look.empty_pixel() as i32),
+                Style::Wire | Style::Xray => (Marking::Unseen, look.empty_pixel() as i32),
+            };
+            raster.draw::<S, N>(simd, scene, tile, &mut Marker { marking, empty, facets });
         }
-        flat::resolve::<S, N>(simd, &raster.samples, look.background == Background::Transparent, pixels);
+        if let Some(studio) = studio {
+            sitter.gather::<S, N>(simd, scene, tile, facets, &raster.samples);
+            studio.paint::<S, N>(simd, tile, &raster.samples, sitter, pixels);
+        } else {
+            flat::blend_corners::<S, N>(simd, scene, tile, look.light(), facets, &mut raster.samples);
+            flat::resolve::<S, N>(simd, &raster.samples, look.background == Background::Transparent, pixels);
+        }
 
         let (view, samples) = (&scene.pass.view, &raster.samples);
         let mut sheet = Sheet::<S, N> { simd, ink, view, tile, samples, smooth: look.antialias };

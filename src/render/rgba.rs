@@ -69,6 +69,13 @@ impl<S: Simd> Rgba<S> {
         with_alpha(to_values(self.light * self.alpha.max(1e-6).recip()), self.alpha * 255.0)
     }
 
+    /// These in front of others.
+    #[inline(always)]
+    pub fn over(self, behind: Self) -> Self {
+        let through = -self.alpha + 1.0;
+        Self { light: self.light + behind.light * through, alpha: self.alpha + behind.alpha * through }
+    }
+
     /// These under a coat of opaque paint that covers a share of each pixel.
     #[inline(always)]
     pub fn under(self, paint: Vectors<S>, share: Floats<S>) -> Self {

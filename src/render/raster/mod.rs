@@ -9,7 +9,7 @@ mod samples;
 mod setup;
 
 pub use clip::clip_line;
-pub use samples::Samples;
+pub use samples::{MOST, Samples};
 
 use super::lanes::*;
 use super::scene::{Backs, Footprint, Footprints, GUARD_BAND, PacketId, Projected, Scene, Visitor};

@@ -25,11 +25,11 @@ impl<S: Simd> Footprints<S> {
     /// The footprints of a bundle's boxes, widened by `reach` pixels.
     #[inline(always)]
     pub fn of_bundle(simd: S, bundle: &Bundle, placed: &Placed, view: &View, reach: f32) -> Self {
-        let mut rows = placed.rows;
+        let mut rows = placed.to_view.rows;
         for value in rows.as_flattened_mut() {
             *value = value.abs();
         }
-        let (centre, half) = (placed.in_view(simd, &bundle.centre), bundle.half.load(simd).times(&rows));
+        let (centre, half) = (placed.to_view.apply(bundle.centre.load(simd)), bundle.half.load(simd).times(&rows));
         let mut all = Self::of_boxes(centre - half, centre + half, view, reach);
         all.seen &= LANE.load(simd).simd_lt(bundle.count as i32) & !bundle.faces_away(simd, placed.eye);
         all

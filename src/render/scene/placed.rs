@@ -7,7 +7,7 @@ use crate::render::Item;
 use crate::render::lanes::*;
 use crate::render::look::highlighted;
 use crate::render::surface::Packet;
-use nalgebra::Matrix3;
+use nalgebra::{Matrix3, Vector3};
 
 /// What becomes of faces that are seen from behind.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -22,9 +22,8 @@ pub enum Backs {
 /// What the kernels need to know of an item in this frame.
 #[derive(Clone, Copy, Default)]
 pub struct Placed {
-    /// Packets' coordinates to view space: these rows, then the offset.
-    pub rows: [[f32; 3]; 3],
-    pub offset: [f32; 3],
+    /// Packets' coordinates to view space.
+    pub to_view: Affine,
     /// Whether the matrix turns counter-clockwise corners clockwise.
     pub mirrored: bool,
     /// The eye in packets' coordinates, homogeneous; zeros where cones of normals rule nothing out.
@@ -48,7 +47,7 @@ impl Placed {
             let near = f64::from(view.near * (1.0 + (view.size[0] + view.size[1]) / view.screen_distance));
             (offset.abs() - reach).max() <= near
         };
-        let backs = match item.two_sided {
+        let backs = match item.two_sided || pass.backs == Backs::Drawn {
             true if surface.is_solid() && !may_look_inside() => Backs::Culled,
             true => Backs::Drawn,
             false => pass.backs,
@@ -60,8 +59,7 @@ impl Placed {
         });
         let Color(color) = highlighted(item.color, item.highlight);
         Self {
-            rows: linear.transpose().cast().into(),
-            offset: offset.cast().into(),
+            to_view: Affine { rows: linear.transpose().cast().into(), offset: offset.cast().into() },
             mirrored: linear.determinant() < 0.0,
             eye: eye.unwrap_or_default().cast().into(),
             backs,
@@ -70,16 +68,20 @@ impl Placed {
         }
     }
 
+    /// Normals in packets' coordinates, as unit normals in view space.
     #[inline(always)]
-    pub fn in_view<S: Simd>(&self, simd: S, points: &StoredVectors) -> Vectors<S> {
-        points.load(simd).times(&self.rows) + Vectors::splat(simd, self.offset)
+    pub fn turn<S: Simd>(&self, normals: Vectors<S>) -> Vectors<S> {
+        // The matrix of cofactors keeps a normal at right angles to its face, however unevenly that is stretched.
+        let [a, b, c] = self.to_view.rows.map(Vector3::from);
+        let outward = if self.mirrored { -1.0 } else { 1.0 };
+        normals.times(&[b.cross(&c), c.cross(&a), a.cross(&b)].map(|row| (row * outward).into())).unit()
     }
 
     /// A packet's corners in view space.
     #[inline(always)]
     pub fn corners<S: Simd>(&self, simd: S, packet: &Packet) -> [Vectors<S>; 3] {
         let [a, b, c] = &packet.corners;
-        [self.in_view(simd, a), self.in_view(simd, b), self.in_view(simd, c)]
+        [self.to_view.apply(a.load(simd)), self.to_view.apply(b.load(simd)), self.to_view.apply(c.load(simd))]
     }
 
     /// Which triangles show their outside, given which run counter-clockwise in the picture.

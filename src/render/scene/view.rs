@@ -13,6 +13,9 @@ pub const GUARD_BAND: f32 = 16_000.0;
 /// The near plane's distance, as a share of the stage's size.
 const NEAR: f64 = 1e-4;
 
+/// The near plane's distance in a view that has none.
+const BEHIND: f32 = -1e12;
+
 /// A camera as the kernels use it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct View {
@@ -47,7 +50,19 @@ impl View {
             centre: lens.centre.coords.cast().into(),
             size: size.map(|side| side as f32),
             orthographic,
-            near: if orthographic { -1e12 } else { (NEAR * stage.bounds.size() / distance).clamp(1e-5, 0.1) as f32 },
+            near: if orthographic { BEHIND } else { (NEAR * stage.bounds.size() / distance).clamp(1e-5, 0.1) as f32 },
+        }
+    }
+
+    /// The parallel view for a matrix that takes the world straight to a pixel's column, its row, and a depth.
+    pub fn parallel(to_pixels: &Transform, size: [usize; 2]) -> Self {
+        Self {
+            matrix: to_pixels.append_nonuniform_scaling(&Vector::new(1.0, -1.0, -1.0)),
+            screen_distance: 1.0,
+            centre: [0.0; 2],
+            size: size.map(|side| side as f32),
+            orthographic: true,
+            near: BEHIND,
         }
     }
 
@@ -70,6 +85,18 @@ impl View {
     pub fn unproject<S: Simd>(&self, [x, y]: [Floats<S>; 2]) -> Vectors<S> {
         let scale = self.screen_distance.recip();
         Vectors { x: (x - self.centre[0]) * scale, y: (y - self.centre[1]) * -scale, z: floats(x.simd, -1.0) }
+    }
+
+    /// The Z of points with this nearness.
+    #[inline(always)]
+    pub fn depth<S: Simd>(&self, nearness: Floats<S>) -> Floats<S> {
+        if self.orthographic { -nearness + 2.0 } else { nearness.recip() }
+    }
+
+    /// The points at this Z that are seen where these, at Z = 1, are.
+    #[inline(always)]
+    pub fn at_depth<S: Simd>(&self, sight: Vectors<S>, depth: Floats<S>) -> Vectors<S> {
+        if self.orthographic { Vectors { z: -depth, ..sight } } else { sight * depth }
     }
 
     /// How much the nearness grows for a point that comes closer by the width of a pixel.

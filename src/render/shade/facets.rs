@@ -8,7 +8,7 @@ use crate::render::lanes::*;
 use crate::render::look::{WARNING, highlighted};
 use crate::render::raster::Samples;
 use crate::render::rgba::pack;
-use crate::render::scene::{Backs, PacketId, Scene};
+use crate::render::scene::{Backs, PacketId, Scene, normal};
 use crate::render::tiles::Tile;
 
 /// A reference holds a lane, this bit if the triangle is seen from behind, and above that its packet's number from 1.
@@ -21,14 +21,24 @@ pub struct Facets {
     /// With a place in `prepared`, for those found to show.
     packets: Vec<(PacketId, Option<usize>)>,
     prepared: Vec<Prepared>,
+    /// Whether normals vary across a face.
+    smooth: bool,
 }
 
 /// What is at one sample of each pixel in a block.
 #[derive(Clone, Copy)]
 pub struct Spots<S: Simd> {
-    /// In view space, on the side that the eye sees, and of about unit length.
+    /// In view space, on the side that the eye sees, and of unit length.
     pub normal: Vectors<S>,
     pub color: Ints<S>,
+}
+
+impl<S: Simd> Spots<S> {
+    /// These where the mask is true, and the others elsewhere.
+    #[inline(always)]
+    pub fn or(self, mask: Mask<S>, other: Self) -> Self {
+        Self { normal: self.normal.or(mask, other.normal), color: mask.select(self.color, other.color) }
+    }
 }
 
 /// A packet, ready to be looked at through any pixel.
@@ -40,7 +50,8 @@ struct Prepared {
 }
 
 impl Facets {
-    pub fn clear(&mut self) {
+    pub fn clear(&mut self, smooth: bool) {
+        self.smooth = smooth;
         self.packets.clear();
         self.prepared.clear();
     }
@@ -82,8 +93,7 @@ impl Facets {
             let found = self.look_at(scene, mark, sight);
             for (sample, spot) in spots.iter_mut().enumerate() {
                 let same = layers[sample].mark.load(simd).simd_eq(mark);
-                *spot =
-                    Spots { normal: found.normal.or(same, spot.normal), color: same.select(found.color, spot.color) };
+                *spot = found.or(same, *spot);
                 pending &= !(same.to_bitmask() << (sample * LANES));
             }
         }
@@ -96,7 +106,7 @@ impl Facets {
         let (simd, lane, is_back) = (sight.x.simd, mark as usize % LANES, mark & BACK != 0);
         let (id, place) = &mut self.packets[(mark / PACKET - 1) as usize];
         let place = *place.get_or_insert_with(|| {
-            self.prepared.push(Prepared::new(simd, scene, *id));
+            self.prepared.push(Prepared::new(simd, scene, *id, self.smooth));
             self.prepared.len() - 1
         });
         let (prepared, placed) = (&self.prepared[place], &scene.placed[id.item]);
@@ -104,13 +114,13 @@ impl Facets {
         let scale = sight.along(prepared.weights[2].get(lane)).recip();
         let second = within(sight.along(prepared.weights[0].get(lane)) * scale, 0.0, 1.0);
         let third = within(sight.along(prepared.weights[1].get(lane)) * scale, 0.0, 1.0).min(-second + 1.0);
-        let normal = blend(&prepared.normals, lane, second, third);
+        let normal = blend(&prepared.normals, lane, second, third).unit();
         let color = match &prepared.colors {
             _ if is_back && placed.backs == Backs::Flagged => ints(simd, WARNING.pixel() as i32),
             Some(colors) => pack(blend(colors, lane, second, third)),
             None => ints(simd, Color(placed.color).pixel() as i32),
         };
-        Spots { normal: if is_back { normal * floats(simd, -1.0) } else { normal }, color }
+        Spots { normal: if is_back { -normal } else { normal }, color }
     }
 }
 
@@ -130,12 +140,16 @@ fn steps<S: Simd>([a, b, c]: [Vectors<S>; 3]) -> [StoredVectors; 3] {
 
 impl Prepared {
     #[inline(never)]
-    fn new<S: Simd>(simd: S, scene: &Scene, id: PacketId) -> Self {
+    fn new<S: Simd>(simd: S, scene: &Scene, id: PacketId, smooth: bool) -> Self {
         kernel!(simd, {
             let (item, placed, packet) = (&scene.items[id.item], &scene.placed[id.item], scene.packet(id));
             let mut corners = placed.corners(simd, packet);
-            let face = crate::render::scene::normal(&corners);
-            let face = face * (floats(simd, if placed.mirrored { -1.0 } else { 1.0 }) / face.length());
+            let normals = if smooth {
+                let [a, b, c] = &item.surface.normals()[id.packet];
+                [placed.turn(a.load(simd)), placed.turn(b.load(simd)), placed.turn(c.load(simd))]
+            } else {
+                [if placed.mirrored { -normal(&corners) } else { normal(&corners) }; 3]
+            };
 
             if scene.pass.view.orthographic {
                 corners.iter_mut().for_each(|corner| corner.z = floats(simd, -1.0));
@@ -155,7 +169,7 @@ impl Prepared {
                 }
                 colors = Some(steps([all[0].load(simd), all[1].load(simd), all[2].load(simd)]));
             }
-            Self { weights, normals: steps([face; 3]), colors }
+            Self { weights, normals: steps(normals), colors }
         })
     }
 }

@@ -26,6 +26,9 @@ pub fn blend_corners<S: Simd, const N: usize>(
     facets: &mut Facets,
     samples: &mut Samples,
 ) {
+    if facets.is_empty() {
+        return;
+    }
     kernel!(simd, {
         for block in 0..BLOCKS {
             let Some(spots) = facets.spots::<S, N>(simd, scene, tile, block, samples) else { continue };

@@ -18,6 +18,10 @@ pub enum Marking {
     Flat(f32),
     /// Faces are the background's colour, and set back so that they never hide their own edges.
     Unseen,
+    /// Every face is looked up again, for its smooth normals.
+    Smooth,
+    /// Only the nearness matters.
+    Nothing,
 }
 
 pub struct Marker<'a> {
@@ -51,7 +55,8 @@ impl Marker<'_> {
                 let color = values(simd, Color(placed.color)).or(unflagged, values(simd, WARNING));
                 pack(flat::shade(color, scene.pass.view.normal_toward_eye(corners), light))
             }
-            Marking::Flat(_) => self.facets.refer(id, lanes, fronts),
+            Marking::Nothing => lanes,
+            Marking::Flat(_) | Marking::Smooth => self.facets.refer(id, lanes, fronts),
             Marking::Unseen => unflagged.select(ints(simd, self.empty), ints(simd, WARNING.pixel() as i32)),
         }
     }

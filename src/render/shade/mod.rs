@@ -4,5 +4,5 @@ mod facets;
 pub mod flat;
 mod marker;
 
-pub use facets::Facets;
+pub use facets::{Facets, Spots};
 pub use marker::{Marker, Marking};

@@ -5,14 +5,17 @@
 //! normals, by which most of a large mesh is passed over unread.
 
 mod bundle;
+mod normals;
 mod order;
 mod solid;
 
 pub(super) use bundle::Bundle;
+pub(super) use normals::CREASE;
 
 use super::lanes::{LANES, Lanes, StoredVectors};
 use crate::geometry::{Bounds, Mesh, Point};
 use bundle::Hull;
+use normals::Normals;
 use rayon::prelude::*;
 use std::sync::{Arc, OnceLock};
 
@@ -30,6 +33,7 @@ pub struct Surface {
     /// The hulls of the clusters, sixteen at a time.
     pub(super) groups: Vec<Bundle>,
     solid: OnceLock<bool>,
+    normals: OnceLock<Vec<[Normals; 3]>>,
 }
 
 /// Up to sixteen triangles.
@@ -66,12 +70,23 @@ impl Surface {
             let hulls: Vec<Hull> = hulls.chunks(LANES).map(Hull::around).collect();
             groups = hulls.chunks(LANES).map(Bundle::new).collect();
         }
-        Self { mesh, bounds, packets, clusters, groups, solid: OnceLock::new() }
+        Self { mesh, bounds, packets, clusters, groups, solid: OnceLock::new(), normals: OnceLock::new() }
     }
 
     /// The mesh that it was made from.
     pub fn mesh(&self) -> &Arc<Mesh> {
         &self.mesh
+    }
+
+    /// For each packet, the smooth normals at its three corners.
+    pub(super) fn normals(&self) -> &[[Normals; 3]] {
+        self.normals.get_or_init(|| normals::smooth(&self.mesh, self.bounds.size(), &self.packets))
+    }
+
+    /// Works out what `studio` will ask for, a surface a thread. Left to the tiles, all would wait for the same one.
+    pub(super) fn prepare_for_studio<'a>(surfaces: impl Iterator<Item = &'a Self>) {
+        let fresh: Vec<&Self> = surfaces.filter(|surface| surface.normals.get().is_none()).collect();
+        fresh.par_iter().for_each(|surface| _ = (surface.is_solid(), surface.normals()));
     }
 
     /// Whether the backs of its faces can only be seen from inside it.

@@ -1,0 +1,84 @@
+//! The shadow on the ground: sharp where a part touches it, and softer the farther it falls.
+//!
+//! The casters' outline is blurred again and again, and each texel stops following the blurs when they are as wide as
+//! the height of the casters around it calls for.
+
+use super::grid::{Grid, by_channel, by_texel};
+use super::survey::{CLEAR, GROUND};
+use crate::render::lanes::*;
+
+/// A shadow's blur for each unit of height that it falls: about the key light's radius, as an angle.
+const SOFTNESS: f32 = 0.06;
+/// For each blur: its stride, and how much the ground darkens under what touches it and under what is near it.
+const BLURS: [(usize, [f32; 2]); 4] = [(1, [0.3, 0.0]), (2, [0.3, 0.0]), (4, [0.1, 0.25]), (8, [0.0, 0.45])];
+/// Up to what heights, in texels, a part counts as touching the ground and as near it.
+const HEIGHTS: [f32; 2] = [6.0, 60.0];
+
+#[derive(Default)]
+pub struct Contact {
+    /// For each texel, the share of the key light that the ground loses, and the share of the sky.
+    pub shade: Grid,
+    /// The share that the key light's casters cover, that times their height, what touches, and what is near.
+    casters: Grid,
+    blurred: Grid,
+}
+
+impl Contact {
+    /// From the survey along the key light, and that from below, which has half as many texels each way. A unit of
+    /// depth is `height` of its texels.
+    #[inline(always)]
+    pub fn cast<S: Simd>(&mut self, simd: S, lit: &Grid, below: &Grid, height: f32) {
+        self.find_casters(simd, lit, below, height);
+        self.shade.resize(below.size);
+        for (stride, [touching, near]) in BLURS {
+            self.blurred.blur(simd, &self.casters, stride);
+            std::mem::swap(&mut self.blurred, &mut self.casters);
+            for (shade, casters) in
+                self.shade.texels.as_chunks_mut().0.iter_mut().zip(self.casters.texels.as_chunks().0)
+            {
+                let [cover, raised, touch, close] = by_channel(simd, casters);
+                let [key, sky, ..] =
+                    if stride == 1 { [cover, floats(simd, 0.0), cover, cover] } else { by_channel(simd, shade) };
+                let wanted = raised / (cover + 1e-6) * SOFTNESS;
+                let key = key + (cover - key) * within(wanted * (2.0 / stride as f32) - 1.0, 0.0, 1.0);
+                by_texel([key, sky + touch * touching + close * near, key, key], shade);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn find_casters<S: Simd>(&mut self, simd: S, lit: &Grid, below: &Grid, height: f32) {
+        self.casters.resize(below.size);
+        let (fine, across) = (lit.texels.as_chunks().0, below.size[0] / LANES);
+        for (index, (casters, below)) in
+            self.casters.texels.as_chunks_mut().0.iter_mut().zip(below.texels.as_chunks().0).enumerate()
+        {
+            let mut moments = [floats(simd, 0.0); 2];
+            for row in 0..2 {
+                let first = (index / across * 2 + row) * across * 2 + index % across * 2;
+                let (left, right) = (by_channel(simd, &fine[first]), by_channel(simd, &fine[first + 1]));
+                for (moment, sum) in moments.iter_mut().enumerate() {
+                    let (even, odd) = left[moment].deinterleave(right[moment]);
+                    *sum += (even + odd) * 0.25;
+                }
+            }
+            let (cover, depth) = caster(moments);
+            let raised = (-depth + GROUND) * height * cover;
+
+            let [first, second, ..] = by_channel(simd, below);
+            let (over, depth) = caster([first, second]);
+            let gap = (depth + GROUND) * height;
+            let touch = within(gap * (-1.0 / HEIGHTS[0]) + 1.0, 0.0, 1.0);
+            let near = within(gap * (-1.0 / HEIGHTS[1]) + 1.0, 0.0, 1.0);
+            by_texel([cover, raised, touch * over, near * near * over], casters);
+        }
+    }
+}
+
+/// The share of a texel that is covered and the depth of what covers it, if that were one flat thing.
+#[inline(always)]
+fn caster<S: Simd>([first, second]: [Floats<S>; 2]) -> (Floats<S>, Floats<S>) {
+    let (mean, mean_square) = (-first + CLEAR, second - first * (2.0 * CLEAR) + CLEAR * CLEAR);
+    let rise = (mean_square / mean.max(1e-4)).max(CLEAR - GROUND);
+    (within(mean / rise, 0.0, 1.0), -rise + CLEAR)
+}

@@ -1,0 +1,102 @@
+//! Normals that make curves smooth and leave creases crisp.
+//!
+//! A corner's normal is the mean of those of the faces around its point that bend away from its own face by less than
+//! the crease angle. Each counts by its area, so that a broad face stays flat beside a narrow fillet, and by its angle
+//! there, so that it does not matter how a face was cut into triangles.
+
+use super::Packet;
+use crate::geometry::{Mesh, Vector};
+use crate::render::lanes::*;
+use nalgebra::Vector3;
+
+/// The cosine of the crease angle, 35°: a twelve-sided prism is round, and an icosahedron is not.
+pub const CREASE: f32 = 0.819;
+/// Of more faces than this around one point, an even sample is taken.
+const MOST_FACES: usize = 128;
+/// A coordinate of a unit vector takes ten bits.
+const UNIT: f32 = 511.0;
+
+/// A unit normal for each lane.
+#[derive(Clone, Copy, Default)]
+pub struct Normals(Lanes<i32>);
+
+impl Normals {
+    fn set(&mut self, lane: usize, normal: Vector3<f32>) {
+        self.0[lane] = normal.iter().fold(0, |bits, value| bits << 10 | (value * UNIT + (UNIT + 0.5)) as i32);
+    }
+
+    /// The normals, all about `UNIT` long.
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S) -> Vectors<S> {
+        let bits = self.0.load(simd);
+        let stored = Vectors { x: to_floats(bits >> 20), y: to_floats((bits >> 10) & 1023), z: to_floats(bits & 1023) };
+        stored - Vectors::splat(simd, [UNIT; 3])
+    }
+}
+
+struct Face {
+    normal: Vector3<f32>,
+    /// How much it counts at each corner.
+    weights: [f32; 3],
+}
+
+/// The normals at the three corners of each packet.
+pub fn smooth(mesh: &Mesh, size: f64, packets: &[Packet]) -> Vec<[Normals; 3]> {
+    let faces: Vec<Face> = mesh
+        .triangles
+        .iter()
+        .map(|corners| face(corners.map(|at| mesh.positions[at as usize].coords / size)))
+        .collect();
+    let (starts, corners) = corners_by_point(mesh);
+    let normal_at = |point: usize, own: &Face| {
+        let around = &corners[starts[point] as usize..starts[point + 1] as usize];
+        let mut sum = Vector3::zeros();
+        for &corner in around.iter().step_by(around.len() / MOST_FACES + 1) {
+            let other = &faces[corner as usize / 3];
+            let weight = if other.normal.dot(&own.normal) > CREASE { other.weights[corner as usize % 3] } else { 0.0 };
+            sum += other.normal * weight;
+        }
+        sum.try_normalize(1e-18).unwrap_or(own.normal)
+    };
+    let of_packet = |packet: &Packet| {
+        let mut all = [Normals::default(); 3];
+        for (lane, triangle) in packet.members() {
+            for (normals, point) in all.iter_mut().zip(mesh.triangles[triangle]) {
+                normals.set(lane, normal_at(point as usize, &faces[triangle]));
+            }
+        }
+        all
+    };
+    packets.iter().map(of_packet).collect()
+}
+
+fn face([a, b, c]: [Vector; 3]) -> Face {
+    let sides = [b - a, c - b, a - c];
+    let across = sides[0].cross(&sides[1]);
+    let area = across.norm();
+    if !area.is_normal() {
+        return Face { normal: Vector3::zeros(), weights: [0.0; 3] };
+    }
+    let angle = |corner: usize| (area as f32).atan2(-sides[corner].dot(&sides[(corner + 2) % 3]) as f32);
+    let (first, second) = (angle(0), angle(1));
+    let angles = [first, second, (std::f32::consts::PI - first - second).max(0.0)];
+    Face { normal: (across / area).cast(), weights: angles.map(|angle| angle * area as f32) }
+}
+
+/// All corners, as `3·triangle + corner`, sorted by their point; and where each point's begin.
+fn corners_by_point(mesh: &Mesh) -> (Vec<u32>, Vec<u32>) {
+    let points = mesh.triangles.as_flattened();
+    let mut starts = vec![0_u32; mesh.positions.len() + 1];
+    for &point in points {
+        starts[point as usize] += 1;
+    }
+    for point in 1..starts.len() {
+        starts[point] += starts[point - 1];
+    }
+    let mut corners = vec![0; points.len()];
+    for (corner, &point) in points.iter().enumerate() {
+        starts[point as usize] -= 1;
+        corners[starts[point as usize] as usize] = corner as u32;
+    }
+    (starts, corners)
+}
