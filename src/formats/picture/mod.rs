@@ -1,5 +1,8 @@
 //! Pictures as files.
 
+mod gif;
+mod palette;
 mod png;
 
+pub use self::gif::write_gif;
 pub use self::png::write_png;
