@@ -67,3 +67,43 @@ pub enum Projection {
     /// Parallel lines stay parallel.
     Orthographic,
 }
+
+/// A choice among a few words, which files and the command line spell alike.
+pub trait Keyword: Copy + PartialEq + 'static {
+    /// Each word and its meaning.
+    const WORDS: &[(&str, Self)];
+
+    /// The meaning of a word, in any letter case.
+    fn from_word(word: &str) -> Option<Self> {
+        Self::WORDS.iter().find(|(known, _)| known.eq_ignore_ascii_case(word)).map(|&(_, value)| value)
+    }
+
+    /// The word for it.
+    fn word(self) -> &'static str {
+        Self::WORDS.iter().find(|&&(_, value)| value == self).map_or("", |&(word, _)| word)
+    }
+
+    /// Every word.
+    fn words() -> impl Iterator<Item = &'static str> + Clone {
+        Self::WORDS.iter().map(|&(word, _)| word)
+    }
+
+    /// The choice after this one, going round.
+    fn next(self) -> Self {
+        let at = Self::WORDS.iter().position(|&(_, value)| value == self).unwrap_or(0);
+        Self::WORDS[(at + 1) % Self::WORDS.len()].1
+    }
+}
+
+impl Keyword for Style {
+    const WORDS: &[(&str, Self)] =
+        &[("studio", Self::Studio), ("flat", Self::Flat), ("wire", Self::Wire), ("xray", Self::Xray)];
+}
+
+impl Keyword for Projection {
+    const WORDS: &[(&str, Self)] = &[("perspective", Self::Perspective), ("orthographic", Self::Orthographic)];
+}
+
+impl Keyword for Background {
+    const WORDS: &[(&str, Self)] = &[("dark", Self::Dark), ("light", Self::Light), ("transparent", Self::Transparent)];
+}

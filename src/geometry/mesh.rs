@@ -1,4 +1,4 @@
-use super::Point;
+use super::{Bounds, Point, Transform};
 use crate::appearance::Color;
 
 /// Triangles over shared corners. Every position is used by some triangle.
@@ -12,4 +12,23 @@ pub struct Mesh {
     pub diagonals: Vec<u8>,
     /// One colour a position, blended across the triangles, or none at all.
     pub colors: Vec<Color>,
+}
+
+impl Mesh {
+    /// The three corners of each triangle.
+    pub fn corners(&self) -> impl Iterator<Item = [Point; 3]> + '_ {
+        self.triangles.iter().map(|triangle| triangle.map(|corner| self.positions[corner as usize]))
+    }
+
+    /// The tight box around the mesh once it is moved.
+    pub fn bounds(&self, transform: &Transform) -> Bounds {
+        let (linear, shift) = (transform.fixed_view::<3, 3>(0, 0).into_owned(), transform.fixed_view::<3, 1>(0, 3));
+        Bounds::of(self.positions.iter().map(|position| linear * position + shift))
+    }
+
+    /// Winds every triangle the other way.
+    pub fn turn_inside_out(&mut self) {
+        self.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+        self.diagonals.iter_mut().for_each(|bits| *bits = bits.reverse_bits() >> 5);
+    }
 }

@@ -1,0 +1,59 @@
+use super::options::Loading;
+use crate::diagnostic::{Report, Severity, count, number};
+use crate::formats::{Loaded, Loader};
+use crate::model::Model;
+use anyhow::Result;
+use std::{io::Write, path::PathBuf};
+
+/// Report every error and warning in some models
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  armini check crane.ini robot.urdf")]
+pub struct Check {
+    /// Files, or built-in samples
+    #[arg(value_name = "MODEL", required = true)]
+    models: Vec<PathBuf>,
+    #[command(flatten)]
+    loading: Loading,
+}
+
+impl Check {
+    pub fn run(self) -> Result<()> {
+        let (mut loader, mut all_sound) = (Loader::new(self.loading.options()), true);
+        for path in &self.models {
+            let Loaded { mechanism, mut report, .. } = loader.load(path);
+            let model = mechanism.as_ref().map(|mechanism| &mechanism.model);
+            model.inspect(|model| model.check_winding(&mut report));
+            super::show(&report);
+            all_sound &= !report.has_errors();
+            let written = writeln!(std::io::stdout(), "{}: {}", path.display(), summary(model, &report));
+            // A closed pipe must not turn a failed check into a pass.
+            written
+                .or_else(|error| if error.kind() == std::io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })?;
+        }
+        if all_sound { Ok(()) } else { Err(Report::default().into()) }
+    }
+}
+
+fn summary(model: Option<&Model>, report: &Report) -> String {
+    let diagnostics = report.diagnostics();
+    let warnings = diagnostics.iter().filter(|diagnostic| diagnostic.severity() == Severity::Warning).count();
+    let mut facts = match model.filter(|_| !report.has_errors()) {
+        Some(model) => {
+            let mut facts =
+                vec!["ok".into(), count(model.objects.len(), "object"), count(model.movable().count(), "joint")];
+            facts.extend((!model.loops.is_empty()).then(|| count(model.loops.len(), "loop")));
+            facts.push(count(model.triangle_count(), "triangle"));
+            facts.extend(
+                (model.triangle_count() > 0).then(|| format!("size {}{}", number(model.size), model.unit.suffix())),
+            );
+            facts
+        }
+        None => vec![format!(
+            "{}{}",
+            if report.is_full() { "at least " } else { "" },
+            count(diagnostics.len() - warnings, "error")
+        )],
+    };
+    facts.extend((warnings > 0).then(|| count(warnings, "warning")));
+    facts.join(", ")
+}

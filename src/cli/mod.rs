@@ -1,0 +1,93 @@
+//! The command line: one file a command, and the options that they share.
+
+mod check;
+mod manual;
+mod new;
+mod options;
+mod pose;
+mod posing;
+mod render;
+
+use crate::diagnostic::{Diagnostic, Report};
+use clap::{CommandFactory, Parser, Subcommand};
+use std::{io, io::Write, process::ExitCode};
+
+const EXAMPLES: &str = "\
+Examples:
+  armini                              open the built-in robot arm
+  armini new lamp.ini                 write a starter, then `armini lamp.ini` shows each save
+  armini robot.urdf                   look at a real robot, with no ROS
+  armini check crane.ini              report every mistake in a file
+  armini pose crane --set boom=40     print where everything is
+  armini render windmill -o mill.gif  film one cycle of its movement
+  armini convert lamp.ini lamp.urdf   take a sketch onward to ROS";
+
+/// View articulated models: write a mechanism in an INI file, see each save, and drive its joints.
+#[derive(Parser)]
+#[command(name = "armini", version, args_conflicts_with_subcommands = true, after_help = after_help())]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+fn after_help() -> String {
+    format!("{EXAMPLES}\n\nSamples:\n  {}", crate::formats::samples::names().collect::<Vec<_>>().join(", "))
+}
+
+#[derive(Subcommand)]
+enum Command {
+    New(new::New),
+    Check(check::Check),
+    Pose(pose::Pose),
+    Render(render::Render),
+    Completions(manual::Completions),
+    Man(manual::Man),
+}
+
+/// Runs the command that the process was started with.
+pub fn run() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        None => Ok(()),
+        Some(Command::New(command)) => command.run(),
+        Some(Command::Check(command)) => command.run(),
+        Some(Command::Pose(command)) => command.run(),
+        Some(Command::Render(command)) => command.run(),
+        Some(Command::Completions(command)) => command.run(),
+        Some(Command::Man(command)) => command.run(),
+    };
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    // Whoever closed the pipe has read all that they want.
+    if error
+        .chain()
+        .filter_map(|cause| cause.downcast_ref::<io::Error>())
+        .any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+    {
+        return ExitCode::SUCCESS;
+    }
+    if let Some(usage) = error.downcast_ref::<clap::Error>() {
+        usage.exit();
+    }
+    match error.downcast::<Report>().or_else(|error| error.downcast::<Diagnostic>().map(Report::from)) {
+        Ok(report) => show(&report),
+        Err(error) => show(&Diagnostic::error(format!("{error:#}")).into()),
+    }
+    ExitCode::FAILURE
+}
+
+/// Prints diagnostics, in colour where standard error takes it.
+fn show(report: &Report) {
+    if !report.is_empty() {
+        // There is nowhere left to report a failure to.
+        let _ = writeln!(anstream::stderr(), "{}\n", report.render(true));
+    }
+}
+
+/// An error in how a command was typed, which ends with status 2.
+fn usage(message: impl std::fmt::Display) -> anyhow::Error {
+    Cli::command().error(clap::error::ErrorKind::ValueValidation, message).into()
+}
+
+/// Makes an interrupt remove any half-written file. Call it before writing one.
+fn tidy_on_interrupt() -> anyhow::Result<()> {
+    Ok(ctrlc::set_handler(|| crate::formats::output::abandon_and_exit(130))?)
+}

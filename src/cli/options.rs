@@ -1,0 +1,142 @@
+//! Options for loading a model and for picturing it.
+
+use crate::appearance::{Background, Keyword, Projection, Style};
+use crate::formats::{LoadOptions, Loaded, Loader, ini};
+use crate::geometry::Point;
+use crate::kinematics::Mechanism;
+use crate::model::View;
+use crate::scene::{Marks, PictureOptions};
+use anyhow::{Result, ensure};
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+#[derive(Args)]
+#[command(next_help_heading = "Loading")]
+pub struct Loading {
+    /// Replace a value in [PARAMS], or a xacro argument
+    #[arg(long = "param", value_name = "NAME=VALUE", value_parser = |text: &str| named(text, |value| Ok(value.to_owned())))]
+    params: Vec<(String, String)>,
+}
+
+/// A model that has loaded whole, and the files that it came from.
+pub struct Opened {
+    pub mechanism: Arc<Mechanism>,
+    inputs: Vec<PathBuf>,
+}
+
+impl Loading {
+    pub fn options(&self) -> LoadOptions {
+        LoadOptions { params: self.params.clone(), ..LoadOptions::default() }
+    }
+
+    /// Loads a model and prints its warnings.
+    pub fn open(&self, model: &Path) -> Result<Opened> {
+        let Loaded { mechanism, report, files, built_in } = Loader::new(self.options()).load(model);
+        let Some(mechanism) = mechanism.filter(|_| !report.has_errors()) else { return Err(report.into()) };
+        super::show(&report);
+        // The process is about to end, and freeing a large model piece by piece would only delay that.
+        std::mem::forget(mechanism.clone());
+        Ok(Opened { mechanism, inputs: files.into_keys().filter(|_| !built_in).collect() })
+    }
+}
+
+impl Opened {
+    /// Fails if writing to `output` would replace one of the model's own files.
+    pub fn protect(&self, output: &Path) -> Result<()> {
+        let Ok(target) = output.canonicalize() else { return Ok(()) };
+        let is_input = self.inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == target));
+        ensure!(!is_input, "{} is one of the model's own files, and is never replaced", output.display());
+        Ok(())
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Picture")]
+pub struct Picturing {
+    /// In pixels
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    size: Option<[usize; 2]>,
+    /// Where the camera stands [default: it frames the model]
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
+    eye: Option<Point>,
+    /// What the camera looks at
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
+    target: Option<Point>,
+    /// The vertical field of view [default: 30]
+    #[arg(long, value_name = "DEGREES", value_parser = number, allow_hyphen_values = true)]
+    fov: Option<f64>,
+    /// Whether far things are smaller
+    #[arg(long, value_parser = keyword::<Projection>(), ignore_case = true)]
+    projection: Option<Projection>,
+    /// How faces and edges are drawn
+    #[arg(long, value_parser = keyword::<Style>(), ignore_case = true)]
+    style: Option<Style>,
+    /// dark, light, transparent, or a colour
+    #[arg(long, value_name = "COLOR", value_parser = |text: &str| ini::background(text).map_err(|fault| fault.summary()))]
+    background: Option<Background>,
+    /// From flat silhouettes to full shading
+    #[arg(long, value_name = "0..1", value_parser = number, allow_hyphen_values = true)]
+    shading: Option<f64>,
+    /// Anti-aliasing
+    #[arg(long, value_parser = ["on", "off"], default_value = "on", ignore_case = true)]
+    aa: String,
+    /// Show how the model is written; give several with commas
+    #[arg(long, value_name = "WHAT", value_parser = ["points", "planes", "frames", "back-faces"], value_delimiter = ',')]
+    show: Vec<String>,
+}
+
+impl Picturing {
+    pub fn options(&self, usual_size: [usize; 2]) -> PictureOptions {
+        let Self { eye, target, fov, projection, style, background, shading, .. } = *self;
+        let shows = |what: &str| self.show.iter().any(|shown| shown == what);
+        PictureOptions {
+            size: self.size.unwrap_or(usual_size),
+            view: View { eye, target, fov, projection, style, background, shading },
+            antialias: self.aa.eq_ignore_ascii_case("on"),
+            marks: Marks {
+                points: shows("points"),
+                planes: shows("planes"),
+                frames: shows("frames"),
+                back_faces: shows("back-faces"),
+            },
+        }
+    }
+}
+
+pub fn keyword<K: Keyword + Send + Sync>() -> impl TypedValueParser<Value = K> {
+    PossibleValuesParser::new(K::words()).try_map(|word| K::from_word(&word).ok_or("unknown word"))
+}
+
+pub fn number(text: &str) -> Result<f64, String> {
+    let hint = if text.contains(',') { "; use a decimal point" } else { "" };
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite())
+        .ok_or(format!("`{text}` is not a finite number{hint}"))
+}
+
+pub fn point(text: &str) -> Result<Point, String> {
+    let numbers = text.split(',').map(number).collect::<Result<Vec<_>, _>>()?;
+    <[f64; 3]>::try_from(numbers)
+        .map(Point::from)
+        .map_err(|found| format!("expected 3 numbers, X,Y,Z, found {}", found.len()))
+}
+
+/// `NAME=VALUE`. The name may be quoted.
+pub fn named<T>(text: &str, value: impl Fn(&str) -> Result<T, String>) -> Result<(String, T), String> {
+    let quoted = crate::expression::quoted_length(text).unwrap_or(0);
+    let equals = quoted + text[quoted..].find('=').ok_or("expected a name, `=` and a value")?;
+    Ok((crate::expression::unquote(text[..equals].trim()).into_owned(), value(&text[equals + 1..])?))
+}
+
+fn size(text: &str) -> Result<[usize; 2], String> {
+    let sides = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some([width.trim().parse().ok()?, height.trim().parse().ok()?]));
+    sides.ok_or("expected a width and a height in pixels, such as 800x600".into())
+}

@@ -1,0 +1,131 @@
+use super::options::{Loading, Picturing, number};
+use super::posing::PosingOptions;
+use crate::film::{Film, FilmOptions};
+use crate::formats::{output::Staged, picture};
+use crate::kinematics::{Playback, Posing};
+use crate::render::Image;
+use crate::scene::{Picture, PictureOptions};
+use anyhow::{Context, Result};
+use indicatif::ProgressBar;
+use std::{
+    io::{self, IsTerminal, Write},
+    path::PathBuf,
+};
+
+/// Write a picture or a film, with no display
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  armini render crane -o crane.png --set boom=40 --background light\n  \
+                        armini render robot.urdf -o robot.gif --turntable")]
+pub struct Render {
+    /// A file, or a built-in sample
+    model: PathBuf,
+    /// A .png or .gif file, or - for raw frames (ffmpeg's bgr0) on standard output
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// How many frames a film has [default: one cycle of the model's movement]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    frames: Option<u32>,
+    /// Frames a second [default: 25]
+    #[arg(long, value_name = "N", value_parser = fps)]
+    fps: Option<f64>,
+    /// Take the camera once round the model
+    #[arg(long)]
+    turntable: bool,
+    #[command(flatten)]
+    loading: Loading,
+    #[command(flatten)]
+    posing: PosingOptions,
+    #[command(flatten)]
+    picturing: Picturing,
+}
+
+fn fps(text: &str) -> Result<f64, String> {
+    number(text)
+        .and_then(|fps| if (0.01..=1000.0).contains(&fps) { Ok(fps) } else { Err("it runs from 0.01 to 1000".into()) })
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Format {
+    Png,
+    Gif,
+    Raw,
+}
+
+impl Render {
+    pub fn run(self) -> Result<()> {
+        let asks_for_film = self.frames.is_some() || self.fps.is_some() || self.turntable;
+        let format = self.format(asks_for_film)?;
+        let opened = self.loading.open(&self.model)?;
+        opened.protect(&self.output)?;
+        let options =
+            self.picturing.options(if format == Format::Gif { [640, 480] } else { PictureOptions::default().size });
+        let (mechanism, posing) = (&opened.mechanism, Posing::from(self.posing));
+        let is_film = format == Format::Gif || (format == Format::Raw && asks_for_film);
+        let (state, playback) = mechanism.pose_to_play(&posing, is_film || posing.time.is_some())?;
+        let save = |write: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>| {
+            if format == Format::Raw {
+                return Ok(write(&mut io::stdout().lock()).and_then(|()| io::stdout().flush())?);
+            }
+            super::tidy_on_interrupt()?;
+            let mut staged = Staged::default();
+            staged
+                .add(&self.output, write)
+                .and_then(|()| staged.replace())
+                .with_context(|| format!("cannot write {}", self.output.display()))
+        };
+        if !is_film {
+            // A still shows its traces over the model's own movement too.
+            let playback = if playback.motion.is_some() { playback } else { Playback::of(&mechanism.model) };
+            let mut still = Picture::of_movement(mechanism, &state, &playback, 0.0, false, &options)?;
+            let image = still.draw(&state);
+            return save(&mut |out| {
+                if format == Format::Png { picture::write_png(image, out) } else { write_raw(image, out) }
+            });
+        }
+        let asked =
+            FilmOptions { frames: self.frames.map(|frames| frames as usize), fps: self.fps, turntable: self.turntable };
+        let mut film = Film::new(mechanism, state, playback, asked, &options)?;
+        let (frames, fps) = (film.frames, film.fps);
+        let progress = ProgressBar::new(frames as u64);
+        let saved = save(&mut |out| {
+            if format == Format::Gif {
+                return picture::write_gif(
+                    out,
+                    frames,
+                    fps,
+                    |frame, image| film.draw(frame, image),
+                    options.size,
+                    || progress.inc(1),
+                );
+            }
+            let mut image = Image::new(options.size);
+            progress.wrap_iter(0..frames).try_for_each(|frame| {
+                film.draw(frame, &mut image);
+                write_raw(&image, out)
+            })
+        });
+        progress.finish_and_clear();
+        saved
+    }
+
+    fn format(&self, asks_for_film: bool) -> Result<Format> {
+        let extension = self.output.extension().unwrap_or_default().to_ascii_lowercase();
+        let problem = match extension.to_str() {
+            _ if self.output.as_os_str() == "-" && io::stdout().is_terminal() => {
+                "raw frames are not for a terminal: pipe them to ffmpeg, or name a file"
+            }
+            _ if self.output.as_os_str() == "-" => return Ok(Format::Raw),
+            Some("gif") => return Ok(Format::Gif),
+            Some("png") if asks_for_film && self.frames != Some(1) => {
+                "a PNG holds one picture: write a film to a .gif file, or to -"
+            }
+            Some("png") => return Ok(Format::Png),
+            _ => "the output must be a .png or .gif file, or - for raw frames, which ffmpeg turns into video",
+        };
+        Err(super::usage(problem))
+    }
+}
+
+fn write_raw(image: &Image, out: &mut dyn Write) -> io::Result<()> {
+    out.write_all(bytemuck::cast_slice(image.pixels()))
+}

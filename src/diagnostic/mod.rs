@@ -1,0 +1,108 @@
+//! What is wrong, where, and what to do about it. Finding faults and printing them are kept apart.
+
+mod print;
+mod report;
+mod source;
+mod wording;
+
+pub use report::Report;
+pub use source::{Place, Source, Span};
+pub use wording::{count, list, nearest, number};
+
+/// The result of reading or checking one thing.
+pub type Checked<T> = Result<T, Diagnostic>;
+
+/// How much a diagnostic matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Severity {
+    /// There is no model.
+    Error,
+    /// A piece of the model, such as a mesh, is missing. Commands fail; the window draws the rest.
+    Omission,
+    /// The model is whole, but may not be what was meant.
+    Warning,
+    /// Follows from a fault that is already reported, so it is never shown.
+    Echo,
+}
+
+/// One fault. It prints as a compiler's would: file, line, the line itself, a caret and a hint.
+#[derive(Clone, Debug)]
+pub struct Diagnostic(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    severity: Severity,
+    message: String,
+    place: Option<Place>,
+    related: Vec<(Place, String)>,
+    hint: Option<String>,
+}
+
+impl Diagnostic {
+    pub(crate) fn error(message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self(Box::new(Details { severity: Severity::Error, message, place: None, related: Vec::new(), hint: None }))
+    }
+
+    pub(crate) fn echo() -> Self {
+        Self::error("").with_severity(Severity::Echo)
+    }
+
+    pub(crate) fn with_severity(mut self, severity: Severity) -> Self {
+        self.0.severity = severity;
+        self
+    }
+
+    pub(crate) fn warning(self) -> Self {
+        self.with_severity(Severity::Warning)
+    }
+
+    /// Points it at a place, unless it has one.
+    pub(crate) fn at(mut self, place: &Place) -> Self {
+        self.0.place.get_or_insert_with(|| place.clone());
+        self
+    }
+
+    /// Shows another line that bears on it.
+    pub(crate) fn also(mut self, place: &Place, label: impl Into<String>) -> Self {
+        self.0.related.push((place.clone(), label.into()));
+        self
+    }
+
+    pub(crate) fn hint(mut self, hint: impl Into<String>) -> Self {
+        self.0.hint = Some(hint.into());
+        self
+    }
+
+    /// Hints at the nearest of the names that `word` might have been, or else lists them if they are few.
+    pub(crate) fn suggest<'a>(self, word: &str, names: impl Iterator<Item = &'a str> + Clone) -> Self {
+        const FEW: usize = 30;
+        if let Some(name) = nearest(word, names.clone()) {
+            return self.hint(format!("did you mean `{name}`?"));
+        }
+        let names: Vec<_> = names.take(FEW + 1).collect();
+        if (1..=FEW).contains(&names.len()) { self.hint(format!("choose from {}", names.join(", "))) } else { self }
+    }
+
+    /// How much it matters.
+    pub fn severity(&self) -> Severity {
+        self.0.severity
+    }
+
+    /// The cause, in one line.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The cause and the hint, in one line.
+    pub(crate) fn summary(&self) -> String {
+        self.0.hint.as_ref().map_or_else(|| self.0.message.clone(), |hint| format!("{}; {hint}", self.0.message))
+    }
+
+    /// The text that it points at.
+    pub fn place(&self) -> Option<&Place> {
+        self.0.place.as_ref()
+    }
+}
+
+impl std::error::Error for Diagnostic {}

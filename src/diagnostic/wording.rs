@@ -1,0 +1,63 @@
+//! Small helps for writing messages.
+
+/// The name that `word` is most likely a misspelling of.
+pub fn nearest<'a>(word: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    const LONGEST_NAME: usize = 200;
+    if word.len() > LONGEST_NAME {
+        return None;
+    }
+    let word = word.to_lowercase();
+    let allowed = (word.chars().count() + 1) / 3;
+    names
+        .filter(|name| name.len().abs_diff(word.len()) <= allowed + 1)
+        .map(|name| (strsim::osa_distance(&word, &name.to_lowercase()), name))
+        .filter(|&(distance, _)| distance <= allowed)
+        .min_by_key(|&(distance, _)| distance)
+        .map(|(_, name)| name)
+}
+
+/// `1 joint`, `2 joints`.
+pub fn count(how_many: usize, noun: &str) -> String {
+    format!("{how_many} {noun}{}", if how_many == 1 { "" } else { "s" })
+}
+
+/// `` `a`, `b` and `c` ``, cut short if there are many.
+pub fn list<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    const MOST: usize = 8;
+    let mut names = names.into_iter();
+    let mut quoted: Vec<_> = names.by_ref().take(MOST).map(|name| format!("`{name}`")).collect();
+    let last = match names.count() {
+        0 => quoted.pop().unwrap_or_default(),
+        more => format!("{more} more"),
+    };
+    if quoted.is_empty() { last } else { format!("{} and {last}", quoted.join(", ")) }
+}
+
+/// A number to six significant digits, with no trailing zeros.
+pub fn number(value: f64) -> String {
+    let rounded: f64 = format!("{value:.5e}").parse().unwrap_or(value);
+    if rounded == 0.0 || (1e-6..1e12).contains(&rounded.abs()) {
+        (rounded + 0.0).to_string()
+    } else {
+        format!("{rounded:e}")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn suggests_only_near_spellings() {
+        let names = ["Offset", "Axis", "jib"];
+        assert_eq!(nearest("ofset", names.into_iter()), Some("Offset"));
+        assert_eq!(nearest("jip", names.into_iter()), Some("jib"));
+        assert_eq!(nearest("weight", names.into_iter()), None);
+    }
+
+    #[test]
+    fn words_numbers_and_lists() {
+        assert_eq!([number(0.1 + 0.2), number(-0.0), number(75.10004), number(2e-9)], ["0.3", "0", "75.1", "2e-9"]);
+        assert_eq!([list(["a"]), list(["a", "b", "c"])], ["`a`", "`a`, `b` and `c`"]);
+    }
+}

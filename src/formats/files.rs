@@ -1,0 +1,80 @@
+//! Reads the files of one load, and remembers which, so that a watcher can follow them.
+
+use super::samples;
+use crate::diagnostic::{Checked, Diagnostic, Place, Source};
+use std::{
+    borrow::Cow,
+    collections::BTreeMap,
+    fs, io,
+    io::Read,
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::SystemTime,
+};
+
+const MAX_BYTES: u64 = 512 << 20;
+
+/// Enough of a file's metadata to tell that it has changed, appeared or gone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stamp(Option<(u64, Option<SystemTime>, Option<SystemTime>)>);
+
+impl Stamp {
+    pub fn of(path: &Path) -> Self {
+        Self(fs::metadata(path).ok().map(|file| (file.len(), file.modified().ok(), file.created().ok())))
+    }
+}
+
+#[derive(Default)]
+pub struct Files {
+    /// Whether paths name the built-in samples, not files on disk.
+    pub built_in: bool,
+    /// Every file asked for, found or not, as it was just before it was read.
+    pub seen: BTreeMap<PathBuf, Stamp>,
+}
+
+impl Files {
+    /// Notes a file that the model depends on.
+    pub fn note(&mut self, path: &Path) -> Stamp {
+        *self.seen.entry(path.to_owned()).or_insert_with(|| Stamp::of(path))
+    }
+
+    /// A file's text. `from` is the line that asks for it.
+    pub fn source(&mut self, path: &Path, from: Option<&Place>) -> Checked<Arc<Source>> {
+        self.note(path);
+        let bytes = match samples::file(path).filter(|_| self.built_in) {
+            Some(text) => Ok(Cow::Borrowed(text.as_bytes())),
+            None => read(path).map(Cow::Owned),
+        };
+        let bytes = bytes.map_err(|error| {
+            let fault = Diagnostic::error(format!("cannot read {}: {error}", path.display()));
+            from.into_iter().fold(fault, Diagnostic::at)
+        })?;
+        Ok(Source::new(path, unix_lines(encoding_rs::UTF_8.decode(&bytes).0), from.cloned()))
+    }
+}
+
+/// A file's bytes, unless there are more than the limit.
+pub fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let file = fs::File::open(path)?;
+    let length = file.metadata()?.len();
+    let mut bytes = Vec::new();
+    if length <= MAX_BYTES {
+        bytes.reserve_exact(length as usize);
+        // A pipe or a device has no length to go by.
+        file.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+    }
+    if length.max(bytes.len() as u64) > MAX_BYTES {
+        Err(io::Error::other("it is larger than the limit of 512 MiB"))
+    } else {
+        Ok(bytes)
+    }
+}
+
+pub fn unix_lines(text: Cow<str>) -> String {
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() }
+}
+
+/// The path that `written` means in the file `from`. Either slash separates folders.
+pub fn beside(from: &Path, written: &str) -> PathBuf {
+    from.parent().unwrap_or(Path::new("")).join(written.replace('\\', "/"))
+}

@@ -1,0 +1,77 @@
+//! Sets of points or planes as runs, since `Points=0-999999` must cost no more than it takes to write.
+
+use crate::model::ObjectId;
+use std::{collections::BTreeMap, ops::Range};
+
+/// A set of indices: runs that are sorted and do not touch.
+#[derive(Default)]
+pub struct Runs(Vec<Range<usize>>);
+
+impl FromIterator<Range<usize>> for Runs {
+    fn from_iter<I: IntoIterator<Item = Range<usize>>>(runs: I) -> Self {
+        let mut runs: Vec<_> = runs.into_iter().collect();
+        runs.sort_unstable_by_key(|run| run.start);
+        runs.dedup_by(|next, kept| {
+            let touches = next.start <= kept.end;
+            if touches {
+                kept.end = kept.end.max(next.end);
+            }
+            touches
+        });
+        Self(runs)
+    }
+}
+
+impl Runs {
+    pub fn count(&self) -> usize {
+        self.0.iter().map(ExactSizeIterator::len).sum()
+    }
+
+    pub fn indices(&self) -> impl Iterator<Item = usize> + '_ {
+        self.0.iter().cloned().flatten()
+    }
+
+    pub fn contains(&self, other: &Self) -> bool {
+        other.0.iter().all(|run| {
+            let after = self.0.partition_point(|own| own.start <= run.start);
+            after > 0 && self.0[after - 1].end >= run.end
+        })
+    }
+}
+
+/// Which object claimed each index last.
+#[derive(Default)]
+pub struct Claims {
+    /// The owner from each index up to the next one here.
+    changes: BTreeMap<usize, Option<ObjectId>>,
+}
+
+impl Claims {
+    fn owner(&self, index: usize) -> Option<ObjectId> {
+        self.changes.range(..=index).next_back().and_then(|(_, &owner)| owner)
+    }
+
+    /// Claims a set for an object. Returns the owners that it takes over from, each with an index that it had.
+    pub fn claim(&mut self, set: &Runs, object: ObjectId) -> Vec<(usize, Option<ObjectId>)> {
+        let mut former = Vec::new();
+        for run in &set.0 {
+            former.push((run.start, self.owner(run.start)));
+            self.changes.insert(run.end, self.owner(run.end));
+            former.extend(self.changes.extract_if(run.start + 1..run.end, |_, _| true));
+            self.changes.insert(run.start, Some(object));
+        }
+        former
+    }
+
+    /// The owner of each index below `count`.
+    pub fn owners(&self, count: usize) -> Vec<Option<u32>> {
+        let mut owners = Vec::with_capacity(count);
+        let mut current = None;
+        for (&index, &owner) in &self.changes {
+            owners.resize(index, current);
+            current = owner.map(|owner| owner as u32);
+        }
+        owners.resize(count, None);
+        owners
+    }
+}

@@ -1,0 +1,154 @@
+//! Text to headers and entries. rust-ini gets one line at a time, without its comment: given a whole file it
+//! joins stray lines to the next key, and it keeps no positions.
+
+use crate::diagnostic::{Checked, Report, Span};
+use crate::expression::quoted_length;
+use ini::{Ini, ParseOption};
+use rayon::prelude::*;
+use std::borrow::Cow;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+/// Bytes of the file. Millions are held at once, so they are smaller than a [`Span`].
+#[derive(Clone, Copy)]
+pub struct Extent(u32, u32);
+
+impl Extent {
+    fn of(span: Span) -> Self {
+        Self(span.range().start as u32, span.range().end as u32)
+    }
+
+    pub fn within(self, file: Span<'_>) -> Span<'_> {
+        file.slice(self.0 as usize..self.1 as usize)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Line {
+    /// What is between the brackets.
+    Header(Extent),
+    Entry([Extent; 2]),
+    /// A line whose fault has been reported.
+    Broken,
+}
+
+/// Reads pieces on all threads, and gives up on those after one that is full of errors.
+pub fn in_parallel<P: Send, T: Send>(
+    pieces: Vec<P>,
+    report: &mut Report,
+    read: impl Fn(P, &mut Report) -> T + Sync,
+) -> Vec<T> {
+    let first_full = AtomicUsize::new(usize::MAX);
+    let read = |(index, piece): (usize, P)| {
+        let mut report = Report::default();
+        let result = (index < first_full.load(Relaxed)).then(|| read(piece, &mut report))?;
+        if report.is_full() {
+            first_full.fetch_min(index, Relaxed);
+        }
+        Some((result, report))
+    };
+    let results: Vec<_> = pieces.into_par_iter().enumerate().map(read).collect();
+    results.into_iter().flatten().map(|(result, found)| (report.absorb(found), result).1).collect()
+}
+
+/// The lines of `text`, in runs.
+pub fn read(text: Span, report: &mut Report) -> Vec<Vec<Line>> {
+    const PIECE: usize = 1 << 18;
+    let mut pieces = Vec::new();
+    let mut rest = text;
+    while !rest.is_empty() {
+        let least = rest.floor_char_boundary(PIECE);
+        let end = rest[least..].find('\n').map_or(rest.len(), |at| least + at + 1);
+        pieces.push(rest.slice(..end));
+        rest = rest.slice(end..);
+    }
+    in_parallel(pieces, report, |piece, report| {
+        let mut lines = Vec::new();
+        for line in piece.text.split('\n').map(|line| piece.narrow(line).trimmed()) {
+            if report.is_full() {
+                break;
+            }
+            lines.extend(read_line(line, report));
+        }
+        lines
+    })
+}
+
+fn read_line(line: Span, report: &mut Report) -> Option<Line> {
+    let masked = mask_quotes(&line);
+    let end =
+        masked.match_indices([';', '#']).find(|&(at, _)| starts_comment(&masked, at)).map_or(line.len(), |(at, _)| at);
+    let (code, comment) = (line.slice(..end).trimmed(), line.slice(end..));
+    if code.is_empty() {
+        return None;
+    }
+    let read = check_characters(code, comment).and_then(|()| split(code, &masked[..code.len()]));
+    Some(report.take(read).unwrap_or_else(|| match code.text.strip_prefix('[') {
+        // Take it for the header that it looks like, so that its keys are not blamed as well.
+        Some(inner) => Line::Header(Extent::of(code.narrow(inner.split(']').next().unwrap_or(inner)).trimmed())),
+        None => Line::Broken,
+    }))
+}
+
+/// The text with each quoted stretch blanked out, byte for byte, so that nothing in one counts as punctuation.
+pub fn mask_quotes(text: &str) -> Cow<'_, str> {
+    let mut masked = Cow::Borrowed(text);
+    let mut from = 0;
+    while let Some(at) = text[from..].find('"').map(|at| from + at) {
+        // A quote that ends a word marks inches.
+        let length = quoted_length(&text[at..]).filter(|_| !text[..at].ends_with(char::is_alphanumeric));
+        if let Some(length) = length {
+            masked.to_mut().replace_range(at..at + length, &"_".repeat(length));
+        }
+        from = at + length.unwrap_or(1);
+    }
+    masked
+}
+
+fn starts_comment(line: &str, at: usize) -> bool {
+    let stands_alone =
+        line[..at].ends_with(char::is_whitespace) && line[at + 1..].chars().next().is_none_or(char::is_whitespace);
+    line[at..].starts_with(';') || at == 0 || stands_alone
+}
+
+fn check_characters(code: Span, comment: Span) -> Checked<()> {
+    if !code.is_ascii()
+        && let Some(at) = code.find(char::REPLACEMENT_CHARACTER)
+    {
+        return Err(code.slice(at..at + 3).error("this character is not valid UTF-8").hint("save the file as UTF-8"));
+    }
+    // In `1,5;2` the rest is no comment.
+    let Some(rest) = comment.strip_prefix(';') else { return Ok(()) };
+    let rest = rest.split(" ;").next().and_then(|rest| rest.split(" #").next()).unwrap_or(rest);
+    let is_numeric = |c: char| c.is_ascii_digit() || ",;.+-eE \t".contains(c);
+    let starts_number = rest.trim_start_matches(['-', '+', '.']).starts_with(|c: char| c.is_ascii_digit());
+    if starts_number && rest.chars().all(is_numeric) && code.ends_with(|c: char| c.is_ascii_digit()) {
+        let fault = comment.slice(..1).error("numbers are separated by commas, and use a decimal point");
+        return Err(fault.hint("write `1.5, 2`, not `1,5;2`; if this is a comment, put a space after the `;`"));
+    }
+    Ok(())
+}
+
+fn split(code: Span, masked: &str) -> Checked<Line> {
+    let options = ParseOption { enabled_quote: false, enabled_escape: false, ..ParseOption::default() };
+    let parsed = Ini::load_from_str_opt(masked, options).ok();
+    if masked.starts_with('[') {
+        let name = parsed.as_ref().and_then(|parsed| parsed.sections().flatten().next());
+        return match (name, masked.find(']').map(|at| code.slice(at + 1..).trimmed())) {
+            (_, Some(extra)) if !extra.is_empty() => Err(extra.error("a section's header stands alone on its line")),
+            (Some(name), _) => Ok(Line::Header(Extent::of(code.slice(1..).trimmed().slice(..name.len())))),
+            (None, _) => Err(code.error("this section's header has no closing `]`")),
+        };
+    }
+    match parsed.as_ref().and_then(|parsed| parsed.iter().next()?.1.iter().next()) {
+        Some((key, value)) => {
+            Ok(Line::Entry([code.slice(..key.len()), code.slice(code.len() - value.len()..)].map(Extent::of)))
+        }
+        None if code.starts_with(['=', ':']) => Err(code.slice(..1).error("this line has no key")),
+        None => Err(code.error("this line has no `=`").hint(match code.split_once(char::is_whitespace) {
+            Some((key, value)) if code.len() < 60 && key.chars().all(char::is_alphanumeric) => {
+                format!("write `{key} = {}`, or start the line with `;` if it is a comment", value.trim())
+            }
+            _ => "a line is `key = value`, a `[SECTION]`, or a comment that starts with `;`".into(),
+        })),
+    }
+}

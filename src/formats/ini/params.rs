@@ -1,0 +1,146 @@
+//! `[PARAMS]`, and the expressions that use them.
+
+use super::document::{Entry, Section};
+use super::values;
+use crate::diagnostic::{Checked, Diagnostic, Place, Report, Source, Span, list};
+use crate::expression::{self, Term};
+use crate::formats::loader::Argument;
+use crate::model::{Directory, Names, Param, dependency_order};
+
+#[derive(Default)]
+pub struct Params {
+    names: Names,
+    /// Not a number where the param has a fault.
+    values: Vec<f64>,
+    places: Vec<Place>,
+    /// Whether a line was lost, so that any name might have been a param.
+    is_damaged: bool,
+    pub adjustable: Vec<Param>,
+}
+
+impl Params {
+    pub fn read(section: Option<&Section>, arguments: &[Argument], report: &mut Report) -> Self {
+        let entries = section.map(|section| section.unique_entries(report)).unwrap_or_default();
+        let names: Vec<_> = entries.iter().map(|entry| values::text(entry.key)).collect();
+        let mut params = Self {
+            names: Names::of(names.iter().map(String::as_str)),
+            values: vec![f64::NAN; entries.len()],
+            places: entries.iter().map(|entry| entry.key.place()).collect(),
+            is_damaged: section.is_some_and(|section| section.broken_lines > 0),
+            adjustable: Vec::new(),
+        };
+        let mut formulas = Vec::new();
+        for entry in &entries {
+            formulas.push(if report.is_full() { None } else { report.take(params.formula(entry)) });
+        }
+        for argument in arguments {
+            if let Some((index, value)) = report.take(params.argument(argument)) {
+                (formulas[index], params.values[index]) = (None, value);
+            }
+        }
+        let needs = |index: usize| formulas[index].as_ref().map(expression::Formula::variables).unwrap_or_default();
+        let (order, rings) = dependency_order(entries.len(), needs);
+        for ring in rings {
+            let how = if ring.len() == 1 { "is defined by itself" } else { "are defined by one another, in a ring" };
+            report.add(
+                params.places[ring[0]]
+                    .error(format!("{} {how}", list(ring.iter().map(|&index| names[index].as_str())))),
+            );
+        }
+        for index in order {
+            if let Some(formula) = &formulas[index]
+                && needs(index).iter().all(|&needed| !params.values[needed].is_nan())
+            {
+                params.values[index] =
+                    report.take(finite(formula.evaluate(&params.values), entries[index].value)).unwrap_or(f64::NAN);
+            }
+        }
+        for ((entry, name), &value) in entries.iter().zip(names).zip(&params.values) {
+            params.adjustable.extend(values::bare(entry.value).parse().ok().map(|written| Param {
+                name,
+                written,
+                value,
+            }));
+        }
+        params
+    }
+
+    fn formula(&self, entry: &Entry) -> Checked<expression::Formula> {
+        if !entry.key.starts_with('"') && !expression::is_plain_name(&entry.key) {
+            return Err(entry
+                .key
+                .error(format!("`{}` cannot name a param", entry.key))
+                .hint("use letters, digits and `_`, or put it in double quotes"));
+        }
+        let value =
+            if self.names.get(&values::text(entry.value)).is_some() { entry.value } else { values::bare(entry.value) };
+        expression::parse(value, |name, written| Ok(self.index(name, written)?.map(Term::Variable)))
+    }
+
+    fn argument(&self, Argument { name, value, place }: &Argument) -> Checked<(usize, f64)> {
+        let index = self.names.find(name, "param").map_err(|fault| place.iter().fold(fault, Diagnostic::at))?;
+        let typed = Source::new("--param", format!("{name}={value}"), None);
+        Ok((index, Self::default().evaluate(typed.span().slice(name.len() + 1..))?))
+    }
+
+    /// A param's index, or `None` for `pi`.
+    fn index(&self, name: &str, written: Span) -> Checked<Option<usize>> {
+        match self.names.get(name) {
+            None if !name.eq_ignore_ascii_case("pi") => Err(self.unknown(name, written, "param", std::iter::empty())),
+            found => Ok(found),
+        }
+    }
+
+    /// The fault of a name that is neither a param nor one of `others`.
+    pub fn unknown<'a>(
+        &'a self,
+        name: &str,
+        written: Span,
+        kind: &str,
+        others: impl Iterator<Item = &'a str> + Clone,
+    ) -> Diagnostic {
+        if self.is_damaged {
+            return Diagnostic::echo();
+        }
+        let fault = written
+            .error(format!("there is no {kind} `{written}`"))
+            .hint("a name that stands for a number is defined in [PARAMS]");
+        fault.suggest(name, self.names.iter().chain(others))
+    }
+
+    /// A param's value, if there is a param of this name.
+    pub fn get(&self, name: &str) -> Option<Checked<f64>> {
+        let value = self.values[self.names.get(name)?];
+        Some(if value.is_nan() { Err(Diagnostic::echo()) } else { Ok(value) })
+    }
+
+    /// The value of one expression.
+    pub fn evaluate(&self, text: Span) -> Checked<f64> {
+        // Classic files hold millions of plain numbers.
+        if let Ok(plain) = text.parse::<f64>()
+            && plain.is_finite()
+        {
+            return Ok(plain);
+        }
+        let resolve = |name: &str, written| {
+            self.index(name, written)?.and_then(|_| self.get(name)).transpose().map(|value| value.map(Term::Number))
+        };
+        finite(expression::parse(text, resolve)?.evaluate(&[]), text)
+    }
+
+    /// A link's formula could not tell a param from a joint of the same name.
+    pub fn check_apart_from(&self, names: &Directory, report: &mut Report) {
+        for (name, place) in self.names.iter().zip(&self.places).filter(|(name, _)| names.moving_joint(name).is_some())
+        {
+            report.add(
+                place
+                    .error(format!("the param `{name}` has the name of a joint"))
+                    .hint(format!("rename it, to `{name}_length` for example")),
+            );
+        }
+    }
+}
+
+fn finite(value: f64, text: Span) -> Checked<f64> {
+    if value.is_finite() { Ok(value) } else { Err(text.error(format!("`{text}` does not give a finite number"))) }
+}

@@ -1,0 +1,192 @@
+//! From a path to a mechanism, whatever the format, through any includes.
+
+use super::files::{Files, Stamp, unix_lines};
+use super::{ini, samples};
+use crate::diagnostic::{Checked, Diagnostic, Place, Report, Source};
+use crate::kinematics::Mechanism;
+use crate::model::{Up, check_object_count, check_triangle_count};
+use std::{
+    collections::{BTreeMap, HashMap},
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+const MAX_INCLUDE_DEPTH: usize = 16;
+
+/// What a model's own files do not say.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct LoadOptions {
+    /// Names and values that replace those of `[PARAMS]`, or of a xacro file's arguments.
+    pub params: Vec<(String, String)>,
+    /// The folder of each ROS package that is not to be searched for.
+    pub packages: Vec<(String, PathBuf)>,
+    /// Which way is up in glTF meshes.
+    pub gltf_up: Up,
+}
+
+/// Loads models. Keep one to load a model again, and it reads only the meshes that have changed.
+#[derive(Default)]
+pub struct Loader {
+    /// They apply to each load.
+    pub options: LoadOptions,
+}
+
+/// The outcome of a load.
+pub struct Loaded {
+    /// It is there unless the report holds an error, and may be there with only a mesh missing.
+    pub mechanism: Option<Arc<Mechanism>>,
+    /// Errors and warnings.
+    pub report: Report,
+    /// Every file that was asked for, found or not.
+    pub(crate) files: BTreeMap<PathBuf, Stamp>,
+    /// Whether those are built-in files.
+    pub(crate) built_in: bool,
+}
+
+impl Loaded {
+    /// The mechanism, if it is whole.
+    pub fn into_result(self) -> Result<Arc<Mechanism>, Report> {
+        self.mechanism.filter(|_| !self.report.has_errors()).ok_or(self.report)
+    }
+}
+
+impl Loader {
+    /// A loader with these options.
+    pub fn new(options: LoadOptions) -> Self {
+        Self { options }
+    }
+
+    /// Loads a file or, where no file has that name, a built-in sample.
+    pub fn load(&mut self, path: impl AsRef<Path>) -> Loaded {
+        let path = path.as_ref();
+        let name = path.to_string_lossy();
+        match samples::find(&name).filter(|_| !path.is_file()) {
+            Some(sample) => self.load_built_in(&sample),
+            None if path.extension().is_none() && !path.exists() => self.run(false, |load, _| {
+                load.files.note(path);
+                Err(Diagnostic::error(format!("there is no file or sample `{name}`")).suggest(&name, samples::names()))
+            }),
+            None => self.run(false, |load, arguments| load.file(path, arguments, None)),
+        }
+    }
+
+    pub(crate) fn load_built_in(&mut self, path: &Path) -> Loaded {
+        self.run(true, |load, arguments| load.file(path, arguments, None))
+    }
+
+    /// Loads INI text as if it were the file at `path`.
+    pub fn load_text(&mut self, path: impl AsRef<Path>, text: &str) -> Loaded {
+        let source = Source::new(path.as_ref(), unix_lines(text.into()), None);
+        self.run(false, |load, arguments| load.ini(&source, arguments))
+    }
+
+    fn run(&mut self, built_in: bool, read: impl FnOnce(&mut Load, &[Argument]) -> Checked<Arc<Mechanism>>) -> Loaded {
+        let argument =
+            |(name, value): &(String, String)| Argument { name: name.clone(), value: value.clone(), place: None };
+        let arguments: Vec<_> = self.options.params.iter().map(argument).collect();
+        let mut load = Load {
+            loader: self,
+            files: Files { built_in, ..Files::default() },
+            report: Report::default(),
+            spent: Spent::default(),
+            colors_taken: 0,
+            open: Vec::new(),
+            included: HashMap::new(),
+        };
+        let mechanism = read(&mut load, &arguments);
+        Loaded { mechanism: load.report.take(mechanism), report: load.report, files: load.files.seen, built_in }
+    }
+}
+
+/// A value for one of a file's params, from the command line or from the line that includes it.
+pub struct Argument {
+    pub name: String,
+    pub value: String,
+    pub place: Option<Place>,
+}
+
+/// How much of the limits the model has used so far, so that it is refused before the excess is built.
+#[derive(Clone, Copy, Default)]
+pub struct Spent {
+    objects: usize,
+    triangles: f64,
+    is_over: bool,
+}
+
+impl Spent {
+    /// Fails on the line that first passes a limit, and quietly from then on.
+    pub fn add(&mut self, objects: usize, triangles: f64, place: &Place) -> Checked<()> {
+        if self.is_over {
+            return Err(Diagnostic::echo());
+        }
+        self.objects += objects;
+        self.triangles += triangles;
+        let within = check_object_count(self.objects, place).and(check_triangle_count(self.triangles, place));
+        self.is_over = within.is_err();
+        within
+    }
+}
+
+/// One load in progress.
+pub struct Load<'a> {
+    pub loader: &'a mut Loader,
+    pub files: Files,
+    pub report: Report,
+    pub spent: Spent,
+    /// How far through the palette it has got.
+    pub colors_taken: usize,
+    /// The files being read, outermost first.
+    open: Vec<PathBuf>,
+    /// A leg that is included six times is read once.
+    included: HashMap<(PathBuf, Vec<(String, String)>), Option<Arc<Mechanism>>>,
+}
+
+impl Load<'_> {
+    /// Loads the model that the line `from` includes, and counts it against the limits.
+    pub fn include(&mut self, path: &Path, arguments: &[Argument], from: &Place) -> Checked<Arc<Mechanism>> {
+        self.spent.add(0, 0.0, from)?;
+        let identity = identity(path);
+        if self.open.contains(&identity) {
+            return Err(from.error(format!("{} includes itself", path.display())));
+        }
+        if self.open.len() > MAX_INCLUDE_DEPTH {
+            return Err(from.error(format!("includes are nested deeper than the limit of {MAX_INCLUDE_DEPTH}")));
+        }
+        let key =
+            (identity, arguments.iter().map(|argument| (argument.name.clone(), argument.value.clone())).collect());
+        if !self.included.contains_key(&key) {
+            let before = self.spent;
+            let loaded = self.file(path, arguments, Some(from));
+            self.spent = Spent { is_over: self.spent.is_over, ..before };
+            self.included.insert(key.clone(), self.report.take(loaded));
+        }
+        let inner = self.included[&key].clone().ok_or_else(Diagnostic::echo)?;
+        let points: usize = inner.model.drawings.iter().map(|drawing| drawing.points.len()).sum();
+        self.spent.add(inner.model.objects.len(), inner.model.triangle_count().max(points / 3) as f64, from)?;
+        Ok(inner)
+    }
+
+    fn file(&mut self, path: &Path, arguments: &[Argument], from: Option<&Place>) -> Checked<Arc<Mechanism>> {
+        self.open.push(identity(path));
+        let loaded = self.files.source(path, from).and_then(|source| self.ini(&source, arguments));
+        self.open.pop();
+        loaded
+    }
+
+    fn ini(&mut self, source: &Arc<Source>, arguments: &[Argument]) -> Checked<Arc<Mechanism>> {
+        let errors = self.report.error_count();
+        let draft = ini::read(self, source.span(), arguments)?;
+        self.finish(draft, &source.span().slice(..0).place(), errors)
+    }
+
+    /// Checks a draft even if reading it has added to `errors`, so that one run reports all faults.
+    fn finish(&mut self, draft: crate::model::Draft, file: &Place, errors: usize) -> Checked<Arc<Mechanism>> {
+        let model = draft.build(file, &mut self.report).filter(|_| self.report.error_count() == errors);
+        model.and_then(|model| Mechanism::assemble(model, &mut self.report)).map(Arc::new).ok_or_else(Diagnostic::echo)
+    }
+}
+
+/// The same for every path to one file.
+fn identity(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}

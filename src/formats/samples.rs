@@ -1,0 +1,54 @@
+//! The files of `models/`, built into the binary.
+
+use std::path::{Path, PathBuf};
+
+macro_rules! embed {
+    ($($path:literal,)*) => {
+        &[$(($path, include_str!(concat!("../../models/", $path))),)*]
+    };
+}
+
+/// Each path below `models/`, and its text. Files in folders are pieces that others use.
+const FILES: &[(&str, &str)] = embed! {
+    "robot-arm.ini",
+    "new/starter.ini",
+};
+
+/// The sample that opens when no model is named.
+pub const DEFAULT: &str = "robot-arm";
+
+/// The file that `armini new` starts from.
+pub const STARTER: &str = "new/starter.ini";
+
+/// The name of each sample.
+pub fn names() -> impl Iterator<Item = &'static str> + Clone {
+    FILES.iter().filter(|(path, _)| !path.contains('/')).filter_map(|(path, _)| path.strip_suffix(".ini"))
+}
+
+/// The built-in path of the sample with this name.
+pub fn find(name: &str) -> Option<PathBuf> {
+    names().find(|known| known.eq_ignore_ascii_case(name)).map(|known| format!("{known}.ini").into())
+}
+
+/// The text of a built-in file.
+pub fn file(path: &Path) -> Option<&'static str> {
+    FILES.iter().find(|(known, _)| Path::new(known) == path).map(|&(_, text)| text)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_file_in_models_is_built_in() {
+        let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("models");
+        let mut pending = vec![root.clone()];
+        while let Some(path) = pending.pop() {
+            if path.is_dir() {
+                pending.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
+            } else if path.extension().is_some_and(|extension| extension == "ini") {
+                assert!(file(path.strip_prefix(&root).unwrap()).is_some(), "{} is not built in", path.display());
+            }
+        }
+    }
+}

@@ -1,0 +1,248 @@
+//! Closed solids that face outward. The unit ones are built once, and scaled wherever they are used.
+
+use super::triangulate::{cut, double_area};
+use super::{CrossesItself, Mesh, Point, Rotation, Transform, Vector};
+use nalgebra::Point2;
+use std::sync::{Arc, LazyLock};
+
+pub use super::gear::{TRIANGLES_PER_TOOTH, gear};
+
+/// How many sides a round shape has.
+pub const SIDES: usize = 48;
+/// Enough for a rod that is too thin to show its sides.
+const SLENDER_SIDES: usize = 16;
+
+/// Sides of 1, centred.
+pub static CUBE: LazyLock<Arc<Mesh>> = LazyLock::new(|| {
+    let square = [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]].map(Point2::from);
+    Arc::new(extrude(&square, &[[0, 1, 2], [0, 2, 3]], 1.0))
+});
+
+/// A radius and a height of 1, centred, along Y.
+pub static CYLINDER: LazyLock<Arc<Mesh>> = LazyLock::new(|| cylinder(SIDES));
+static SLENDER_CYLINDER: LazyLock<Arc<Mesh>> = LazyLock::new(|| cylinder(SLENDER_SIDES));
+
+/// A radius of 1.
+pub static SPHERE: LazyLock<Arc<Mesh>> = LazyLock::new(|| {
+    let rings = SIDES / 2;
+    let latitude = |ring: usize| {
+        let (sin, cos) = (std::f64::consts::PI * ring as f64 / rings as f64).sin_cos();
+        Point2::new(if ring == rings { 0.0 } else { sin }, -cos)
+    };
+    Arc::new(revolve(&(0..=rings).map(latitude).collect::<Vec<_>>(), SIDES))
+});
+
+fn cylinder(sides: usize) -> Arc<Mesh> {
+    Arc::new(revolve(&[[0.0, -0.5], [1.0, -0.5], [1.0, 0.5], [0.0, 0.5]].map(Point2::from), sides))
+}
+
+/// The unit cylinder that suits a rod of these proportions.
+pub fn rod_mesh(radius: f64, length: f64) -> &'static Arc<Mesh> {
+    if length > radius * 20.0 { &SLENDER_CYLINDER } else { &CYLINDER }
+}
+
+/// Lays a unit cylinder between two points.
+pub fn rod_transform(radius: f64, from: Point, to: Point) -> Transform {
+    let along = to - from;
+    // A rod is the same from either end, so the half turn, which has no one axis, is never needed.
+    let upward = if along.y < 0.0 { -along } else { along };
+    let turn = Rotation::rotation_between(&Vector::y(), &upward).unwrap_or_default();
+    let scale = Transform::new_nonuniform_scaling(&Vector::new(radius, along.norm(), radius));
+    Transform::new_translation(&nalgebra::center(&from, &to).coords) * turn.to_homogeneous() * scale
+}
+
+/// An outline in XY, either way round, given a depth along Z.
+pub fn prism(outline: &[Point2<f64>], depth: f64) -> Result<Mesh, CrossesItself> {
+    let outline = tidy(outline);
+    Ok(extrude(&outline, &cut(&outline)?, depth))
+}
+
+/// A profile of radius and height, revolved about Y. Its ends are capped, unless it ends where it began.
+pub fn lathe(profile: &[Point2<f64>]) -> Result<Mesh, CrossesItself> {
+    let mut outline = profile.to_vec();
+    if let [first, .., last] = profile
+        && first != last
+    {
+        outline.extend([last, first].map(|end| Point2::new(0.0, end.y)));
+    }
+    let outline = tidy(&outline);
+    cut(&outline)?;
+    Ok(revolve(&outline, SIDES))
+}
+
+/// The outline counter-clockwise, without the corners that are not corners, which earcut would leave out of a cap.
+fn tidy(outline: &[Point2<f64>]) -> Vec<Point2<f64>> {
+    let in_line = |a: Point2<f64>, b: Point2<f64>, c: Point2<f64>| {
+        (b - a).perp(&(c - b)).abs() <= 1e-12 * (b - a).dot(&(c - b)).abs()
+    };
+    let mut kept = std::collections::VecDeque::new();
+    for &corner in outline {
+        while kept.len() >= 2 && in_line(kept[kept.len() - 2], kept[kept.len() - 1], corner) {
+            kept.pop_back();
+        }
+        kept.push_back(corner);
+    }
+    while let count @ 3.. = kept.len() {
+        if in_line(kept[count - 2], kept[count - 1], kept[0]) {
+            kept.pop_back();
+        } else if in_line(kept[count - 1], kept[0], kept[1]) {
+            kept.pop_front();
+        } else {
+            break;
+        }
+    }
+    let mut kept = Vec::from(kept);
+    if double_area(&kept) < 0.0 {
+        kept.reverse();
+    }
+    kept
+}
+
+/// The solid between two copies of a counter-clockwise outline, which `cap` cuts into triangles.
+pub(super) fn extrude(outline: &[Point2<f64>], cap: &[[usize; 3]], depth: f64) -> Mesh {
+    let layer = |z: f64| outline.iter().map(move |corner| Point::new(corner.x, corner.y, z));
+    let mut mesh = Mesh { positions: layer(depth / 2.0).chain(layer(-depth / 2.0)).collect(), ..Mesh::default() };
+    let count = outline.len() as u32;
+    mesh.add_cut_face(&(0..count).collect::<Vec<_>>(), cap.iter().copied());
+    let from_behind = |&[a, b, c]: &[usize; 3]| [c, b, a].map(|place| outline.len() - 1 - place);
+    mesh.add_cut_face(&(count..2 * count).rev().collect::<Vec<_>>(), cap.iter().map(from_behind));
+    for corner in 0..count {
+        let next = (corner + 1) % count;
+        mesh.add_convex_face(&[corner, corner + count, next + count, next]);
+    }
+    mesh
+}
+
+/// Revolves a closed, counter-clockwise outline of radius and height about Y.
+fn revolve(outline: &[Point2<f64>], sides: usize) -> Mesh {
+    let mut mesh = Mesh::default();
+    let edges = || (0..outline.len()).map(|at| (at, (at + 1) % outline.len()));
+    let is_disc = |a: Point2<f64>, b: Point2<f64>| a.y == b.y && (a.x == 0.0) != (b.x == 0.0);
+    let mut rings = vec![Vec::new(); outline.len()];
+    let mut ring = |mesh: &mut Mesh, at: usize| -> Vec<u32> {
+        if rings[at].is_empty() {
+            let (corner, first) = (outline[at], mesh.positions.len());
+            let count = if corner.x == 0.0 { 1 } else { sides };
+            mesh.positions.extend((0..count).map(|side| {
+                let (sin, cos) = (std::f64::consts::TAU * side as f64 / sides as f64).sin_cos();
+                Point::new(corner.x * cos, corner.y, -corner.x * sin)
+            }));
+            rings[at] = (0..sides).map(|side| (first + side % count) as u32).collect();
+        }
+        rings[at].clone()
+    };
+    for (from, to) in edges().filter(|&(from, to)| outline[from].x > 0.0 || outline[to].x > 0.0) {
+        if is_disc(outline[from], outline[to]) {
+            let faces_up = outline[to].x == 0.0;
+            let mut rim = ring(&mut mesh, if faces_up { from } else { to });
+            if !faces_up {
+                rim.reverse();
+            }
+            mesh.add_cut_face(&rim, halve(sides));
+            continue;
+        }
+        let (low, high) = (ring(&mut mesh, from), ring(&mut mesh, to));
+        for side in 0..sides {
+            let next = (side + 1) % sides;
+            let mut corners = vec![low[side], low[next], high[next], high[side]];
+            corners.dedup();
+            mesh.add_convex_face(&corners);
+        }
+    }
+    mesh
+}
+
+/// Cuts a convex outline by clipping every other corner, again and again: fewer slivers than a fan has.
+pub(super) fn halve(corners: usize) -> Vec<[usize; 3]> {
+    let mut triangles = Vec::new();
+    let mut stride = 1;
+    while stride < corners {
+        let middles = (stride..corners).step_by(2 * stride);
+        let ears = middles
+            .map(|middle| [middle - stride, middle, if middle + stride < corners { middle + stride } else { 0 }]);
+        triangles.extend(ears.filter(|[first, _, last]| first != last));
+        stride *= 2;
+    }
+    triangles
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+    use std::collections::HashSet;
+    use std::f64::consts::{PI, TAU};
+
+    /// The volume of a mesh, which must be closed: each edge is run once each way.
+    fn volume(mesh: &Mesh) -> f64 {
+        let edges: HashSet<_> = mesh.triangles.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]).collect();
+        assert_eq!(edges.len(), mesh.triangles.len() * 3, "an edge is run twice");
+        assert!(edges.iter().all(|&(from, to)| edges.contains(&(to, from))), "the mesh is open");
+        assert_eq!(edges.iter().map(|edge| edge.0).collect::<HashSet<_>>().len(), mesh.positions.len());
+        mesh.corners().map(|[a, b, c]| a.coords.dot(&b.coords.cross(&c.coords)) / 6.0).sum()
+    }
+
+    /// The share of a circle's area that an inscribed polygon has.
+    fn faceted(sides: usize) -> f64 {
+        (TAU / sides as f64).sin() * sides as f64 / TAU
+    }
+
+    fn assert_close(found: f64, expected: f64, share: f64) {
+        assert!((found - expected).abs() <= expected.abs() * share, "{found} is not {expected}");
+    }
+
+    #[test]
+    fn unit_solids_have_their_volumes() {
+        assert_close(volume(&CUBE), 1.0, 1e-12);
+        assert_close(volume(&CYLINDER), PI * faceted(SIDES), 1e-12);
+        assert_close(volume(&SLENDER_CYLINDER), PI * faceted(SLENDER_SIDES), 1e-12);
+        assert_close(volume(&SPHERE), 4.0 / 3.0 * PI, 0.01);
+    }
+
+    #[test]
+    fn a_closed_profile_makes_a_ring() {
+        let profile = [[1.0, 0.0], [1.5, 0.0], [2.0, 0.0], [2.0, 1.0], [1.0, 1.0], [1.0, 0.0]].map(Point2::from);
+        assert_close(volume(&lathe(&profile).unwrap()), 3.0 * PI * faceted(SIDES), 1e-12);
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(64))]
+
+        #[test]
+        fn a_prism_holds_its_area_times_its_depth(radii in prop::collection::vec(0.2..5.0, 3..30), depth in 0.1..9.0, clockwise: bool) {
+            let step = TAU / radii.len() as f64 * if clockwise { -1.0 } else { 1.0 };
+            let corner = |(at, radius): (usize, &f64)| Point2::new((step * at as f64).cos(), (step * at as f64).sin()) * *radius;
+            let outline: Vec<_> = radii.iter().enumerate().map(corner).collect();
+            let area: f64 = radii.iter().zip(radii.iter().cycle().skip(1)).map(|(a, b)| a * b * step.sin().abs() / 2.0).sum();
+            assert_close(volume(&prism(&outline, depth).unwrap()), area * depth, 1e-9);
+        }
+
+        #[test]
+        fn a_lathe_holds_its_frustums(mut radii in prop::collection::vec(0.2..5.0, 2..12), pointed: bool, downward: bool) {
+            if pointed {
+                radii.push(0.0);
+            }
+            let rise = if downward { -1.0 } else { 1.0 };
+            let profile: Vec<_> = radii.iter().enumerate().map(|(at, &radius)| Point2::new(radius, at as f64 * rise)).collect();
+            let frustums: f64 = radii.windows(2).map(|r| PI * (r[0] * r[0] + r[0] * r[1] + r[1] * r[1]) / 3.0).sum();
+            assert_close(volume(&lathe(&profile).unwrap()), frustums * faceted(SIDES), 1e-9);
+        }
+
+        #[test]
+        fn a_gear_holds_about_its_pitch_cylinder(module in 0.1..3.0, teeth in 6_usize..120, depth in 0.1..4.0) {
+            let mesh = gear(module, teeth, depth);
+            let pitch_radius: f64 = module * teeth as f64 / 2.0;
+            assert_close(volume(&mesh), PI * pitch_radius.powi(2) * depth, 1.2 / teeth as f64);
+            prop_assert!(mesh.triangles.len() <= teeth * TRIANGLES_PER_TOOTH);
+        }
+
+        #[test]
+        fn a_rod_joins_its_ends(from in prop::array::uniform3(-9.0..9.0), to in prop::array::uniform3(-9.0..9.0)) {
+            let (from, to) = (Point::from(from), Point::from(to));
+            let transform = rod_transform(0.5, from, to);
+            let end = transform.transform_point(&Point::new(0.0, 0.5, 0.0));
+            prop_assert!((end - from).norm().min((end - to).norm()) < 1e-9);
+            assert_close(transform.determinant(), 0.25 * (to - from).norm(), 1e-9);
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Closes a model's loops for the first time, from rough values.
+
+use super::State;
+use super::loops::{System, nudge};
+use super::travel::Solver;
+use crate::diagnostic::{Checked, Report, list, number};
+use crate::model::{Drive, Model};
+
+/// The state that a model starts in.
+pub fn first_state(model: &Model, solver: &Solver, report: &mut Report) -> Option<State> {
+    let first_value = |id: usize| {
+        let joint = model.joint(id);
+        model.ranges[id].clamp(joint.start.as_ref().map(|start| start.0).or(joint.assembled).unwrap_or(0.0))
+    };
+    let mut values: Vec<_> = (0..model.objects.len()).map(first_value).collect();
+    if model.loops.iter().any(|closed| closed.included) {
+        report.take(move_included(model, &mut values))?;
+    }
+    let state = settle(model, solver, values, report)?;
+    let errors = report.error_count();
+    for system in &solver.systems {
+        report.take(check_determined(model, system, system.load(&state.values)));
+    }
+    (report.error_count() == errors).then_some(state)
+}
+
+/// Takes included linkages from where they were assembled alone to where this model's links put them.
+fn move_included(model: &Model, values: &mut [f64]) -> Checked<()> {
+    model.links.iter().for_each(|link| values[link.follower] = link.formula.evaluate(values));
+    let inner = Solver::new(model, true)?;
+    let as_assembled =
+        model.objects.iter().zip(&*values).map(|(object, &value)| object.joint.assembled.unwrap_or(value));
+    let mut state = new_state(&inner, as_assembled.collect());
+    let drivers = inner.systems.iter().flat_map(|system| system.drivers.iter().map(|&joint| system.joints[joint]));
+    let targets: Vec<_> = drivers.map(|id| (id, values[id])).collect();
+    inner.travel(model, &mut state, &targets).map_err(|stop| stop.explain(model))?;
+    inner.systems.iter().for_each(|system| system.store(&system.load(&state.values), values));
+    Ok(())
+}
+
+fn new_state(solver: &Solver, values: Vec<f64>) -> State {
+    State { returning: vec![false; values.len()], values, shading: None, approaches: vec![None; solver.systems.len()] }
+}
+
+/// Keeps the driven joints at `values`, and closes each loop from the values of its free joints.
+pub fn settle(model: &Model, solver: &Solver, mut values: Vec<f64>, report: &mut Report) -> Option<State> {
+    if let Some(link) = solver.follow(model, &mut values) {
+        let (joint, value) = (model.joint(link.follower), values[link.follower]);
+        let outcome = if value.is_finite() {
+            format!("{}, outside its limits of {}", number(value), joint.limits)
+        } else {
+            "no finite value".into()
+        };
+        let fault = link.place.error(format!("at the start, this link gives `{}` {outcome}", joint.name));
+        report.add(fault.hint("give the joints that it follows another `Start`"));
+        return None;
+    }
+    let errors = report.error_count();
+    for system in &solver.systems {
+        if let Some(closed) = report.take(close(model, system, system.load(&values))) {
+            system.store(&closed, &mut values);
+        } else if report.is_full() {
+            break;
+        }
+    }
+    (report.error_count() == errors).then(|| new_state(solver, values))
+}
+
+/// Tries the guess, and then guesses ever farther from it.
+fn close(model: &Model, system: &System, guess: Vec<f64>) -> Checked<Vec<f64>> {
+    let attempts = if system.free_count() > 60 { 3 } else { 40 };
+    let mut nearest = (guess.clone(), f64::INFINITY);
+    for attempt in 0..attempts {
+        let mut values = guess.clone();
+        let mut step = nudge(system.free_count(), attempt, (attempt as f64 * 0.1).min(3.0));
+        step.iter_mut().enumerate().for_each(|(joint, step)| *step = system.room(model, &guess, joint).clamp(*step));
+        system.advance(&mut values, &step);
+        let (values, gap) = system.close(model, values);
+        if gap <= system.tolerance && system.over_limit(model, &values).is_none() {
+            return Ok(values);
+        }
+        if gap < nearest.1 {
+            nearest = (values, gap);
+        }
+    }
+    let (index, gap) = system.widest_gap(&system.gaps(model, &nearest.0));
+    let closed = &model.loops[index];
+    let fault = |why: String| closed.place.error(format!("the loop `{}` cannot be assembled: {why}", closed.name));
+    if let Some(id) = system.over_limit(model, &nearest.0) {
+        return Err(fault(format!("it puts `{}` outside its limits", model.joint(id).name)));
+    }
+    let is_pressed = |&joint: &usize| {
+        let room = system.room(model, &nearest.0, joint);
+        room.high.min(-room.low) < 1e-9
+    };
+    let hint = match (0..system.free_count()).find(is_pressed) {
+        Some(joint) => format!("`{}` is held by its limits", model.joint(system.joints[joint]).name),
+        None => {
+            "check the lengths, that both points lie in the plane of the movement, and that enough joints are `Free`"
+                .into()
+        }
+    };
+    Err(fault(format!("a gap of {}{} remains", number(gap), model.unit.suffix())).hint(hint))
+}
+
+/// Fails if some free joints can move while every loop stays closed.
+fn check_determined(model: &Model, system: &System, values: Vec<f64>) -> Checked<()> {
+    const PUSH: f64 = 0.05;
+    if system.free_count() == 0 {
+        return Ok(());
+    }
+    let jacobian = system.gaps(model, &values).jacobian.columns(0, system.free_count()).into_owned();
+    let modes = jacobian.tr_mul(&jacobian).symmetric_eigen();
+    let slack = modes.eigenvectors.column_iter().zip(&modes.eigenvalues).filter(|(_, stiffness)| **stiffness < 1e-9);
+    // A dead centre is slack too, but from there a push springs back.
+    for push in slack.flat_map(|(mode, _)| [mode * PUSH, mode * -PUSH]) {
+        let mut pushed = values.clone();
+        system.advance(&mut pushed, &push);
+        let (pushed, gap) = system.close(model, pushed);
+        let has_moved =
+            |&joint: &usize| (pushed[joint] - values[joint]).abs() > system.units[joint] * push.amax() / 4.0;
+        let loose: Vec<_> = (0..system.free_count()).filter(has_moved).map(|joint| system.joints[joint]).collect();
+        if let Some(&first) = loose.first().filter(|_| gap <= system.tolerance)
+            && let Drive::Loop(index) = model.drives[first]
+        {
+            let closed = &model.loops[index];
+            let place = closed.free.iter().find(|(id, _)| *id == first).map_or(&closed.place, |(_, place)| place);
+            let names = list(loose.iter().map(|&id| model.joint(id).name.as_str()));
+            let fault = place.error(format!("the loop `{}` leaves {names} undetermined", closed.name));
+            return Err(fault.hint("there is more than one way to stand: take a joint out of `Free`, or add a loop"));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,53 @@
+//! A pose as a person asks for it, by names.
+
+use super::{Mechanism, Playback, State};
+use crate::diagnostic::Checked;
+use crate::geometry::Point;
+use crate::model::Names;
+
+/// A pose, applied in the order of these fields.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Posing {
+    /// A `[POSE]` to take.
+    pub pose: Option<String>,
+    /// A `[MOTION]` to play. Given a time but no pose, it is the model's first.
+    pub motion: Option<String>,
+    /// How many seconds the motion, and joints with a `Speed`, have run.
+    pub time: Option<f64>,
+    /// Joints and their values.
+    pub set: Vec<(String, f64)>,
+    /// Objects, and the points in the world that their pivots are brought to.
+    pub reach: Vec<(String, Point)>,
+}
+
+impl Mechanism {
+    /// The state that is reached by moving all driven joints together, from the start.
+    pub fn pose(&self, posing: &Posing) -> Checked<State> {
+        Ok(self.pose_to_play(posing, posing.time.is_some())?.0)
+    }
+
+    /// The same, and what goes on from there. If it `plays` and no pose is asked for, that is the first motion.
+    pub(crate) fn pose_to_play(&self, posing: &Posing, plays: bool) -> Checked<(State, Playback)> {
+        let model = &self.model;
+        let poses = Names::of(model.poses.iter().map(|pose| pose.name.as_str()));
+        let motions = Names::of(model.motions.iter().map(|motion| motion.name.as_str()));
+        let pose = posing.pose.as_ref().map(|name| poses.find(name, "pose")).transpose()?;
+        let motion = posing.motion.as_ref().map(|name| motions.find(name, "motion")).transpose()?;
+        let own_motion = Playback::of(model).motion.filter(|_| plays && pose.is_none());
+        let mut playback = Playback { motion: motion.or(own_motion), ..Playback::default() };
+        let mut setting = model.overlay(pose);
+        let mut state = State { shading: setting.shading, ..self.start() };
+        playback.aim(self, &mut state, posing.time.unwrap_or(0.0), &mut setting.values);
+        for (joint, value) in &posing.set {
+            let (id, value) = model.setting(model.directory().joint(joint)?, *value)?;
+            setting.values.insert(id, value);
+            playback.held.insert(id);
+        }
+        self.travel(&mut state, &Vec::from_iter(setting.values)).map_err(|stop| stop.explain(model))?;
+        for (object, target) in &posing.reach {
+            self.reach(&mut state, object, *target)?;
+            playback.held.extend(self.drivers_of(model.directory().object(object)?));
+        }
+        Ok((state, playback))
+    }
+}

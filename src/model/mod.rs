@@ -1,0 +1,152 @@
+//! The checked, constant description of a mechanism. Every format fills in a [`Draft`], and [`Draft::build`] alone
+//! turns that into a [`Model`], so each rule is written once. There is no I/O here.
+
+mod body;
+mod build;
+mod drawing;
+mod embed;
+mod joint;
+mod links;
+mod movement;
+mod names;
+mod settings;
+mod tree;
+
+pub use body::{Attachment, Form, Part, Rope, Skin, Trace, palette};
+pub use drawing::{Drawing, Plane, Table};
+pub use joint::{Drive, Joint, JointKind, Object, Range};
+pub use links::Link;
+pub use movement::{Key, Loop, Motion, Pose};
+pub use names::{Directory, Names};
+pub use settings::{Param, Unit, Up, View};
+pub use tree::{Tree, dependency_order};
+
+use crate::diagnostic::{Checked, Place, Report};
+use crate::geometry::{Bounds, Frame};
+
+/// An object's place in [`Draft::objects`]. It stands for the object's joint too.
+pub type ObjectId = usize;
+
+pub const MAX_OBJECTS: usize = 100_000;
+pub const MAX_TRIANGLES: usize = 20_000_000;
+
+/// Refuses a model of more triangles than the limit, blaming `place`.
+pub fn check_triangle_count(triangles: f64, place: &Place) -> Checked<()> {
+    if triangles > MAX_TRIANGLES as f64 {
+        return Err(place.error("this takes the model past the limit of 20 million triangles"));
+    }
+    Ok(())
+}
+
+/// Refuses a model of more objects than the limit, blaming `place`.
+pub fn check_object_count(objects: usize, place: &Place) -> Checked<()> {
+    if objects > MAX_OBJECTS {
+        return Err(place.error("this takes the model past the limit of 100,000 objects"));
+    }
+    Ok(())
+}
+
+/// What a file says, not yet checked.
+#[derive(Clone, Default)]
+pub struct Draft {
+    pub name: String,
+    pub up: Up,
+    pub unit: Unit,
+    pub view: View,
+    pub params: Vec<Param>,
+    pub objects: Vec<Object>,
+    pub parts: Vec<Part>,
+    pub ropes: Vec<Rope>,
+    pub skins: Vec<Skin>,
+    pub traces: Vec<Trace>,
+    pub drawings: Vec<Drawing>,
+    /// In a built model, leaders come before their followers and there are no rings.
+    pub links: Vec<Link>,
+    pub loops: Vec<Loop>,
+    pub poses: Vec<Pose>,
+    pub motions: Vec<Motion>,
+    /// What the file holds that a model does not, such as `inertia`, for a conversion to list.
+    pub not_carried: std::collections::BTreeSet<String>,
+}
+
+/// A draft that has passed every check, and what follows from it. It reads as its draft.
+pub struct Model {
+    draft: Draft,
+    pub tree: Tree,
+    /// What sets each joint.
+    pub drives: Vec<Drive>,
+    /// Each joint's limits, narrowed by those of the joints that follow it in a straight line.
+    pub ranges: Vec<Range>,
+    /// The longest side of the bounds at rest.
+    pub size: f64,
+    directory: std::sync::OnceLock<Directory>,
+}
+
+impl std::ops::Deref for Model {
+    type Target = Draft;
+
+    fn deref(&self) -> &Draft {
+        &self.draft
+    }
+}
+
+impl Model {
+    /// Finds objects and joints by name.
+    pub fn directory(&self) -> &Directory {
+        self.directory.get_or_init(|| Directory::new(&self.objects))
+    }
+
+    /// The objects whose joints move, parents first.
+    pub fn movable(&self) -> impl Iterator<Item = ObjectId> + '_ {
+        self.tree.order.iter().copied().filter(|&id| self.objects[id].joint.moves())
+    }
+
+    /// What moves a joint, other than the user: its leaders, or its loop.
+    pub fn moved_by(&self, id: ObjectId) -> String {
+        let leaders = match self.drives[id] {
+            Drive::Fixed | Drive::Direct => Vec::new(),
+            Drive::Ring(line) => vec![line.variable],
+            Drive::Link(link) => self.links[link].formula.variables(),
+            Drive::Loop(index) => return format!("loop {}", self.loops[index].name),
+        };
+        leaders.into_iter().take(8).map(|id| self.objects[id].joint_label()).collect::<Vec<_>>().join(", ")
+    }
+
+    /// Warns of each plane that is wound against its neighbours. It costs as much as loading, so it is not part of that.
+    pub fn check_winding(&self, report: &mut Report) {
+        let mut checked = foldhash::HashSet::default();
+        let tables = self
+            .drawings
+            .iter()
+            .map(|drawing| &drawing.table)
+            .filter(|&table| checked.insert(std::sync::Arc::as_ptr(table)));
+        tables.flat_map(|table| table.miswound()).take(100).for_each(|warning| report.add(warning));
+    }
+
+    /// The unit of a joint's value, as it is written after a number.
+    pub fn joint_unit(&self, id: ObjectId) -> &'static str {
+        if self.objects[id].joint.kind == JointKind::Slide { self.unit.suffix() } else { "°" }
+    }
+}
+
+impl Draft {
+    pub fn joint(&self, id: ObjectId) -> &Joint {
+        &self.objects[id].joint
+    }
+
+    pub fn triangle_count(&self) -> usize {
+        let parts = self.parts.iter().map(|part| &part.mesh);
+        let meshes =
+            parts.chain(self.skins.iter().map(|skin| &skin.mesh)).chain(self.ropes.iter().map(|_| Rope::mesh()));
+        meshes.map(|mesh| mesh.triangles.len()).sum()
+    }
+
+    /// The tight box around all faces when the objects are at `frames`.
+    pub fn bounds(&self, frames: &[Frame]) -> Bounds {
+        use rayon::prelude::*;
+        let parts = self.parts.par_iter().with_min_len(4).map(|part| part.mesh.bounds(&part.to_world(frames)));
+        let ropes = self.ropes.iter().map(|rope| Rope::mesh().bounds(&rope.to_world(frames)));
+        let skins = self.skins.iter().map(|skin| Bounds::of(skin.corners.iter().map(|corner| corner.to_world(frames))));
+        ropes.chain(skins).fold(parts.reduce(|| Bounds::EMPTY, Bounds::union), Bounds::union)
+    }
+}

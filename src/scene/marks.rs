@@ -1,0 +1,153 @@
+//! The numbers behind the picture, written over it: point and plane ids, and object frames and names.
+
+use crate::appearance::{Color, Style};
+use crate::canvas::{Canvas, Font, Paint, Pixel, Rect};
+use crate::geometry::{Frame, Point, Vector};
+use crate::model::Model;
+use crate::render::{DrawList, Lens};
+use nalgebra::Vector2;
+
+/// X, Y and Z.
+pub const AXIS_COLORS: [Color; 3] = [Color::hex(0xef5f5f), Color::hex(0x6fc76a), Color::hex(0x5b9df5)];
+const POINT_COLOR: Color = Color::hex(0xffd666);
+const PLANE_COLOR: Color = Color::hex(0x7fdcf0);
+const NAME_COLOR: Color = Color::hex(0xf2f4f7);
+
+/// What to show of how a model is written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Marks {
+    /// The id of each point in sight.
+    pub points: bool,
+    /// The id of each plane in sight.
+    pub planes: bool,
+    /// Each object's axes and name.
+    pub frames: bool,
+    /// The backs of faces, in a warning colour.
+    pub back_faces: bool,
+}
+
+/// Writes on a dark tag that reads on any background. `at` is the middle of its left side.
+pub fn label(canvas: &mut Canvas, font: &mut Font, at: Pixel, text: &str, color: Color) {
+    canvas.rect(tag(font, at, text), font.advance / 2.0, Paint(Color::hex(0x101318), 0.82));
+    canvas.text(font, at + Vector2::x() * font.advance / 2.0, text, color);
+}
+
+fn tag(font: &Font, at: Pixel, text: &str) -> Rect {
+    Rect::new(at.x.round(), (at.y - font.line_height / 2.0).round(), font.width(text) + font.advance, font.line_height)
+}
+
+impl Marks {
+    pub(crate) fn draw(
+        self,
+        canvas: &mut Canvas,
+        font: &mut Font,
+        model: &Model,
+        frames: &[Frame],
+        sight: (&DrawList, &Lens, Style),
+    ) {
+        let (list, lens, style) = sight;
+        let is_in_sight = |point: &Point, pixel: Pixel| {
+            let is_nearer =
+                |hit: crate::render::Hit| (point - hit.point).dot(&lens.ray(pixel).direction) > model.size * 1e-3;
+            matches!(style, Style::Wire | Style::Xray) || !list.pick(&lens.ray(pixel)).is_some_and(is_nearer)
+        };
+        let mut tags = Tags { canvas, font, lens, taken: Vec::new() };
+        if self.frames {
+            tags.frames(model, frames);
+        }
+        for drawing in &model.drawings {
+            let (table, prefix) = (&drawing.table, &drawing.prefix);
+            let world = |point: usize| drawing.points[point].to_world(frames);
+            if self.points {
+                let spots = tags.spots((0..drawing.points.len()).map(world), is_in_sight);
+                spots.iter().for_each(|(pixel, _)| tags.canvas.disc(*pixel, tags.font.advance * 0.35, POINT_COLOR));
+                tags.write(spots, |point| format!("{prefix}{}", table.point_ids[point]), POINT_COLOR, false);
+            }
+            if self.planes {
+                let centres = table.planes.iter().map(|plane| {
+                    let corners = table.corners_of(plane);
+                    Point::from(
+                        corners.iter().map(|&corner| world(corner as usize).coords).sum::<Vector>()
+                            / corners.len() as f64,
+                    )
+                });
+                let spots = tags.spots(centres, is_in_sight);
+                tags.write(spots, |plane| format!("{prefix}{}", table.planes[plane].id), PLANE_COLOR, true);
+            }
+        }
+    }
+}
+
+/// Lays out labels that do not cover one another. Zooming in makes room for more.
+struct Tags<'a, 'c> {
+    canvas: &'a mut Canvas<'c>,
+    font: &'a mut Font,
+    lens: &'a Lens,
+    taken: Vec<Rect>,
+}
+
+/// A pixel, and the indices of the points that lie together there.
+type Spot = (Pixel, Vec<usize>);
+
+impl Tags<'_, '_> {
+    /// Where points fall in the picture: the nearest few in each small cell, so that millions cost no more to place.
+    fn spots(&self, points: impl Iterator<Item = Point>, is_in_sight: impl Fn(&Point, Pixel) -> bool) -> Vec<Spot> {
+        const MOST: usize = 1500;
+        let mut cells = std::collections::BTreeMap::<_, (f64, Point, Spot)>::new();
+        for (index, point) in points.enumerate() {
+            let Some(pixel) = self.lens.project(&point).filter(|&pixel| self.canvas.clip.contains(pixel)) else {
+                continue;
+            };
+            let depth = -(self.lens.view * point).z;
+            let cell = (pixel / self.font.advance).map(|at| at as i32);
+            let (nearest, other, spot) =
+                cells.entry((cell.y, cell.x)).or_insert((f64::INFINITY, point, (pixel, Vec::new())));
+            if (depth - *nearest).abs() <= depth.abs() * 1e-9 && (point - *other).norm() <= depth.abs() * 1e-6 {
+                spot.1.push(index);
+            } else if depth < *nearest {
+                (*nearest, *other, *spot) = (depth, point, (pixel, vec![index]));
+            }
+        }
+        let stride = cells.len().div_ceil(MOST).max(1);
+        cells
+            .into_values()
+            .step_by(stride)
+            .filter(|(_, point, spot)| is_in_sight(point, spot.0))
+            .map(|(_, _, spot)| spot)
+            .collect()
+    }
+
+    fn write(&mut self, spots: Vec<Spot>, name: impl Fn(usize) -> String, color: Color, centred: bool) {
+        for (pixel, indices) in spots {
+            let more = (indices.len() > 3).then(|| "…".to_owned());
+            let text = indices.iter().take(3).map(|&index| name(index)).chain(more).collect::<Vec<_>>().join(", ");
+            let (width, gap, rise) =
+                (self.font.width(&text) + self.font.advance, self.font.advance / 2.0, self.font.line_height * 0.6);
+            let corners = [(gap, -rise), (gap, rise), (-gap - width, -rise), (-gap - width, rise)];
+            let choices = centred
+                .then_some((-width / 2.0, 0.0))
+                .into_iter()
+                .chain(corners)
+                .map(|(x, y)| pixel + Vector2::new(x, y));
+            let is_free = |at: &Pixel| !self.taken.iter().any(|other| other.overlaps(tag(self.font, *at, &text)));
+            if let Some(at) = choices.into_iter().find(is_free) {
+                self.taken.push(tag(self.font, at, &text));
+                label(self.canvas, self.font, at, &text, color);
+            }
+        }
+    }
+
+    fn frames(&mut self, model: &Model, frames: &[Frame]) {
+        let spots = self.spots(frames.iter().map(|frame| frame * Point::origin()), |_, _| true);
+        for (origin, ids) in &spots {
+            for (frame, axis) in ids.iter().take(3).flat_map(|&id| (0..3).map(move |axis| (frames[id], axis))) {
+                let length =
+                    self.font.advance * 4.5 / self.lens.scale_at(&(frame * Point::origin())).unwrap_or(f64::MAX);
+                if let Some(tip) = self.lens.project(&(frame * Point::from(Vector::ith(axis, length)))) {
+                    self.canvas.line(*origin, tip, self.font.advance / 3.5, AXIS_COLORS[axis]);
+                }
+            }
+        }
+        self.write(spots, |id| model.objects[id].name.clone(), NAME_COLOR, false);
+    }
+}

@@ -1,0 +1,75 @@
+//! Runs through a movement once, ahead of drawing it, so that the camera and the ground can stay still.
+
+use super::{Scene, framing};
+use crate::geometry::{Bounds, Frame, Point};
+use crate::kinematics::{Playback, State};
+use crate::model::Model;
+use crate::render::Stage;
+
+/// The room that a movement takes, and what its traces draw.
+#[derive(Clone)]
+pub struct Survey {
+    pub stage: Stage,
+    /// A few points whose hull is nearly that of the whole movement.
+    pub outline: Vec<Point>,
+    /// For each trace, its path over one cycle.
+    pub paths: Vec<Vec<Point>>,
+}
+
+impl Model {
+    /// Where each traced point is.
+    pub fn traced<'a>(&'a self, frames: &'a [Frame]) -> impl Iterator<Item = Point> + 'a {
+        self.traces.iter().map(|trace| frames[trace.object] * trace.point)
+    }
+}
+
+impl Scene {
+    /// Surveys so many seconds from `state` on.
+    pub fn survey(&self, state: &State, playback: &Playback, seconds: f64) -> Survey {
+        let model = &self.mechanism.model;
+        // A large model gets fewer looks, so that it still opens at once.
+        let affordable = |cost: usize, most: usize| (2_000_000 / cost.max(1)).clamp(2, most);
+        let mut paths = vec![Vec::new(); model.traces.len()];
+        if !paths.is_empty() {
+            let steps = affordable(model.objects.len() + 40 * model.loops.len(), 360);
+            self.each_step(state, playback, playback.cycle(model).unwrap_or(0.0), steps, |frames| {
+                paths.iter_mut().zip(model.traced(frames)).for_each(|(path, point)| path.push(point));
+            });
+        }
+        let (mut bounds, mut outline) = (Bounds::EMPTY, Vec::new());
+        let steps = affordable(model.triangle_count() + 200 * model.parts.len() + 20 * model.objects.len(), 40)
+            .max(if model.parts.len() < 1000 { 12 } else { 2 });
+        self.each_step(state, playback, seconds, steps, |frames| {
+            if outline.is_empty() {
+                bounds = model.bounds(frames);
+            }
+            outline.extend(self.outline(frames));
+        });
+        outline.extend(paths.iter().flatten());
+        if outline.is_empty() {
+            outline.extend(self.mechanism.frames(state).iter().map(|frame| frame * Point::origin()));
+        }
+        let stage = Stage { bounds: bounds.union(Bounds::of(outline.iter().copied())), up: model.up.vector() };
+        Survey { stage, outline: framing::outermost(&outline), paths }
+    }
+
+    fn each_step(
+        &self,
+        state: &State,
+        playback: &Playback,
+        seconds: f64,
+        steps: usize,
+        mut visit: impl FnMut(&[Frame]),
+    ) {
+        let (mut state, mut playback) = (state.clone(), playback.clone());
+        visit(&self.mechanism.frames(&state));
+        let steps = if seconds > 0.0 && playback.moves(&self.mechanism.model) { steps } else { 0 };
+        for _ in 0..steps {
+            let is_jammed = playback.advance(&self.mechanism, &mut state, seconds / steps as f64).is_err();
+            visit(&self.mechanism.frames(&state));
+            if is_jammed {
+                break;
+            }
+        }
+    }
+}
