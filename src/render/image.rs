@@ -1,13 +1,20 @@
 //! The picture that the renderer draws into.
 
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
+
 /// Pixels as `0xAARRGGBB`, top row first. Alpha is straight, and 0xff unless the background is transparent.
 #[derive(Clone, Debug, Default)]
 pub struct Image {
     pub width: usize,
     pub height: usize,
-    pixels: Vec<u32>,
+    /// The pixels, on cache lines of their own, so that threads which fill neighbouring tiles do not share one.
+    lines: Vec<CacheLine>,
     blank: Blank,
 }
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct CacheLine([u32; 16]);
 
 /// The tiles that the last frame left as bare background, which the next need not fill again.
 #[derive(Clone, Debug, Default)]
@@ -20,7 +27,7 @@ pub(super) struct Blank {
 impl Image {
     /// A transparent picture.
     pub fn new([width, height]: [usize; 2]) -> Self {
-        Self { width, height, pixels: vec![0; width * height], blank: Blank::default() }
+        Self { width, height, lines: vec![CacheLine::zeroed(); (width * height).div_ceil(16)], blank: Blank::default() }
     }
 
     /// Its width and height.
@@ -30,13 +37,13 @@ impl Image {
 
     /// Its pixels, row by row.
     pub fn pixels(&self) -> &[u32] {
-        &self.pixels
+        &cast_slice(&self.lines)[..self.width * self.height]
     }
 
     /// Its pixels, to paint on.
     pub fn pixels_mut(&mut self) -> &mut [u32] {
         self.blank.tiles.clear();
-        &mut self.pixels
+        &mut cast_slice_mut(&mut self.lines)[..self.width * self.height]
     }
 
     /// Its pixels, and for each of `count` tiles whether it holds nothing but `background`. The caller keeps that true.
@@ -46,13 +53,12 @@ impl Image {
             self.blank = Blank { layout, tiles: Vec::new() };
         }
         self.blank.tiles.resize(count, false);
-        self.pixels.resize(self.width * self.height, 0);
-        (&mut self.pixels, &mut self.blank.tiles)
+        (&mut cast_slice_mut(&mut self.lines)[..self.width * self.height], &mut self.blank.tiles)
     }
 }
 
 impl PartialEq for Image {
     fn eq(&self, other: &Self) -> bool {
-        self.size() == other.size() && self.pixels == other.pixels
+        self.size() == other.size() && self.pixels() == other.pixels()
     }
 }

@@ -27,6 +27,24 @@ macro_rules! kernel {
 }
 pub(super) use kernel;
 
+/// Asks for a value to be brought into the cache, on processors where safe code can.
+#[inline(always)]
+pub fn prefetch<S: Simd, T: ?Sized>(simd: S, value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse) = simd.level().as_sse2() {
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn fetch_line(sse: Sse2, address: *const i8) {
+                std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address);
+            }
+        );
+        for line in 0..size_of_val(value).div_ceil(64) {
+            fetch_line(sse, std::ptr::from_ref(value).cast::<i8>().wrapping_add(line * 64));
+        }
+    }
+    let _ = (simd, value);
+}
+
 /// A vector in memory, where it has no instruction set.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]

@@ -7,7 +7,7 @@ use super::scene::{Backs, Pass, Scene, Sorter, View};
 use super::shade::{Facets, Marker, Marking, flat};
 use super::studio::{Shadows, Sitter, Studio};
 use super::team::Team;
-use super::tiles::{Mosaic, Plane, Tile, Tiling, boxed};
+use super::tiles::{Mosaic, Plane, Rows, Tile, Tiling, boxed};
 use super::{Camera, DrawList, Image, Look, Surface};
 use crate::appearance::{Background, Style};
 use fearless_simd::{Level, dispatch};
@@ -106,6 +106,7 @@ struct Painter {
     sitter: Sitter,
     ink: Ink,
     pixels: Box<Plane<i32>>,
+    rows: Box<Rows<i32>>,
 }
 
 impl Default for Painter {
@@ -116,6 +117,7 @@ impl Default for Painter {
             sitter: Sitter::default(),
             ink: Ink::default(),
             pixels: boxed(),
+            rows: Box::default(),
         }
     }
 }
@@ -124,8 +126,9 @@ impl Painter {
     /// Paints a tile from `N` samples a pixel.
     #[inline(always)]
     fn paint<S: Simd, const N: usize>(&mut self, simd: S, frame: &Frame, tile: &Tile) {
-        let (Self { raster, facets, sitter, ink, pixels }, Frame { scene, traces, look, studio, mosaic }) =
+        let (Self { raster, facets, sitter, ink, pixels, rows }, Frame { scene, traces, look, studio, mosaic }) =
             (self, frame);
+        mosaic.prefetch(simd, tile);
         facets.clear(studio.is_some());
         if !(scene.is_empty_in(tile) && traces.is_empty_in(tile)) {
             let (marking, empty) = match look.style {
@@ -153,6 +156,7 @@ impl Painter {
             traces.draw(&mut sheet);
             sheet.print(pixels);
         }
-        mosaic.put(tile, pixels);
+        rows.copy_from(simd, pixels);
+        mosaic.put(tile, rows);
     }
 }

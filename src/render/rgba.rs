@@ -39,6 +39,11 @@ pub fn to_light<S: Simd>(color: Vectors<S>) -> Vectors<S> {
     Vectors { x: channel(color.x), y: channel(color.y), z: channel(color.z) }
 }
 
+/// [`to_light`] for one colour.
+pub fn light_of(color: Color) -> [f32; 3] {
+    fearless_simd::dispatch!(fearless_simd::Level::baseline(), simd => to_light(values(simd, color)).store().get(0))
+}
+
 /// The inverse of [`to_light`].
 #[inline(always)]
 pub fn to_values<S: Simd>(light: Vectors<S>) -> Vectors<S> {
@@ -66,6 +71,9 @@ impl<S: Simd> Rgba<S> {
 
     #[inline(always)]
     pub fn to_pixels(self) -> Ints<S> {
+        if self.alpha.simd_eq(1.0).all_true() {
+            return pack(to_values(self.light));
+        }
         with_alpha(to_values(self.light * self.alpha.max(1e-6).recip()), self.alpha * 255.0)
     }
 

@@ -2,6 +2,7 @@
 
 use super::lanes::*;
 use super::team::locked;
+use fearless_simd::i32x4;
 use std::ops::Range;
 use std::sync::Mutex;
 
@@ -39,6 +40,34 @@ static PLACES: [[Lanes<i32>; ACROSS]; 2] = {
 #[inline(always)]
 pub fn pixels_of<S: Simd>(simd: S, block: usize) -> [Ints<S>; 2] {
     [PLACES[0][block % ACROSS].load(simd), PLACES[1][block / ACROSS].load(simd)]
+}
+
+/// A tile's pixels, row by row.
+#[repr(align(64))]
+pub struct Rows<T>(pub [[T; TILE]; TILE]);
+
+impl Rows<i32> {
+    /// Rearranges a plane's pixels. Whole vectors can then be written to the picture, which matters because most of
+    /// those writes miss the cache.
+    #[inline(always)]
+    pub fn copy_from<S: Simd>(&mut self, simd: S, plane: &Plane<i32>) {
+        for (rows, strip) in self.0.as_chunks_mut::<BLOCK>().0.iter_mut().zip(plane.as_chunks::<ACROSS>().0) {
+            for (part, blocks) in strip.as_chunks::<BLOCK>().0.iter().enumerate() {
+                for (y, row) in rows.iter_mut().enumerate() {
+                    let piece = |block: usize| blocks[block].0.as_chunks::<BLOCK>().0[y];
+                    let left = i32x4::load_array(simd, piece(0)).combine(i32x4::load_array(simd, piece(1)));
+                    let right = i32x4::load_array(simd, piece(2)).combine(i32x4::load_array(simd, piece(3)));
+                    left.combine(right).store_array(&mut row.as_chunks_mut().0[part]);
+                }
+            }
+        }
+    }
+}
+
+impl<T: Copy + Default> Default for Rows<T> {
+    fn default() -> Self {
+        Self([[T::default(); TILE]; TILE])
+    }
 }
 
 /// The pixels from `low` to `high`, both included.
@@ -157,26 +186,27 @@ impl<'a, T: Copy> Mosaic<'a, T> {
         self.for_rows(tile, |_, row| row.fill(value));
     }
 
-    /// Copies a tile's pixels in, from blocks to rows.
+    /// Sends for a tile's pixels, so that they reach the cache while it is being drawn.
     #[inline(always)]
-    pub fn put(&self, tile: &Tile, plane: &Plane<T>) {
+    pub fn prefetch<S: Simd>(&self, simd: S, tile: &Tile) {
+        self.for_rows(
+            tile,
+            #[inline(always)]
+            |_, row| prefetch(simd, row),
+        );
+    }
+
+    /// Copies a tile's pixels in.
+    #[inline(always)]
+    pub fn put(&self, tile: &Tile, Rows(rows): &Rows<T>) {
         let margin = self.tiling.margin;
-        let gather = |y: usize, row: &mut [T; TILE]| {
-            let blocks = &plane[y / BLOCK * ACROSS..][..ACROSS];
-            for (pixels, block) in row.as_chunks_mut::<BLOCK>().0.iter_mut().zip(blocks) {
-                *pixels = block.0.as_chunks().0[y % BLOCK];
-            }
-        };
-        let mut whole = [plane[0][0]; TILE];
         self.for_rows(
             tile,
             #[inline(always)]
             |y, row| match row.as_chunks_mut() {
-                ([row], _) => gather(y, row),
-                (_, part) => {
-                    gather(y + margin, &mut whole);
-                    part.copy_from_slice(&whole[margin..][..part.len()]);
-                }
+                // A copy of known length needs no call.
+                ([whole], _) => *whole = rows[y],
+                (_, part) => part.copy_from_slice(&rows[y + margin][margin..][..part.len()]),
             },
         );
     }

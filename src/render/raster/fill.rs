@@ -54,9 +54,9 @@ fn touched<S: Simd>([a, b, c]: &[Reach<S>; 3], x: Ints<S>, y: Ints<S>) -> Mask<S
 }
 
 impl Filler {
-    /// Lists the blocks that the `live` triangles touch, and says whether there are any.
+    /// Lists the blocks that the `live` triangles touch.
     #[inline(always)]
-    pub fn list<S: Simd, const N: usize>(&mut self, triangles: &Triangles<N>, spans: &Spans<S>, live: Mask<S>) -> bool {
+    pub fn list<S: Simd, const N: usize>(&mut self, triangles: &Triangles<N>, spans: &Spans<S>, live: Mask<S>) {
         let (simd, lane) = (live.token(), LANE.load(live.token()));
         let mut edges = [Reach { across: lane, down: lane, start: lane }; 3];
         for (reach, edge) in edges.iter_mut().zip(&triangles.edges) {
@@ -90,7 +90,6 @@ impl Filler {
             }
         }
         self.count = count;
-        count > 0
     }
 
     #[inline(always)]
@@ -116,9 +115,9 @@ impl Filler {
                     | (sides[1] + edges[1].start[sample][lane])
                     | (sides[2] + edges[2].start[sample][lane]);
                 let (new, old) = (slope + nearness.start[sample][lane], layer.nearness.load(simd));
-                let wins = outside.simd_ge(0) & new.simd_gt(old);
-                layer.nearness = wins.select(new, old).into();
-                layer.mark = wins.select(ints(simd, marks[lane]), layer.mark.load(simd)).into();
+                let new = outside.simd_ge(0).select(new, old);
+                layer.nearness = new.max(old).into();
+                layer.mark = new.simd_gt(old).select(ints(simd, marks[lane]), layer.mark.load(simd)).into();
             }
         }
     }

@@ -5,6 +5,7 @@
 
 mod clip;
 mod fill;
+mod queue;
 mod samples;
 mod setup;
 
@@ -16,12 +17,18 @@ use super::scene::{Backs, Footprint, Footprints, GUARD_BAND, PacketId, Projected
 use super::shade::Marker;
 use super::tiles::Tile;
 use fill::Filler;
+use queue::Queue;
 use setup::Snapped;
+
+/// A triangle with twice this area in square subpixels, a quarter of a tile's, is filled without waiting for others,
+/// since it may hide them.
+const LARGE: f32 = 2.0 * 1024.0 * 65_536.0;
 
 /// A tile's samples, and the scratch memory that fills them.
 #[derive(Default)]
 pub struct Raster {
     pub samples: Samples,
+    queue: Queue,
     filler: Filler,
 }
 
@@ -32,7 +39,28 @@ impl Raster {
             self.samples.clear::<S, N>(simd, marker.empty);
             scene.walk(simd, tile, &mut Drawing::<S, N> { simd, scene, tile, marker, raster: self });
         });
+        self.fill_down_to::<S, N>(simd, 0);
     }
+
+    /// Fills waiting triangles until no more than `left` wait.
+    #[inline(never)]
+    fn fill_down_to<S: Simd, const N: usize>(&mut self, simd: S, left: usize) {
+        kernel!(simd, {
+            while self.queue.count() > left {
+                let (snapped, marks, live) = self.queue.pop(simd);
+                let triangles = snapped.triangles::<N>();
+                self.filler.list(&triangles, &snapped.spans::<N>(), live);
+                self.filler.fill(&triangles, marks, &mut self.samples);
+            }
+        });
+    }
+}
+
+/// Faces of two parts that lie flush would fight over their samples by rounding errors. So each item is set back, in
+/// pixels, by a little more than snapping can account for, and the same one always wins.
+fn tie_breaker(item: usize) -> f32 {
+    const RANKS: usize = 32;
+    (RANKS - 1 - item % RANKS) as f32 / 256.0
 }
 
 struct Drawing<'a, 'b, S: Simd, const N: usize> {
@@ -57,18 +85,18 @@ impl<S: Simd, const N: usize> Visitor<S> for Drawing<'_, '_, S, N> {
             let corners @ [a, b, c] = placed.corners(simd, scene.packet(id));
             let pixels = [view.project(a), view.project(b), view.project(c)];
             let whole = view.holds(a, pixels[0]) & view.holds(b, pixels[1]) & view.holds(c, pixels[2]);
-            self.fill(id, &corners, &pixels, whole, LANE.load(simd));
+            self.submit(id, &corners, &pixels, whole, LANE.load(simd));
             if !whole.all_true() {
-                self.fill_clipped(id, (!whole).to_bitmask());
+                self.submit_clipped(id, (!whole).to_bitmask());
             }
         });
     }
 }
 
 impl<S: Simd, const N: usize> Drawing<'_, '_, S, N> {
-    /// Fills the `wanted` triangles. Each is the packet's triangle in the lane that `sources` names, or a piece of it.
+    /// Queues the `wanted` triangles. Each is the packet's triangle in the lane that `sources` names, or a piece of it.
     #[inline(always)]
-    fn fill(
+    fn submit(
         &mut self,
         id: PacketId,
         corners: &[Vectors<S>; 3],
@@ -77,26 +105,25 @@ impl<S: Simd, const N: usize> Drawing<'_, '_, S, N> {
         sources: Ints<S>,
     ) {
         let placed = &self.scene.placed[id.item];
-        let snapped = Snapped::new(self.simd, pixels, self.tile);
-        let spans = snapped.spans::<N>();
+        let snapped = Snapped::new(self.simd, pixels, self.tile, self.marker.setback() + tie_breaker(id.item));
         // The area in the picture has the determinant's sign, and is what the fill rule goes by.
-        let fronts = placed.fronts(snapped.area.simd_lt(0.0));
-        let mut live = wanted & spans.any() & snapped.area.simd_ne(0.0);
+        let area = snapped.area();
+        let fronts = placed.fronts(area.simd_lt(0.0));
+        let mut live = wanted & snapped.may_cover::<N>() & area.simd_ne(0.0);
         if placed.backs == Backs::Culled {
             live &= fronts;
         }
-        if !live.any_true() {
-            return;
-        }
-        let triangles = snapped.triangles::<N>(self.marker.setback());
-        if self.raster.filler.list(&triangles, &spans, live) {
-            let marks = self.marker.marks(self.scene, id, sources, corners, fronts);
-            self.raster.filler.fill(&triangles, marks, &mut self.raster.samples);
+        if live.any_true() {
+            self.raster.queue.push(&snapped, self.marker.marks(self.scene, id, sources, corners, fronts), live);
+            let may_wait = if (live & area.abs().simd_gt(LARGE)).any_true() { 0 } else { LANES - 1 };
+            if self.raster.queue.count() > may_wait {
+                self.raster.fill_down_to::<S, N>(self.simd, may_wait);
+            }
         }
     }
 
     #[inline(never)]
-    fn fill_clipped(&mut self, id: PacketId, lanes: u64) {
+    fn submit_clipped(&mut self, id: PacketId, lanes: u64) {
         let (simd, scene) = (self.simd, self.scene);
         kernel!(simd, {
             let (view, placed, packet) = (&scene.pass.view, &scene.placed[id.item], scene.packet(id));
@@ -113,7 +140,7 @@ impl<S: Simd, const N: usize> Drawing<'_, '_, S, N> {
                     pixel.x = within(pixel.x, x - GUARD_BAND - 1.0, x + GUARD_BAND + 1.0);
                     pixel.y = within(pixel.y, y - GUARD_BAND - 1.0, y + GUARD_BAND + 1.0);
                 }
-                self.fill(id, &corners, &pixels, LANE.load(simd).simd_lt(pieces as i32), ints(simd, lane as i32));
+                self.submit(id, &corners, &pixels, LANE.load(simd).simd_lt(pieces as i32), ints(simd, lane as i32));
             }
         });
     }

@@ -16,6 +16,9 @@ const EIGHTH_BITS: u32 = 3;
 /// An edge's value changes by less than this across a tile, so a greater one may be cut down to it.
 const OUT_OF_REACH: i32 = 1 << 30;
 
+/// A setback moves even a face that looks straight at the eye, as if its nearness changed this much in a pixel.
+const LEAST_SLOPE: f32 = 1.5e-4;
+
 /// `across·x + down·y + start[sample]`, at column x and row y of the tile, for each of sixteen triangles.
 #[derive(Clone, Copy)]
 pub struct Equation<T, const N: usize> {
@@ -33,11 +36,11 @@ pub struct Triangles<const N: usize> {
 
 /// Triangles snapped to subpixels, counted from the centre of a tile's first pixel.
 pub struct Snapped<S: Simd> {
-    x: [Ints<S>; 3],
-    y: [Ints<S>; 3],
-    nearness: [Floats<S>; 3],
-    /// Twice the area; negative where the corners run counter-clockwise, because Y runs down.
-    pub area: Floats<S>,
+    pub x: [Ints<S>; 3],
+    pub y: [Ints<S>; 3],
+    pub nearness: [Floats<S>; 3],
+    /// A triangle is pushed back by as much as its nearness changes over this many pixels.
+    pub setback: Floats<S>,
 }
 
 /// The first and last columns and rows of a tile in which triangles may cover a sample.
@@ -49,39 +52,69 @@ pub struct Spans<S: Simd> {
 impl<S: Simd> Snapped<S> {
     /// Lanes outside the guard band get meaningless values.
     #[inline(always)]
-    pub fn new(simd: S, corners: &[Projected<S>; 3], tile: &Tile) -> Self {
+    pub fn new(simd: S, corners: &[Projected<S>; 3], tile: &Tile, setback: f32) -> Self {
         let (mut x, mut y) = ([ints(simd, 0); 3], [ints(simd, 0); 3]);
         for corner in 0..3 {
             x[corner] = rounded(corners[corner].x * SUBPIXELS as f32) - (tile.origin[0] * SUBPIXELS + SUBPIXELS / 2);
             y[corner] = rounded(corners[corner].y * SUBPIXELS as f32) - (tile.origin[1] * SUBPIXELS + SUBPIXELS / 2);
         }
+        let nearness = [corners[0].nearness, corners[1].nearness, corners[2].nearness];
+        Self { x, y, nearness, setback: floats(simd, setback) }
+    }
+
+    /// Twice the area in square subpixels; negative where the corners run counter-clockwise, because Y runs down.
+    #[inline(always)]
+    pub fn area(&self) -> Floats<S> {
+        let Self { x, y, .. } = *self;
         let (x1, y1, x2, y2) = (x[1] - x[0], y[1] - y[0], x[2] - x[0], y[2] - y[0]);
         // Floats lose a sliver's area to rounding, and integers wrap around for a large triangle's.
         let rough = to_floats(x1) * to_floats(y2) - to_floats(x2) * to_floats(y1);
-        let area = rough.abs().simd_lt(OUT_OF_REACH as f32).select(to_floats(x1 * y2 - x2 * y1), rough);
-        Self { x, y, nearness: [corners[0].nearness, corners[1].nearness, corners[2].nearness], area }
+        rough.abs().simd_lt(OUT_OF_REACH as f32).select(to_floats(x1 * y2 - x2 * y1), rough)
+    }
+
+    /// The least and the greatest coordinate along each axis.
+    #[inline(always)]
+    fn extremes(&self) -> [(Ints<S>, Ints<S>); 2] {
+        let ([x0, x1, x2], [y0, y1, y2]) = (self.x, self.y);
+        [(x0.min(x1).min(x2), x0.max(x1).max(x2)), (y0.min(y1).min(y2), y0.max(y1).max(y2))]
+    }
+
+    /// The triangles whose boxes reach into the tile and hold a sample.
+    #[inline(always)]
+    pub fn may_cover<const N: usize>(&self) -> Mask<S> {
+        let (Spans { first, last }, [(left, right), (top, bottom)]) = (self.spans::<N>(), self.extremes());
+        let mut holds = Mask::splat(left.simd, false);
+        for offset in offsets::<N>() {
+            // Two coordinates have a sample's between them if, counted from it, they differ above the subpixel bits.
+            let [x, y] = [offset[0] * (SUBPIXELS >> EIGHTH_BITS), offset[1] * (SUBPIXELS >> EIGHTH_BITS)];
+            let (across, down) = ((left - (x + 1)) ^ (right - x), (top - (y + 1)) ^ (bottom - y));
+            holds |= across.cast_unsigned().min(down.cast_unsigned()).simd_ge(SUBPIXELS as u32);
+        }
+        holds & first[0].simd_le(last[0]) & first[1].simd_le(last[1])
     }
 
     #[inline(always)]
     pub fn spans<const N: usize>(&self) -> Spans<S> {
         let spread = spread::<N>() * (SUBPIXELS >> EIGHTH_BITS);
         let mut spans = Spans { first: [self.x[0]; 2], last: [self.x[0]; 2] };
-        for (axis, [a, b, c]) in [(0, self.x), (1, self.y)] {
-            spans.first[axis] = ((a.min(b).min(c) + (SUBPIXELS - 1 - spread)) >> SUBPIXEL_BITS).max(0);
-            spans.last[axis] = ((a.max(b).max(c) + spread) >> SUBPIXEL_BITS).min(TILE as i32 - 1);
+        for (axis, &(least, most)) in self.extremes().iter().enumerate() {
+            spans.first[axis] = ((least + (SUBPIXELS - 1 - spread)) >> SUBPIXEL_BITS).max(0);
+            spans.last[axis] = ((most + spread) >> SUBPIXEL_BITS).min(TILE as i32 - 1);
         }
         spans
     }
 
-    /// The equations. The nearness is pushed back by as much as it changes over `setback` pixels.
     #[inline(always)]
-    pub fn triangles<const N: usize>(&self, setback: f32) -> Triangles<N> {
-        Triangles { edges: [self.edge(0, 1), self.edge(1, 2), self.edge(2, 0)], nearness: self.plane(setback) }
+    pub fn triangles<const N: usize>(&self) -> Triangles<N> {
+        let area = self.area();
+        let reversed = area.simd_lt(0.0);
+        let edges = [self.edge(0, 1, reversed), self.edge(1, 2, reversed), self.edge(2, 0, reversed)];
+        Triangles { edges, nearness: self.plane(area) }
     }
 
     #[inline(always)]
-    fn edge<const N: usize>(&self, from: usize, to: usize) -> Equation<i32, N> {
-        let (simd, reversed) = (self.area.simd, self.area.simd_lt(0.0));
+    fn edge<const N: usize>(&self, from: usize, to: usize, reversed: Mask<S>) -> Equation<i32, N> {
+        let simd = reversed.token();
         let (across, down) = (self.y[from] - self.y[to], self.x[to] - self.x[from]);
         let (across, down) = (reversed.select(-across, across), reversed.select(-down, down));
         let top_or_left = across.simd_gt(0) | (across.simd_eq(0) & down.simd_gt(0));
@@ -102,25 +135,17 @@ impl<S: Simd> Snapped<S> {
     }
 
     #[inline(always)]
-    fn plane<const N: usize>(&self, setback: f32) -> Equation<f32, N> {
+    fn plane<const N: usize>(&self, area: Floats<S>) -> Equation<f32, N> {
         let (x, y, [first, second, third]) = (self.x, self.y, self.nearness);
-        let (rise1, rise2, scale) = (second - first, third - first, floats(first.simd, SUBPIXELS as f32) / self.area);
+        let (rise1, rise2, scale) = (second - first, third - first, floats(first.simd, SUBPIXELS as f32) / area);
         let across = (rise1 * to_floats(y[2] - y[0]) - rise2 * to_floats(y[1] - y[0])) * scale;
         let down = (rise2 * to_floats(x[1] - x[0]) - rise1 * to_floats(x[2] - x[0])) * scale;
         let to_corner = (across * to_floats(x[0]) + down * to_floats(y[0])) * (1.0 / SUBPIXELS as f32);
-        let centre = first - to_corner - (across.abs() + down.abs()) * setback;
+        let centre = first - to_corner - (across.abs() + down.abs() + LEAST_SLOPE) * self.setback;
         let mut start = [Lanes::default(); N];
         for (start, &[x, y]) in start.iter_mut().zip(offsets::<N>()) {
             *start = if N == 1 { centre } else { centre + across * (x as f32 / 8.0) + down * (y as f32 / 8.0) }.into();
         }
         Equation { across: across.into(), down: down.into(), start }
-    }
-}
-
-impl<S: Simd> Spans<S> {
-    /// The triangles whose spans hold some pixel.
-    #[inline(always)]
-    pub fn any(&self) -> Mask<S> {
-        self.first[0].simd_le(self.last[0]) & self.first[1].simd_le(self.last[1])
     }
 }

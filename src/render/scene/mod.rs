@@ -129,10 +129,16 @@ impl Scene<'_> {
                 continue;
             };
             let footprints = Footprints::of_bundle(simd, bundle, &self.placed[item], &self.pass.view, self.pass.reach);
+            // A large mesh is not in the cache, so all the packets are sent for before the first is read.
+            let mut wanted = 0;
             for lane in each_lane(footprints.touching(&tile.rect())) {
                 if !visitor.hides(&footprints.get(lane)) {
-                    visitor.visit(PacketId { item, packet: index * LANES + lane });
+                    prefetch(simd, &self.packet(PacketId { item, packet: index * LANES + lane }).corners);
+                    wanted |= 1 << lane;
                 }
+            }
+            for lane in each_lane(Mask::from_bitmask(simd, wanted)) {
+                visitor.visit(PacketId { item, packet: index * LANES + lane });
             }
         }
     }

@@ -1,7 +1,7 @@
 //! A small picture of four numbers a texel, which can be blurred and read between its texels.
 
 use crate::render::lanes::*;
-use fearless_simd::f32x4;
+use fearless_simd::f32x8;
 
 pub type Texel = [f32; 4];
 
@@ -51,15 +51,19 @@ impl Grid {
         let (x, y) = (within(x - 0.5, 0.0, width as f32 - 1.01), within(y - 0.5, 0.0, height as f32 - 1.01));
         let (left, top): (Ints<S>, Ints<S>) = (x.to_int(), y.to_int());
         let (first, across, down) = (top * width as i32 + left, x - to_floats(left), y - to_floats(top));
-        let mut found = [Texel::default(); LANES];
-        for (lane, found) in found.iter_mut().enumerate() {
-            let square = &self.texels[first[lane] as usize..][..width + 2];
-            let [a, b] = [f32x4::load_array(simd, square[0]), f32x4::load_array(simd, square[1])];
-            let [c, d] = [f32x4::load_array(simd, square[width]), f32x4::load_array(simd, square[width + 1])];
-            let (upper, lower) = (a + (b - a) * across[lane], c + (d - c) * across[lane]);
-            (upper + (lower - upper) * down[lane]).store_array(found);
+        // A texel and its right neighbour are one load.
+        let (values, mut found) = (self.texels.as_flattened(), [[Texel::default(); LANES]; 2]);
+        for lane in 0..LANES {
+            let square = &values[first[lane] as u32 as usize * 4..][..(width + 2) * 4];
+            let (upper, lower) = (f32x8::from_slice(simd, &square[..8]), f32x8::from_slice(simd, &square[width * 4..]));
+            let (left, right) = (upper + (lower - upper) * down[lane]).split();
+            (found[0][lane], found[1][lane]) = (left.to_array(), right.to_array());
         }
-        by_channel(simd, &found)
+        let (mut channels, right) = (by_channel(simd, &found[0]), by_channel(simd, &found[1]));
+        for (left, right) in channels.iter_mut().zip(right) {
+            *left += (right - *left) * across;
+        }
+        channels
     }
 }
 

@@ -47,6 +47,7 @@ impl<'a> Studio<'a> {
         Self { view, set, ground: Ground::new(look), shadows, shading: look.light() }
     }
 
+    #[inline(never)]
     pub fn paint<S: Simd, const N: usize>(
         &self,
         simd: S,
@@ -64,7 +65,7 @@ impl<'a> Studio<'a> {
                     Some(model) if model.alpha.simd_eq(1.0).all_true() => model.to_pixels(),
                     _ => match (model, self.ground_at(centres)) {
                         (Some(model), Some(ground)) => model.over(ground).to_pixels(),
-                        (Some(model), None) => model.over(Rgba::from_pixels(self.bare(simd))).to_pixels(),
+                        (Some(model), None) => model.over(self.backdrop(simd)).to_pixels(),
                         (None, Some(ground)) => ground.to_pixels(),
                         (None, None) => self.bare(simd),
                     },
@@ -75,7 +76,7 @@ impl<'a> Studio<'a> {
     }
 
     /// The model's light in a block, and how much of each pixel it covers.
-    #[inline(always)]
+    #[inline(never)]
     fn model<S: Simd, const N: usize>(
         &self,
         centres: [Floats<S>; 2],
@@ -83,41 +84,43 @@ impl<'a> Studio<'a> {
         samples: &Samples,
         sitter: &Sitter,
     ) -> Rgba<S> {
-        let (simd, layers) = (centres[0].simd, samples.block::<N>(block));
-        let (zero, share) = (floats(simd, 0.0), floats(simd, 1.0 / N as f32));
-        let mut sum = Rgba { light: Vectors::splat(simd, [0.0; 3]), alpha: zero };
-        let (mut waiting, mut weights) = ([Mask::splat(simd, false); N], [zero; N]);
-        for sample in 0..N {
-            waiting[sample] = layers[sample].mark.load(simd).simd_gt(0);
-            sum.alpha += waiting[sample].select(share, zero);
-            let lost = outline::<S, N>(simd, &self.view, samples, sitter, block, sample);
-            weights[sample] = share - share * lost * self.shading;
-        }
+        kernel!(centres[0].simd, {
+            let (simd, layers) = (centres[0].simd, samples.block::<N>(block));
+            let (zero, share) = (floats(simd, 0.0), floats(simd, 1.0 / N as f32));
+            let mut sum = Rgba { light: Vectors::splat(simd, [0.0; 3]), alpha: zero };
+            let (mut waiting, mut weights) = ([Mask::splat(simd, false); N], [zero; N]);
+            for sample in 0..N {
+                waiting[sample] = layers[sample].mark.load(simd).simd_gt(0);
+                sum.alpha += waiting[sample].select(share, zero);
+                let lost = outline::<S, N>(simd, &self.view, samples, sitter, block, sample);
+                weights[sample] = share - share * lost * self.shading;
+            }
 
-        // In each round, each pixel lights its first waiting sample, for itself and for those like it.
-        for round in 0..N {
-            let (mut spots, mut nearness) = (sitter.spots::<S, N>(simd, block, N - 1), floats(simd, 1.0));
-            let mut any = Mask::splat(simd, false);
-            for sample in (round..N).rev() {
-                spots = sitter.spots::<S, N>(simd, block, sample).or(waiting[sample], spots);
-                nearness = waiting[sample].select(layers[sample].nearness.load(simd), nearness);
-                any |= waiting[sample];
+            // In each round, each pixel lights its first waiting sample, for itself and for those like it.
+            for round in 0..N {
+                let (mut spots, mut nearness) = (sitter.spots::<S, N>(simd, block, N - 1), floats(simd, 1.0));
+                let mut any = Mask::splat(simd, false);
+                for sample in (round..N).rev() {
+                    spots = sitter.spots::<S, N>(simd, block, sample).or(waiting[sample], spots);
+                    nearness = waiting[sample].select(layers[sample].nearness.load(simd), nearness);
+                    any |= waiting[sample];
+                }
+                if !any.any_true() {
+                    break;
+                }
+                let (mut weight, tolerance) = (zero, self.view.nearness_of_a_pixel(nearness) * ALIKE.1);
+                for sample in round..N {
+                    let Spots { normal, color } = sitter.spots::<S, N>(simd, block, sample);
+                    let unlike = color.simd_ne(spots.color)
+                        | normal.dot(spots.normal).simd_lt(ALIKE.0)
+                        | (layers[sample].nearness.load(simd) - nearness).abs().simd_gt(tolerance);
+                    weight += (waiting[sample] & !unlike).select(weights[sample], zero);
+                    waiting[sample] &= unlike;
+                }
+                let light = self.shade(&spots, self.view.unproject(centres), nearness) * weight;
+                sum.light = (sum.light + light).or(any, sum.light);
             }
-            if !any.any_true() {
-                break;
-            }
-            let (mut weight, tolerance) = (zero, self.view.nearness_of_a_pixel(nearness) * ALIKE.1);
-            for sample in round..N {
-                let Spots { normal, color } = sitter.spots::<S, N>(simd, block, sample);
-                let unlike = color.simd_ne(spots.color)
-                    | normal.dot(spots.normal).simd_lt(ALIKE.0)
-                    | (layers[sample].nearness.load(simd) - nearness).abs().simd_gt(tolerance);
-                weight += (waiting[sample] & !unlike).select(weights[sample], zero);
-                waiting[sample] &= unlike;
-            }
-            let light = self.shade(&spots, self.view.unproject(centres), nearness) * weight;
-            sum.light = (sum.light + light).or(any, sum.light);
-        }
-        sum
+            sum
+        })
     }
 }

@@ -8,7 +8,7 @@ use crate::render::raster::{MOST, Raster};
 use crate::render::scene::{Backs, Pass, Sorter, View};
 use crate::render::shade::{Facets, Marker, Marking};
 use crate::render::team::Team;
-use crate::render::tiles::{Mosaic, Plane, Tile, Tiling, boxed};
+use crate::render::tiles::{ACROSS, BLOCK, BLOCKS, Mosaic, Rows, Tile, Tiling};
 use fearless_simd::{Level, dispatch};
 
 /// The depth of a texel in which the lamp sees nothing. What it can see lies between -1 and this.
@@ -22,15 +22,10 @@ pub struct Surveyor {
     team: Team<Scratch>,
 }
 
+#[derive(Default)]
 struct Scratch {
     raster: Raster,
-    moments: Box<Plane<Texel>>,
-}
-
-impl Default for Scratch {
-    fn default() -> Self {
-        Self { raster: Raster::default(), moments: boxed() }
-    }
+    moments: Box<Rows<Texel>>,
 }
 
 impl Surveyor {
@@ -56,8 +51,8 @@ impl Surveyor {
 }
 
 #[inline(always)]
-fn take_moments<S: Simd>(simd: S, raster: &Raster, view: &View, moments: &mut Plane<Texel>) {
-    for (block, texels) in moments.iter_mut().enumerate() {
+fn take_moments<S: Simd>(simd: S, raster: &Raster, view: &View, moments: &mut Rows<Texel>) {
+    for block in 0..BLOCKS {
         let mut means = [floats(simd, 0.0); 4];
         for layer in raster.samples.block::<MOST>(block) {
             let depth = within(view.depth(layer.nearness.load(simd)), -1.0, CLEAR);
@@ -67,6 +62,10 @@ fn take_moments<S: Simd>(simd: S, raster: &Raster, view: &View, moments: &mut Pl
                 *mean += power;
             }
         }
-        by_texel(means, &mut texels.0);
+        let mut texels = [Texel::default(); LANES];
+        by_texel(means, &mut texels);
+        for (row, texels) in moments.0[block / ACROSS * BLOCK..].iter_mut().zip(texels.as_chunks::<BLOCK>().0) {
+            row.as_chunks_mut().0[block % ACROSS] = *texels;
+        }
     }
 }
