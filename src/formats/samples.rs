@@ -11,6 +11,11 @@ macro_rules! embed {
 /// Each path below `models/`, and its text. Files in folders are pieces that others use.
 const FILES: &[(&str, &str)] = embed! {
     "robot-arm.ini",
+    "crane.ini",
+    "cube.ini",
+    "platonic.ini",
+    "squares.ini",
+    "windmill.ini",
     "new/starter.ini",
 };
 
