@@ -3,7 +3,7 @@
 use super::lanes::*;
 use crate::appearance::Color;
 
-pub const OPAQUE: i32 = 0xff00_0000_u32 as i32;
+const OPAQUE: i32 = 0xff00_0000_u32 as i32;
 /// `s² / (CURVE - (CURVE - 1)·s)` follows the sRGB curve closely, and has an exact inverse that needs no power function.
 const CURVE: f32 = 1.336;
 
@@ -39,11 +39,6 @@ pub fn to_light<S: Simd>(color: Vectors<S>) -> Vectors<S> {
     Vectors { x: channel(color.x), y: channel(color.y), z: channel(color.z) }
 }
 
-/// [`to_light`] for one colour.
-pub fn light_of(color: Color) -> [f32; 3] {
-    fearless_simd::dispatch!(fearless_simd::Level::baseline(), simd => to_light(values(simd, color)).store().get(0))
-}
-
 /// The inverse of [`to_light`].
 #[inline(always)]
 pub fn to_values<S: Simd>(light: Vectors<S>) -> Vectors<S> {
@@ -55,10 +50,13 @@ pub fn to_values<S: Simd>(light: Vectors<S>) -> Vectors<S> {
     Vectors { x: channel(light.x), y: channel(light.y), z: channel(light.z) }
 }
 
-/// Colours in linear light, multiplied by their opacity, which is the form in which they mix.
+/// Values from 0 to 255, multiplied by an opacity from 0 to 1.
+///
+/// Light is added up as light, but what covers part of a pixel is mixed as values, as a browser mixes it when it shows
+/// a transparent picture. That also keeps a thin dark line from breaking up into beads.
 #[derive(Clone, Copy)]
 pub struct Rgba<S: Simd> {
-    pub light: Vectors<S>,
+    pub color: Vectors<S>,
     pub alpha: Floats<S>,
 }
 
@@ -66,34 +64,29 @@ impl<S: Simd> Rgba<S> {
     #[inline(always)]
     pub fn from_pixels(pixels: Ints<S>) -> Self {
         let alpha = to_floats((pixels >> 24) & 0xff) * (1.0 / 255.0);
-        Self { light: to_light(unpack(pixels)) * alpha, alpha }
+        Self { color: unpack(pixels) * alpha, alpha }
     }
 
+    /// A wholly transparent pixel is 0.
     #[inline(always)]
     pub fn to_pixels(self) -> Ints<S> {
         if self.alpha.simd_eq(1.0).all_true() {
-            return pack(to_values(self.light));
+            return pack(self.color);
         }
-        with_alpha(to_values(self.light * self.alpha.max(1e-6).recip()), self.alpha * 255.0)
+        let alpha = byte(self.alpha * 255.0);
+        alpha.simd_eq(0).select(alpha, (pack(self.color * self.alpha.recip()) & !OPAQUE) | (alpha << 24))
     }
 
     /// These in front of others.
     #[inline(always)]
     pub fn over(self, behind: Self) -> Self {
         let through = -self.alpha + 1.0;
-        Self { light: self.light + behind.light * through, alpha: self.alpha + behind.alpha * through }
+        Self { color: self.color + behind.color * through, alpha: self.alpha + behind.alpha * through }
     }
 
     /// These under a coat of opaque paint that covers a share of each pixel.
     #[inline(always)]
     pub fn under(self, paint: Vectors<S>, share: Floats<S>) -> Self {
-        Self { light: self.light + (paint - self.light) * share, alpha: self.alpha + (-self.alpha + 1.0) * share }
+        Self { color: self.color + (paint - self.color) * share, alpha: self.alpha + (-self.alpha + 1.0) * share }
     }
-}
-
-/// Pixels of values and opacities from 0 to 255. A wholly transparent one is 0.
-#[inline(always)]
-pub fn with_alpha<S: Simd>(color: Vectors<S>, alpha: Floats<S>) -> Ints<S> {
-    let alpha = byte(alpha);
-    alpha.simd_eq(0).select(alpha, (pack(color) & !OPAQUE) | (alpha << 24))
 }

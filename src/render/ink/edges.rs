@@ -8,13 +8,13 @@ use crate::render::look::{Look, backdrop, highlighted, mix};
 use crate::render::scene::{Footprint, Footprints, PacketId, Scene, Visitor};
 
 /// In pixels.
-pub const EDGE_WIDTH: f32 = 1.2;
+pub const EDGE_WIDTH: f32 = 1.3;
+/// The strength of a hidden edge's ink.
+const DIMMED: f32 = 0.3;
 
 pub fn draw_edges<S: Simd, const N: usize>(sheet: &mut Sheet<S, N>, scene: &Scene, look: &Look) {
     let backdrop = backdrop(look.background);
-    // The eye sees a little light on a dark ground as clearly as a good deal of shade on a light one.
-    let dim = if backdrop.is_some_and(|color| !color.is_light()) { 0.12 } else { 0.3 };
-    let pen = Pen { width: EDGE_WIDTH, hidden: if look.style == Style::Xray { dim } else { 1.0 }, lift: 0.5 };
+    let pen = Pen { width: EDGE_WIDTH, hidden: if look.style == Style::Xray { DIMMED } else { 1.0 }, lift: 0.5 };
     let (simd, tile) = (sheet.simd, sheet.tile);
     kernel!(simd, scene.walk(simd, tile, &mut Edges { sheet, scene, pen, backdrop }));
 }

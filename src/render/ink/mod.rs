@@ -11,7 +11,7 @@ pub use traces::Traces;
 
 use super::lanes::*;
 use super::raster::{Samples, clip_line};
-use super::rgba::{Rgba, pack, to_light, unpack, values};
+use super::rgba::{Rgba, pack, unpack, values};
 use super::scene::View;
 use super::tiles::{ACROSS, BLOCK, Plane, Rect, Tile, boxed};
 use crate::appearance::Color;
@@ -138,7 +138,7 @@ impl<S: Simd, const N: usize> Sheet<'_, S, N> {
         for ((pixels, stored), color) in pixels.iter_mut().zip(&mut *self.ink.strength).zip(&*self.ink.color) {
             let strength = stored.load(simd);
             if strength.simd_gt(0.0).any_true() {
-                let paint = to_light(unpack(color.load(simd)));
+                let paint = unpack(color.load(simd));
                 *pixels = Rgba::from_pixels(pixels.load(simd)).under(paint, strength).to_pixels().into();
                 *stored = Lanes::default();
             }

@@ -3,7 +3,7 @@
 use super::Facets;
 use crate::render::lanes::*;
 use crate::render::raster::Samples;
-use crate::render::rgba::{pack, unpack, with_alpha};
+use crate::render::rgba::{Rgba, pack, unpack};
 use crate::render::scene::Scene;
 use crate::render::tiles::{BLOCKS, Plane, Tile};
 
@@ -53,8 +53,7 @@ pub fn resolve<S: Simd, const N: usize>(simd: S, samples: &Samples, transparent:
         }
         let mut mean = ((sums[0] >> N.ilog2()) & ALTERNATE) | (((sums[1] >> N.ilog2()) & ALTERNATE) << 8);
         if transparent && N > 1 {
-            let alpha = to_floats((mean >> 24) & 0xff);
-            mean = with_alpha(unpack(mean) * (floats(simd, 255.0) / alpha), alpha);
+            mean = Rgba { color: unpack(mean), alpha: to_floats((mean >> 24) & 0xff) * (1.0 / 255.0) }.to_pixels();
         }
         *pixels = mean.into();
     }

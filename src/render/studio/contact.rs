@@ -8,11 +8,11 @@ use super::survey::{CLEAR, GROUND};
 use crate::render::lanes::*;
 
 /// A shadow's blur for each unit of height that it falls: about the key light's radius, as an angle.
-const SOFTNESS: f32 = 0.06;
+const SOFTNESS: f32 = 0.05;
 /// For each blur: its stride, and how much the ground darkens under what touches it and under what is near it.
-const BLURS: [(usize, [f32; 2]); 4] = [(1, [0.3, 0.0]), (2, [0.3, 0.0]), (4, [0.1, 0.25]), (8, [0.0, 0.45])];
+const BLURS: [(usize, [f32; 2]); 3] = [(1, [0.45, 0.0]), (2, [0.25, 0.1]), (4, [0.0, 0.5])];
 /// Up to what heights, in texels, a part counts as touching the ground and as near it.
-const HEIGHTS: [f32; 2] = [6.0, 60.0];
+const HEIGHTS: [f32; 2] = [4.0, 40.0];
 
 #[derive(Default)]
 pub struct Contact {

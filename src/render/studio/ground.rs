@@ -7,15 +7,13 @@ use super::Studio;
 use crate::appearance::{Background, Color};
 use crate::render::lanes::*;
 use crate::render::look::{Look, backdrop};
-use crate::render::rgba::{Rgba, light_of};
+use crate::render::rgba::{Rgba, values};
 
 /// The ground's colours, each with its greatest opacity.
 pub struct Ground {
     backdrop: u32,
-    /// The backdrop's light and opacity, and the like for what lies on it.
-    base: ([f32; 3], f32),
-    pool: ([f32; 3], f32),
-    lines: ([f32; 3], f32),
+    pool: (Color, f32),
+    lines: (Color, f32),
     /// How dark the ground gets without the key light, and without the sky.
     shadow: [f32; 2],
 }
@@ -24,14 +22,12 @@ impl Ground {
     pub fn new(look: &Look) -> Self {
         let (white, none) = (Color::hex(0xffffff), (Color::hex(0), 0.0));
         let (pool, lines, shadow) = match backdrop(look.background) {
-            _ if look.background == Background::Dark => ((Color::hex(0x3a404c), 1.0), (white, 0.045), [0.6, 0.85]),
-            Some(color) if color.is_light() => (none, (Color::hex(0x202838), 0.2), [0.38, 0.7]),
-            Some(_) => (none, (white, 0.05), [0.55, 0.8]),
-            None => (none, (Color::hex(0x808690), 0.3), [0.22, 0.5]),
+            _ if look.background == Background::Dark => ((Color::hex(0x3b414d), 1.0), (white, 0.1), [0.36, 0.6]),
+            Some(color) if color.is_light() => (none, (Color::hex(0x202838), 0.12), [0.19, 0.45]),
+            Some(_) => (none, (white, 0.12), [0.32, 0.55]),
+            None => (none, (Color::hex(0x808690), 0.25), [0.21, 0.45]),
         };
-        let base = backdrop(look.background).map_or(none, |color| (color, 1.0));
-        let [base, pool, lines] = [base, pool, lines].map(|(color, alpha)| (light_of(color), alpha));
-        Self { backdrop: look.empty_pixel(), base, pool, lines, shadow }
+        Self { backdrop: look.empty_pixel(), pool, lines, shadow }
     }
 }
 
@@ -42,65 +38,54 @@ impl Studio<'_> {
         ints(simd, self.ground.backdrop as i32)
     }
 
-    #[inline(always)]
-    pub(super) fn backdrop<S: Simd>(&self, simd: S) -> Rgba<S> {
-        Rgba { light: Vectors::splat(simd, self.ground.base.0), alpha: floats(simd, self.ground.base.1) }
-    }
-
     /// The ground behind these pixels, unless they show only the backdrop.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn ground_at<S: Simd>(&self, centres: [Floats<S>; 2]) -> Option<Rgba<S>> {
-        kernel!(centres[0].simd, {
-            let (simd, set, ground) = (centres[0].simd, &self.set, &self.ground);
-            let (sight, to_floor) = (self.view.unproject(centres), &set.view_to_floor);
-            let start = to_floor.apply(self.view.at_depth(sight, floats(simd, 0.0)));
-            let ahead = if self.view.orthographic { Vectors::splat(simd, [0.0, 0.0, -1.0]) } else { sight };
-            let ahead = ahead.times(&to_floor.rows);
-            let per_drop = ahead.z.recip();
-            let depth = -start.z * per_drop;
-            let point = start + ahead * depth;
+        let (simd, set, ground) = (centres[0].simd, &self.set, &self.ground);
+        let (sight, to_floor) = (self.view.unproject(centres), &set.view_to_floor);
+        let start = to_floor.apply(self.view.at_depth(sight, floats(simd, 0.0)));
+        let ahead = if self.view.orthographic { Vectors::splat(simd, [0.0, 0.0, -1.0]) } else { sight };
+        let ahead = ahead.times(&to_floor.rows);
+        let per_drop = ahead.z.recip();
+        let depth = -start.z * per_drop;
+        let point = start + ahead * depth;
 
-            let radius = set.radius();
-            let mut inside =
-                within(-(point.x * point.x + point.y * point.y) * (radius * radius).recip() + 1.0, 0.0, 1.0);
-            if !self.view.orthographic {
-                inside = depth.simd_gt(0.0).select(inside, floats(simd, 0.0));
-            }
-            let from_above = ahead.z.simd_lt(0.0) & (depth.simd_gt(0.0) | Mask::splat(simd, self.view.orthographic));
-            let shade = if from_above.any_true() { self.shadows.on_ground(point) } else { None };
-            if shade.is_none() && !inside.simd_gt(0.0).any_true() {
-                return None;
-            }
+        let radius = set.radius();
+        let mut inside = within(-(point.x * point.x + point.y * point.y) * (radius * radius).recip() + 1.0, 0.0, 1.0);
+        if !self.view.orthographic {
+            inside = depth.simd_gt(0.0).select(inside, floats(simd, 0.0));
+        }
+        let from_above = ahead.z.simd_lt(0.0) & (depth.simd_gt(0.0) | Mask::splat(simd, self.view.orthographic));
+        let shade = if from_above.any_true() { self.shadows.on_ground(point) } else { None };
+        if shade.is_none() && !inside.simd_gt(0.0).any_true() {
+            return None;
+        }
 
-            // How far the point moves along each axis of the ground for a step of one pixel.
-            let pixel =
-                if self.view.orthographic { floats(simd, 1.0) } else { depth } * self.view.screen_distance.recip();
-            let [x, y, z] = to_floor.rows;
-            let mut lines = floats(simd, 0.0);
-            for (along, slope, row, crossing) in
-                [(point.x, ahead.x * per_drop, x, set.crossing[0]), (point.y, ahead.y * per_drop, y, set.crossing[1])]
-            {
-                let (across, down) = (slope * z[0] - row[0], slope * z[1] - row[1]);
-                let step = (across * across + down * down).sqrt() * pixel * set.spacing.recip();
-                let cells = (along - crossing) * set.spacing.recip();
-                let line = within(-((cells - cells.round_ties_even()).abs() / step) + 1.0, 0.0, 1.0);
-                // Lines that crowd together would shimmer, so they fade first.
-                lines = lines.max(line * within(step * -5.0 + 1.25, 0.0, 1.0));
-            }
+        // How far the point moves along each axis of the ground for a step of one pixel.
+        let pixel = if self.view.orthographic { floats(simd, 1.0) } else { depth } * self.view.screen_distance.recip();
+        let [x, y, z] = to_floor.rows;
+        let mut lines = floats(simd, 0.0);
+        for (along, slope, row, crossing) in
+            [(point.x, ahead.x * per_drop, x, set.crossing[0]), (point.y, ahead.y * per_drop, y, set.crossing[1])]
+        {
+            let (across, down) = (slope * z[0] - row[0], slope * z[1] - row[1]);
+            let step = (across * across + down * down).sqrt() * pixel * set.spacing.recip();
+            let cells = (along - crossing) * set.spacing.recip();
+            let line = within(-((cells - cells.round_ties_even()).abs() / step) + 1.0, 0.0, 1.0);
+            // Lines that crowd together would shimmer, so they fade first.
+            lines = lines.max(line * within(step * -5.0 + 1.25, 0.0, 1.0));
+        }
 
-            let fade = inside * inside;
-            let pool = from_above.select(fade * inside * ground.pool.1, floats(simd, 0.0));
-            let lines =
-                lines * fade * from_above.select(floats(simd, ground.lines.1), floats(simd, ground.lines.1 / 2.0));
-            let mut color = self
-                .backdrop(simd)
-                .under(Vectors::splat(simd, ground.pool.0), pool)
-                .under(Vectors::splat(simd, ground.lines.0), lines);
-            if let Some([key, sky]) = shade {
-                let lit = (key * -ground.shadow[0] + 1.0) * (sky.min(1.0) * -ground.shadow[1] + 1.0);
-                color = color.under(Vectors::splat(simd, [0.0; 3]), from_above.select(-lit + 1.0, floats(simd, 0.0)));
-            }
-            Some(color)
-        })
+        let fade = inside * inside;
+        let pool = from_above.select(fade * ground.pool.1, floats(simd, 0.0));
+        let lines = lines * fade * from_above.select(floats(simd, ground.lines.1), floats(simd, ground.lines.1 / 2.0));
+        let mut color = Rgba::from_pixels(self.bare(simd))
+            .under(values(simd, ground.pool.0), pool)
+            .under(values(simd, ground.lines.0), lines);
+        if let Some([key, sky]) = shade {
+            let lit = (key * -ground.shadow[0] + 1.0) * (sky.min(1.0) * -ground.shadow[1] + 1.0);
+            color = color.under(Vectors::splat(simd, [0.0; 3]), from_above.select(-lit + 1.0, floats(simd, 0.0)));
+        }
+        Some(color)
     }
 }

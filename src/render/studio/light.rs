@@ -2,7 +2,7 @@
 
 use super::Studio;
 use crate::render::lanes::*;
-use crate::render::rgba::{to_light, unpack};
+use crate::render::rgba::{to_light, to_values, unpack};
 use crate::render::shade::Spots;
 
 const KEY: [f32; 3] = [0.80, 0.77, 0.72];
@@ -16,7 +16,7 @@ const BOUNCE: [f32; 3] = [0.17, 0.16, 0.15];
 const SHOULDER: f32 = 0.75;
 
 impl Studio<'_> {
-    /// The light that leaves these spots for the eye. They lie along these lines of sight, at this nearness.
+    /// The colours of these spots, from 0 to 255. They lie along these lines of sight, at this nearness.
     #[inline(never)]
     pub(super) fn shade<S: Simd>(&self, spots: &Spots<S>, sight: Vectors<S>, nearness: Floats<S>) -> Vectors<S> {
         kernel!(nearness.simd, {
@@ -46,7 +46,7 @@ impl Studio<'_> {
             let color = to_light(unpack(spots.color));
             let lit = color * diffuse + Vectors { x: gloss, y: gloss, z: gloss };
             let lit = Vectors { x: ease(lit.x), y: ease(lit.y), z: ease(lit.z) };
-            color + (lit - color) * floats(simd, self.shading)
+            to_values(color + (lit - color) * floats(simd, self.shading))
         })
     }
 }

@@ -65,7 +65,7 @@ impl<'a> Studio<'a> {
                     Some(model) if model.alpha.simd_eq(1.0).all_true() => model.to_pixels(),
                     _ => match (model, self.ground_at(centres)) {
                         (Some(model), Some(ground)) => model.over(ground).to_pixels(),
-                        (Some(model), None) => model.over(self.backdrop(simd)).to_pixels(),
+                        (Some(model), None) => model.over(Rgba::from_pixels(self.bare(simd))).to_pixels(),
                         (None, Some(ground)) => ground.to_pixels(),
                         (None, None) => self.bare(simd),
                     },
@@ -75,7 +75,7 @@ impl<'a> Studio<'a> {
         });
     }
 
-    /// The model's light in a block, and how much of each pixel it covers.
+    /// The model's colour in a block, and how much of each pixel it covers.
     #[inline(never)]
     fn model<S: Simd, const N: usize>(
         &self,
@@ -87,7 +87,7 @@ impl<'a> Studio<'a> {
         kernel!(centres[0].simd, {
             let (simd, layers) = (centres[0].simd, samples.block::<N>(block));
             let (zero, share) = (floats(simd, 0.0), floats(simd, 1.0 / N as f32));
-            let mut sum = Rgba { light: Vectors::splat(simd, [0.0; 3]), alpha: zero };
+            let mut sum = Rgba { color: Vectors::splat(simd, [0.0; 3]), alpha: zero };
             let (mut waiting, mut weights) = ([Mask::splat(simd, false); N], [zero; N]);
             for sample in 0..N {
                 waiting[sample] = layers[sample].mark.load(simd).simd_gt(0);
@@ -117,8 +117,8 @@ impl<'a> Studio<'a> {
                     weight += (waiting[sample] & !unlike).select(weights[sample], zero);
                     waiting[sample] &= unlike;
                 }
-                let light = self.shade(&spots, self.view.unproject(centres), nearness) * weight;
-                sum.light = (sum.light + light).or(any, sum.light);
+                let color = self.shade(&spots, self.view.unproject(centres), nearness) * weight;
+                sum.color = (sum.color + color).or(any, sum.color);
             }
             sum
         })

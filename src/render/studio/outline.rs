@@ -14,10 +14,10 @@ use crate::render::tiles::{ACROSS, BLOCK, BLOCKS};
 const STEP: [f32; 2] = [2.5, 7.0];
 /// The cosine of the bend between pixels at which a line begins. At the crease angle it is full.
 const BEND: f32 = 0.92;
-/// How much of its light a sample loses on a silhouette, and on a crease.
-const DARKNESS: [f32; 2] = [0.68, 0.5];
+/// How much darker a sample is on a silhouette, and on a crease.
+const DARKNESS: [f32; 2] = [0.42, 0.3];
 
-/// The share of its light that one sample of each pixel in a block loses. It means nothing in a tile's margin.
+/// How much darker one sample of each pixel in a block is. It means nothing in a tile's margin.
 #[inline(always)]
 pub fn outline<S: Simd, const N: usize>(
     simd: S,
@@ -31,14 +31,16 @@ pub fn outline<S: Simd, const N: usize>(
     let nearness_in = |block: usize| &samples.block::<N>(block)[sample].nearness;
     let (own, normal) = (nearness_in(block).load(simd), sitter.normal::<N>(block, sample).load(simd));
 
-    // Nearness is linear across a flat face, so these are zero there, however it slopes. They are positive on the
-    // near side of a step, which alone gets the line.
     let per_pixel = view.nearness_of_a_pixel(own).recip();
-    let beside = nearness_in(left).load(simd).slide_within_blocks::<{ BLOCK - 1 }>(own)
-        + own.slide_within_blocks::<1>(nearness_in(right).load(simd));
-    let over = nearness_in(above).load(simd).slide::<{ LANES - BLOCK }>(own)
-        + own.slide::<BLOCK>(nearness_in(below).load(simd));
-    let steps = [(own + own - beside) * per_pixel, (own + own - over) * per_pixel];
+    let beside = [
+        nearness_in(left).load(simd).slide_within_blocks::<{ BLOCK - 1 }>(own),
+        own.slide_within_blocks::<1>(nearness_in(right).load(simd)),
+    ];
+    let over = [
+        nearness_in(above).load(simd).slide::<{ LANES - BLOCK }>(own),
+        own.slide::<BLOCK>(nearness_in(below).load(simd)),
+    ];
+    let steps = [step(own, beside) * per_pixel, step(own, over) * per_pixel];
     let silhouette = ramp(steps[0].max(steps[1]), STEP);
 
     let (right, below) = (sitter.normal::<N>(right, sample).load(simd), sitter.normal::<N>(below, sample).load(simd));
@@ -52,9 +54,19 @@ pub fn outline<S: Simd, const N: usize>(
         y: normal.y.slide::<BLOCK>(below.y),
         z: normal.z.slide::<BLOCK>(below.z),
     };
+    // Only the near side of a step gets a line.
     let across = ramp(normal.dot(right), [BEND, CREASE]) * ramp(steps[0], [-STEP[1], -STEP[0]]);
     let down = ramp(normal.dot(below), [BEND, CREASE]) * ramp(steps[1], [-STEP[1], -STEP[0]]);
     (silhouette * DARKNESS[0]).max(across.max(down) * DARKNESS[1])
+}
+
+/// How far a sample stands in front of the line between its two neighbours; negative if behind. Nearness is linear
+/// across a flat face, so this is zero there. On a curved one it grows with the slope, which is allowed for.
+#[inline(always)]
+fn step<S: Simd>(own: Floats<S>, [before, after]: [Floats<S>; 2]) -> Floats<S> {
+    let (first, second) = (own - before, own - after);
+    let allowance = first.abs().min(second.abs()) * 3.0;
+    ((first + second).abs() - allowance).max(0.0).copysign(first + second)
 }
 
 /// 0 at the first limit and 1 at the second.

@@ -11,7 +11,7 @@ use crate::render::scene::View;
 use nalgebra::Matrix3;
 
 /// Toward the key light, for a camera on the level: right, up, and back.
-const KEY: [f64; 3] = [-0.5, 0.78, 0.38];
+const KEY: [f64; 3] = [-0.46, 0.8, 0.39];
 /// Shadows are cast from this far outside the stage, as a share of its size, before the room has to grow.
 const LEEWAY: f64 = 0.08;
 

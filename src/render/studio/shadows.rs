@@ -14,9 +14,9 @@ use crate::render::lanes::*;
 use fearless_simd::{Level, dispatch};
 
 /// Texels along the longest side of the room, in the key light's survey. The others have half as many.
-const TEXELS: f64 = 384.0;
+const TEXELS: f64 = 256.0;
 /// Texels around the room's shadow, for the blur to spread into.
-const BORDER: f64 = 32.0;
+const BORDER: f64 = 24.0;
 
 #[derive(Default)]
 pub struct Shadows {
@@ -80,9 +80,11 @@ impl Shadows {
         // A point is lifted off its surface by about the blur's radius, or the surface would shade itself.
         let simd = point.x.simd;
         let lit = self.patch.along_key.apply(point + normal * floats(simd, 1.6 * self.patch.texel));
-        let under = self.patch.downward.apply(point + normal * floats(simd, 10.0 * self.patch.texel));
+        let under = self.patch.downward.apply(point + normal * floats(simd, 8.0 * self.patch.texel));
         let key = -share_in_front(self.key.read(lit.x, lit.y), lit.z - 0.002) + 1.0;
-        let sky = -share_in_front(self.sky.read(under.x * 0.5, under.y * 0.5), under.z) + 1.0;
+        let covered = share_in_front(self.sky.read(under.x * 0.5, under.y * 0.5), under.z);
+        // A lone wall still covers a fifth of the sky beside it, and that should not show as a smudge.
+        let sky = (covered * -1.25 + 1.25).min(1.0);
         [key, sky]
     }
 
