@@ -21,6 +21,8 @@
 #[doc(hidden)]
 pub mod cli;
 
+mod viewer;
+
 mod film;
 
 #[doc(hidden)]

@@ -7,6 +7,7 @@ mod options;
 mod pose;
 mod posing;
 mod render;
+mod view;
 
 use crate::diagnostic::{Diagnostic, Report};
 use clap::{CommandFactory, Parser, Subcommand};
@@ -28,6 +29,8 @@ Examples:
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    #[command(flatten)]
+    view: view::View,
 }
 
 fn after_help() -> String {
@@ -46,8 +49,9 @@ enum Command {
 
 /// Runs the command that the process was started with.
 pub fn run() -> ExitCode {
-    let outcome = match Cli::parse().command {
-        None => Ok(()),
+    let cli = Cli::parse();
+    let outcome = match cli.command {
+        None => cli.view.run(),
         Some(Command::New(command)) => command.run(),
         Some(Command::Check(command)) => command.run(),
         Some(Command::Pose(command)) => command.run(),

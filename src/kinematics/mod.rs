@@ -89,9 +89,10 @@ impl Mechanism {
         self.solver.travel(&self.model, state, targets)
     }
 
-    /// The state that has these driven values, with its loops closed from the rest, if they can be.
-    pub(crate) fn settle(&self, values: Vec<f64>) -> Option<State> {
-        assemble::settle(&self.model, &self.solver, values, &mut Report::default())
+    /// Jumps to the driven joints' `values`, and closes the loops from the rest. Returns whether they do close.
+    pub(crate) fn settle(&self, state: &mut State, values: Vec<f64>) -> bool {
+        let settled = assemble::settle(&self.model, &self.solver, values, &mut Report::default());
+        settled.map(|settled| (state.values, state.approaches) = (settled.values, settled.approaches)).is_some()
     }
 
     /// Each object's frame in the world.

@@ -47,7 +47,7 @@ impl Playback {
     }
 
     /// Everything that the motion sets at any time.
-    fn named(&self, model: &Model) -> Setting {
+    pub fn named(&self, model: &Model) -> Setting {
         let keys = self.motion.iter().flat_map(|&motion| &model.motions[motion].keys);
         model.overlay(keys.flat_map(|key| key.poses.iter().copied()).collect::<BTreeSet<_>>())
     }

@@ -101,6 +101,11 @@ impl Model {
         self.tree.order.iter().copied().filter(|&id| self.objects[id].joint.moves())
     }
 
+    /// Whether the user may set a joint.
+    pub fn is_drivable(&self, id: ObjectId) -> bool {
+        matches!(self.drives[id], Drive::Direct | Drive::Ring(_))
+    }
+
     /// What moves a joint, other than the user: its leaders, or its loop.
     pub fn moved_by(&self, id: ObjectId) -> String {
         let leaders = match self.drives[id] {

@@ -109,4 +109,13 @@ pub struct Param {
     pub written: f64,
     /// As this model was built.
     pub value: f64,
+    /// Whether it goes into a count, and so must stay whole.
+    pub is_count: bool,
+}
+
+impl Param {
+    /// Whether both come from one line of the file, unedited.
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.name == other.name && self.written == other.written
+    }
 }

@@ -4,7 +4,7 @@ use crate::appearance::{Color, Style};
 use crate::canvas::{Canvas, Font, Paint, Pixel, Rect};
 use crate::geometry::{Frame, Point, Vector};
 use crate::model::Model;
-use crate::render::{DrawList, Lens};
+use crate::render::{DrawList, Image, Lens};
 use nalgebra::Vector2;
 
 /// X, Y and Z.
@@ -37,6 +37,20 @@ fn tag(font: &Font, at: Pixel, text: &str) -> Rect {
 }
 
 impl Marks {
+    /// Draws them at a size that suits the picture.
+    pub(crate) fn draw_on_picture(
+        self,
+        image: &mut Image,
+        model: &Model,
+        frames: &[Frame],
+        sight: (&DrawList, &Lens, Style),
+    ) {
+        if self.points || self.planes || self.frames {
+            let mut font = Font::new((image.height as f64 / 64.0).max(13.0));
+            self.draw(&mut Canvas::new(image), &mut font, model, frames, sight);
+        }
+    }
+
     pub(crate) fn draw(
         self,
         canvas: &mut Canvas,

@@ -11,12 +11,15 @@ pub use picture::{Picture, PictureOptions, look};
 pub use survey::Survey;
 
 use crate::appearance::Color;
-use crate::geometry::{Frame, Mesh, Point, Transform};
+use crate::canvas::Pixel;
+use crate::geometry::{Bounds, Frame, Mesh, Point, Transform, Vector};
 use crate::kinematics::Mechanism;
-use crate::model::{ObjectId, Rope};
-use crate::render::{DrawList, Item, Line, Ray, Stage, Surface};
+use crate::model::{Attachment, ObjectId, Rope};
+use crate::render::{DrawList, Item, Lens, Line, Stage, Surface};
 use foldhash::HashMap;
+use nalgebra::{UnitComplex, Vector2};
 use rayon::prelude::*;
+use std::f64::consts::FRAC_PI_4;
 use std::sync::Arc;
 
 const TRACE_COLORS: [Color; 4] =
@@ -92,14 +95,49 @@ impl Scene {
         DrawList { items: parts.chain(ropes).chain(skins).collect(), lines, stage }
     }
 
-    /// The nearest point on a ray, and the object that it belongs to.
-    pub fn pick(&self, list: &DrawList, ray: &Ray) -> Option<(Point, Option<ObjectId>)> {
-        let (model, hit) = (&self.mechanism.model, list.pick(ray)?);
-        let parts = model.parts.iter().map(|part| part.object);
-        let mut owners = parts
-            .chain(model.ropes.iter().map(|rope| rope.ends[0].object))
-            .chain(model.skins.iter().map(|skin| skin.object));
-        Some((hit.point, owners.nth(hit.item)?))
+    /// The point under a pixel, on the object that it belongs to. A corner within `reach` pixels is taken instead.
+    pub fn pick(&self, list: &DrawList, frames: &[Frame], lens: &Lens, pixel: Pixel, reach: f64) -> Option<Attachment> {
+        let model = &self.mechanism.model;
+        // A corner can be picked from just outside its part too.
+        let around = (0..8)
+            .filter(|_| reach > 0.0)
+            .map(|eighth| UnitComplex::new(f64::from(eighth) * FRAC_PI_4) * Vector2::x() * reach / 2.0);
+        let hit =
+            [Vector2::zeros()].into_iter().chain(around).find_map(|offset| list.pick(&lens.ray(pixel + offset)))?;
+        let (object, corners): (_, Box<dyn Iterator<Item = Point>>) = match hit.item.checked_sub(model.parts.len()) {
+            None => {
+                let (part, transform) = (&model.parts[hit.item], list.items[hit.item].transform);
+                (part.object, Box::new(part.mesh.positions.iter().map(move |corner| transform.transform_point(corner))))
+            }
+            Some(rope) if rope < model.ropes.len() => (
+                model.ropes[rope].ends[0].object,
+                Box::new(model.ropes[rope].ends.iter().map(|end| end.to_world(frames))),
+            ),
+            Some(other) => {
+                let skin = &model.skins[other - model.ropes.len()];
+                (skin.object, Box::new(skin.corners.iter().map(|corner| corner.to_world(frames))))
+            }
+        };
+        let is_near = |corner: &Point| lens.project(corner).is_some_and(|at| (at - pixel).norm() < reach);
+        let nearest = (reach > 0.0)
+            .then(|| corners.filter(is_near).min_by(|a, b| (a - hit.point).norm().total_cmp(&(b - hit.point).norm())));
+        let point = nearest.flatten().unwrap_or(hit.point);
+        Some(Attachment { object, point: object.map_or(point, |id| frames[id].inverse_transform_point(&point)) })
+    }
+
+    /// The middle of what a joint moves most directly, in its object's frame.
+    pub fn heading(&self, id: ObjectId) -> Vector {
+        let model = &self.mechanism.model;
+        let own = model.parts.iter().filter(|part| part.object == Some(id)).take(64);
+        let points = own.flat_map(|part| {
+            self.prepared[&address(&part.mesh)].outline.iter().map(|point| part.transform.transform_point(point))
+        });
+        let children = model
+            .objects
+            .iter()
+            .filter(|object| object.parent == Some(id))
+            .map(|object| object.mount * Point::origin());
+        Bounds::of(points.chain(children)).centre().coords
     }
 
     /// A few points in the world whose hull is nearly the model's.

@@ -1,7 +1,7 @@
 //! Pictures of a mechanism with no window.
 
 use super::{Framing, Marks, Scene, Survey};
-use crate::canvas::{Canvas, Font, Rect};
+use crate::canvas::Rect;
 use crate::diagnostic::{Checked, Diagnostic};
 use crate::kinematics::{Mechanism, Playback, State};
 use crate::model::View;
@@ -70,7 +70,6 @@ pub struct Picture {
     options: PictureOptions,
     pub(crate) camera: Camera,
     renderer: Renderer,
-    font: Option<Font>,
     image: Image,
 }
 
@@ -94,15 +93,7 @@ impl Picture {
         let survey = scene.survey(state, playback, seconds);
         let framing = Framing { survey: &survey, size: options.size, space: Rect::of_size(options.size), turntable };
         let camera = framing.camera(&options.view.or(mechanism.model.view));
-        Ok(Self {
-            scene,
-            survey,
-            options: *options,
-            camera,
-            renderer: Renderer::default(),
-            font: None,
-            image: Image::default(),
-        })
+        Ok(Self { scene, survey, options: *options, camera, renderer: Renderer::default(), image: Image::default() })
     }
 
     /// Draws the mechanism in a state.
@@ -122,15 +113,6 @@ impl Picture {
         let list = self.scene.draw_list(&frames, self.survey.stage, &self.survey.paths, |_| 0.0);
         let look = look(&self.options, &mechanism.model.view, state);
         self.renderer.draw(&list, &self.camera, &look, image);
-        if marks.points || marks.planes || marks.frames {
-            let font = self.font.get_or_insert_with(|| Font::new((size[1] as f64 / 64.0).max(13.0)));
-            marks.draw(
-                &mut Canvas::new(image),
-                font,
-                &mechanism.model,
-                &frames,
-                (&list, &self.camera.lens(size), look.style),
-            );
-        }
+        marks.draw_on_picture(image, &mechanism.model, &frames, (&list, &self.camera.lens(size), look.style));
     }
 }

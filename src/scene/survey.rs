@@ -24,18 +24,25 @@ impl Model {
 }
 
 impl Scene {
-    /// Surveys so many seconds from `state` on.
-    pub fn survey(&self, state: &State, playback: &Playback, seconds: f64) -> Survey {
+    /// The path of each trace over one cycle of the movement.
+    pub fn paths(&self, state: &State, playback: &Playback) -> Vec<Vec<Point>> {
         let model = &self.mechanism.model;
-        // A large model gets fewer looks, so that it still opens at once.
-        let affordable = |cost: usize, most: usize| (2_000_000 / cost.max(1)).clamp(2, most);
         let mut paths = vec![Vec::new(); model.traces.len()];
         if !paths.is_empty() {
-            let steps = affordable(model.objects.len() + 40 * model.loops.len(), 360);
-            self.each_step(state, playback, playback.cycle(model).unwrap_or(0.0), steps, |frames| {
+            let steps = affordable(model.objects.len() + 40 * model.loops.len(), 240);
+            let (mut state, mut playback) = (state.clone(), playback.clone());
+            // A joint may have been set aside from the motion; a jam shows in the steps that follow.
+            let _ = playback.advance(&self.mechanism, &mut state, 0.0);
+            self.each_step(&state, &playback, playback.cycle(model).unwrap_or(0.0), steps, |frames| {
                 paths.iter_mut().zip(model.traced(frames)).for_each(|(path, point)| path.push(point));
             });
         }
+        paths
+    }
+
+    /// Surveys so many seconds from `state` on.
+    pub fn survey(&self, state: &State, playback: &Playback, seconds: f64) -> Survey {
+        let (model, paths) = (&self.mechanism.model, self.paths(state, playback));
         let (mut bounds, mut outline) = (Bounds::EMPTY, Vec::new());
         let steps = affordable(model.triangle_count() + 200 * model.parts.len() + 20 * model.objects.len(), 40)
             .max(if model.parts.len() < 1000 { 12 } else { 2 });
@@ -72,4 +79,9 @@ impl Scene {
             }
         }
     }
+}
+
+/// A large model gets fewer looks, so that it still opens at once.
+fn affordable(cost: usize, most: usize) -> usize {
+    (2_000_000 / cost.max(1)).clamp(2, most)
 }

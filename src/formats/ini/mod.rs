@@ -41,7 +41,7 @@ pub(super) fn read(load: &mut Load, text: Span, arguments: &[Argument]) -> Check
     let mut document = Document::read(text, &mut load.report)?;
     let params = Params::read(document.single(Kind::Params), arguments, &mut load.report);
     let name = text.place().path().file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    let draft = Draft { name, params: params.adjustable.clone(), ..Draft::default() };
+    let draft = Draft { name, ..Draft::default() };
     let names = Directory::new(&[]);
     let mut reader = Reader {
         load,
@@ -64,6 +64,7 @@ pub(super) fn read(load: &mut Load, text: Span, arguments: &[Argument]) -> Check
     }
     reader.read_links(&document);
     reader.read_movement(&document);
+    reader.draft.params = reader.params.adjustable();
     reader.params.check_apart_from(&reader.names, &mut reader.load.report);
     if reader.load.report.is_full() { Err(Diagnostic::echo()) } else { Ok(reader.draft) }
 }

@@ -6,6 +6,8 @@ use crate::diagnostic::{Checked, Diagnostic, Place, Report, Source, Span, list};
 use crate::expression::{self, Term};
 use crate::formats::loader::Argument;
 use crate::model::{Directory, Names, Param, dependency_order};
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
 
 #[derive(Default)]
 pub struct Params {
@@ -15,7 +17,10 @@ pub struct Params {
     places: Vec<Place>,
     /// Whether a line was lost, so that any name might have been a param.
     is_damaged: bool,
-    pub adjustable: Vec<Param>,
+    /// For each, the params that it is made of, and its value in the file if that is a plain number.
+    written: Vec<(Vec<usize>, Option<f64>)>,
+    /// Those that have gone into a count.
+    counts: Mutex<BTreeSet<usize>>,
 }
 
 impl Params {
@@ -27,7 +32,7 @@ impl Params {
             values: vec![f64::NAN; entries.len()],
             places: entries.iter().map(|entry| entry.key.place()).collect(),
             is_damaged: section.is_some_and(|section| section.broken_lines > 0),
-            adjustable: Vec::new(),
+            ..Self::default()
         };
         let mut formulas = Vec::new();
         for entry in &entries {
@@ -55,14 +60,38 @@ impl Params {
                     report.take(finite(formula.evaluate(&params.values), entries[index].value)).unwrap_or(f64::NAN);
             }
         }
-        for ((entry, name), &value) in entries.iter().zip(names).zip(&params.values) {
-            params.adjustable.extend(values::bare(entry.value).parse().ok().map(|written| Param {
-                name,
-                written,
-                value,
-            }));
-        }
+        params.written = entries
+            .iter()
+            .zip(0..)
+            .map(|(entry, index)| (needs(index), values::bare(entry.value).parse().ok()))
+            .collect();
         params
+    }
+
+    /// Those that are plain numbers. Ask once the whole file is read.
+    pub fn adjustable(&self) -> Vec<Param> {
+        let counts = self.counts.lock().unwrap_or_else(PoisonError::into_inner);
+        let param = |(index, name): (usize, &str)| {
+            Some(Param {
+                name: name.into(),
+                written: self.written[index].1?,
+                value: self.values[index],
+                is_count: counts.contains(&index),
+            })
+        };
+        self.names.iter().enumerate().filter_map(param).collect()
+    }
+
+    /// Notes that an expression is a count.
+    pub fn note_count(&self, text: Span) {
+        let formula = expression::parse(text, |name, _| Ok(self.names.get(name).map(Term::Variable)));
+        let mut pending = formula.map(|formula| formula.variables()).unwrap_or_default();
+        let mut counts = self.counts.lock().unwrap_or_else(PoisonError::into_inner);
+        while let Some(index) = pending.pop() {
+            if counts.insert(index) {
+                pending.extend(&self.written[index].0);
+            }
+        }
     }
 
     fn formula(&self, entry: &Entry) -> Checked<expression::Formula> {

@@ -1,0 +1,62 @@
+use super::options::{Loading, Picturing, number};
+use super::posing::PosingOptions;
+use crate::diagnostic::{Diagnostic, nearest};
+use crate::formats::samples;
+use crate::viewer::{self, Settings};
+use anyhow::Result;
+use clap::CommandFactory;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+#[group(id = "window")]
+pub struct View {
+    /// The file or built-in sample to open in a window
+    #[arg(default_value = samples::DEFAULT)]
+    model: PathBuf,
+    /// The size of text and controls, such as 2 for a HiDPI screen [default: it follows the window's height]
+    #[arg(long, value_name = "FACTOR", value_parser = ui_scale)]
+    ui_scale: Option<f64>,
+    #[command(flatten)]
+    loading: Loading,
+    #[command(flatten)]
+    posing: PosingOptions,
+    #[command(flatten)]
+    picturing: Picturing,
+}
+
+fn ui_scale(text: &str) -> Result<f64, String> {
+    number(text)
+        .and_then(|scale| if (0.5..=6.0).contains(&scale) { Ok(scale) } else { Err("it runs from 0.5 to 6".into()) })
+}
+
+impl View {
+    pub fn run(self) -> Result<()> {
+        let name = self.model.to_string_lossy();
+        if samples::find(&name).is_none() && !self.model.exists() {
+            let command = super::Cli::command();
+            let near = nearest(
+                &name,
+                samples::names()
+                    .map(|name| -> &str { name })
+                    .chain(command.get_subcommands().map(clap::Command::get_name)),
+            );
+            let hint = near.map_or(format!("`armini new {name}` writes a model to start from"), |near| {
+                format!("did you mean `{near}`?")
+            });
+            return Err(Diagnostic::error(format!("there is no file or sample `{name}`")).hint(hint).into());
+        }
+        let picture =
+            self.picturing.options([1120.0, 720.0].map(|side| (side * self.ui_scale.unwrap_or(1.0)) as usize));
+        picture.check(Default::default())?;
+        let settings = Settings {
+            model: self.model,
+            loading: self.loading.options(),
+            posing: self.posing.into(),
+            picture,
+            ui_scale: self.ui_scale,
+        };
+        viewer::prepare();
+        super::tidy_on_interrupt()?;
+        viewer::run(settings, super::show)
+    }
+}

@@ -1,0 +1,57 @@
+//! What the workbench hears from outside, and what it asks for in return.
+
+use super::keep::Keepsake;
+use crate::canvas::Pixel;
+use crate::diagnostic::{Diagnostic, Report};
+use crate::model::Param;
+use crate::scene::Scene;
+use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Key {
+    Up,
+    Down,
+    Left,
+    Right,
+    Tab,
+    Escape,
+    F1,
+    Shift,
+    Control,
+    /// A character as the keyboard's layout makes it, so that shortcuts go by their labels. It has no release.
+    Typed(char),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Button {
+    Left,
+    Middle,
+    Right,
+}
+
+pub enum Event {
+    KeyDown(Key),
+    KeyUp(Key),
+    /// No release will come for the keys that are down.
+    FocusLost,
+    /// Where the pointer is, which may be outside the window.
+    Pointer(Pixel),
+    ButtonDown(Button),
+    ButtonUp(Button),
+    /// Notches away from the user.
+    Wheel(f64),
+    Resized([usize; 2]),
+    Closed,
+    /// A load has ended. With no scene, the last one stays.
+    Loaded(Option<Arc<Scene>>, Report),
+    /// Something to tell the user.
+    Notice(String),
+}
+
+pub enum Request {
+    /// Load the model again with these params at other values.
+    Try(Vec<Param>),
+    Keep(Keepsake),
+    Print(String),
+    Quit(Result<(), Diagnostic>),
+}

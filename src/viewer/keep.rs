@@ -1,0 +1,90 @@
+//! Keeping what is on screen: as a picture, a film, or sections to paste into the file.
+
+use crate::appearance::{Background, Keyword};
+use crate::diagnostic::number;
+use crate::expression::quote;
+use crate::film::{Film, FilmOptions};
+use crate::formats::{output::Staged, picture};
+use crate::geometry::Point;
+use crate::kinematics::{Mechanism, Playback, State};
+use crate::model::{Drive, Names};
+use crate::render::{Camera, Image, Look};
+use crate::scene::PictureOptions;
+use anyhow::{Context, Result};
+use std::{
+    io,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+/// Something to be saved, away from the thread that draws.
+pub enum Keepsake {
+    Png(Image),
+    Gif(Arc<Mechanism>, Box<(State, Playback, PictureOptions)>),
+}
+
+impl Keepsake {
+    /// Saves it in `folder` as `STEM-1`, or under the next number that is free.
+    pub fn save(self, folder: &Path, stem: &str) -> Result<PathBuf> {
+        let extension = if matches!(self, Self::Png(_)) { "png" } else { "gif" };
+        let mut names = (1_u64..).map(|number| folder.join(format!("{stem}-{number}.{extension}")));
+        let path = names.find(|path| path.symlink_metadata().is_err()).context("every name is taken")?;
+        let write = |write: &mut dyn FnMut(&mut dyn io::Write) -> io::Result<()>| {
+            let mut staged = Staged::default();
+            staged
+                .add(&path, write)
+                .and_then(|()| staged.create())
+                .with_context(|| format!("cannot write {}", path.display()))
+        };
+        match self {
+            Self::Png(image) => write(&mut |out| picture::write_png(&image, out))?,
+            Self::Gif(mechanism, shot) => {
+                let (state, playback, options) = *shot;
+                let mut film = Film::new(&mechanism, state, playback, FilmOptions::default(), &options)
+                    .map_err(|fault| anyhow::anyhow!(fault.summary()))?;
+                let (frames, fps) = (film.frames, film.fps);
+                write(&mut |out| {
+                    picture::write_gif(out, frames, fps, |frame, image| film.draw(frame, image), options.size, || ())
+                })?;
+            }
+        }
+        Ok(path)
+    }
+}
+
+/// The pose and the camera, as `[POSE]` and `[VIEW]`.
+pub fn sections(mechanism: &Mechanism, state: &State, camera: &Camera, look: &Look) -> String {
+    let model = &mechanism.model;
+    let taken = Names::of(model.poses.iter().map(|pose| pose.name.as_str()));
+    let name = (1..).map(|number| format!("pose{number}")).find(|name| taken.get(name).is_none()).unwrap_or_default();
+    let mut lines = vec![format!("[POSE {name}]")];
+    for id in model.movable().filter(|&id| model.drives[id] == Drive::Direct) {
+        let (value, short) = (state.values[id], number(state.values[id]));
+        // Rounding must not take a joint past its limit, or a loop past its jam.
+        let is_safe =
+            |rounded| mechanism.travel(&mut state.clone(), &[(id, rounded)]).is_ok() && model.ranges[id].holds(rounded);
+        let is_kept = short
+            .parse()
+            .is_ok_and(|rounded: f64| rounded == value || (model.objects.len() < 1000 && is_safe(rounded)));
+        lines.push(format!("{} = {}", quote(&model.joint(id).name), if is_kept { short } else { value.to_string() }));
+    }
+    let places = (5.0 - camera.distance().log10()).clamp(0.0, 20.0) as i32;
+    let point = |point: Point| {
+        let rounded =
+            point.iter().map(|at| ((at * 10_f64.powi(places)).round() / 10_f64.powi(places) + 0.0).to_string());
+        rounded.collect::<Vec<_>>().join(", ")
+    };
+    lines.push(format!(
+        "\n[VIEW]\nEye = {}\nTarget = {}\nFov = {}",
+        point(camera.eye),
+        point(camera.target),
+        number(camera.fov)
+    ));
+    lines.push(format!("Projection = {}\nStyle = {}", camera.projection.word(), look.style.word()));
+    lines.push(format!("Background = {}\n", background_word(look.background)));
+    lines.join("\n")
+}
+
+pub fn background_word(background: Background) -> String {
+    if let Background::Solid(color) = background { color.to_string() } else { background.word().into() }
+}

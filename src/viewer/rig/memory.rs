@@ -1,0 +1,108 @@
+//! A pose by names, so that it outlives the model that it was made on. Reload, undo and reset all go through it.
+
+use super::Rig;
+use crate::model::{Drive, Joint, Names, ObjectId};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Memory {
+    /// The `[POSE]` that the values are laid over.
+    pub pose: Option<String>,
+    /// By name: the joints that the user has set, whether or not the model has them now.
+    set: BTreeMap<String, Value>,
+    /// The joints that have run on by themselves, or been solved.
+    moved: BTreeMap<String, Value>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Value {
+    value: f64,
+    is_returning: bool,
+    /// The joint's `Start` at the time. Once that is edited, this value no longer counts.
+    start: Option<f64>,
+}
+
+fn start_of(joint: &Joint) -> Option<f64> {
+    joint.start.as_ref().map(|start| start.0).or(joint.assembled)
+}
+
+impl Memory {
+    pub fn of_pose(pose: Option<String>) -> Self {
+        Self { pose, ..Self::default() }
+    }
+}
+
+impl Rig {
+    fn entry(&self, id: ObjectId) -> (String, Value) {
+        let joint = self.model().joint(id);
+        (
+            joint.name.clone(),
+            Value { value: self.state.values[id], is_returning: self.state.returning[id], start: start_of(joint) },
+        )
+    }
+
+    /// Remembers that the user has set a joint.
+    pub(super) fn note(&mut self, id: ObjectId) {
+        let (name, value) = self.entry(id);
+        self.memory.set.insert(name, value);
+    }
+
+    /// Forgets what the user set of the joints that the motion sets.
+    pub(super) fn yield_to_motion(&mut self) {
+        let model = &self.mechanism.model;
+        self.playback.named(model).values.keys().for_each(|&id| _ = self.memory.set.remove(&model.joint(id).name));
+    }
+
+    /// The pose as it is now.
+    pub(super) fn recall(&self) -> Memory {
+        let model = self.model();
+        let has_moved = |&id: &ObjectId| model.joint(id).speed.is_some() || matches!(model.drives[id], Drive::Loop(_));
+        Memory { moved: model.movable().filter(has_moved).map(|id| self.entry(id)).collect(), ..self.memory.clone() }
+    }
+
+    /// Poses the model as near to a memory as it goes.
+    pub(super) fn restore(&mut self, mut memory: Memory) {
+        let mechanism = self.mechanism.clone();
+        let (model, start) = (&mechanism.model, mechanism.start());
+        let find = |name: &str| model.directory().moving_joint(name);
+        let is_current =
+            |name: &String, value: &mut Value| find(name).is_none_or(|id| start_of(model.joint(id)) == value.start);
+        let remembered = memory.moved.len();
+        memory.set.retain(is_current);
+        memory.moved.retain(is_current);
+
+        let poses = Names::of(model.poses.iter().map(|pose| pose.name.as_str()));
+        let mut setting = model.overlay(memory.pose.as_ref().and_then(|name| poses.get(name)));
+        self.state = start.clone();
+        self.state.shading = setting.shading;
+        self.playback.aim(&mechanism, &mut self.state, 0.0, &mut setting.values);
+        let in_motion = self.playback.named(model).values;
+        let mut guess = start.values.clone();
+        for (was_set, (name, value)) in
+            memory.set.iter().map(|entry| (true, entry)).chain(memory.moved.iter().map(|entry| (false, entry)))
+        {
+            let Some(id) = find(name) else { continue };
+            let is_running = model.joint(id).speed.is_some() && !in_motion.contains_key(&id);
+            guess[id] = model.ranges[id].clamp(value.value);
+            if self.is_direct(id) && (was_set || is_running) {
+                setting.values.insert(id, guess[id]);
+                self.state.returning[id] = value.is_returning;
+            }
+        }
+        model
+            .movable()
+            .filter(|&id| self.is_direct(id))
+            .for_each(|id| guess[id] = *setting.values.get(&id).unwrap_or(&start.values[id]));
+
+        // Loops are closed again from where they were, unless an edited `Start` asks for another assembly.
+        let is_away = setting.values.iter().any(|(&id, &value)| value != start.values[id]);
+        let goes_on = is_away && !model.loops.is_empty() && remembered > 0 && memory.moved.len() == remembered;
+        if !(goes_on && mechanism.settle(&mut self.state, guess)) {
+            let moved = mechanism.travel(&mut self.state, &Vec::from_iter(setting.values));
+            self.has_stopped(moved);
+        }
+        self.is_paused |= memory.set.keys().filter_map(|name| find(name)).any(|id| in_motion.contains_key(&id));
+        self.trails.clear();
+        self.memory = memory;
+    }
+}

@@ -1,0 +1,248 @@
+//! The mechanism as the user has posed it, and its clock.
+
+mod memory;
+mod outline;
+
+pub use outline::Outline;
+
+use crate::diagnostic::{Checked, Diagnostic};
+use crate::geometry::{Frame, Point};
+use crate::kinematics::{Mechanism, Playback, Posing, State, Stop};
+use crate::model::{Attachment, Drive, Model, ObjectId};
+use memory::Memory;
+use std::sync::Arc;
+
+const MOST_UNDOS: usize = 200;
+const LONGEST_TRAIL: usize = 4000;
+
+pub struct Rig {
+    pub mechanism: Arc<Mechanism>,
+    pub outline: Outline,
+    pub state: State,
+    pub playback: Playback,
+    pub is_paused: bool,
+    /// The joint that the arrow keys move.
+    pub chosen: Option<ObjectId>,
+    /// Why the last move ended early, until the user has been told.
+    pub stopped: Option<Diagnostic>,
+    /// Where each traced point has been as the user moved it.
+    pub trails: Vec<Vec<Point>>,
+    /// The last joint that the user chose, which a reload may lose and bring back.
+    chosen_name: Option<String>,
+    memory: Memory,
+    undos: Vec<Memory>,
+    redos: Vec<Memory>,
+}
+
+impl Rig {
+    pub fn new(mechanism: Arc<Mechanism>, posing: &Posing) -> Checked<Self> {
+        let (state, playback) = mechanism.pose_to_play(posing, true)?;
+        let outline = Outline::new(&mechanism.model);
+        let mut rig = Self {
+            chosen: outline.drivable.first().copied(),
+            is_paused: posing.time.is_some() || (playback.motion.is_some() && !playback.held.is_empty()),
+            memory: Memory::of_pose(posing.pose.clone()),
+            mechanism,
+            outline,
+            state,
+            playback,
+            stopped: None,
+            trails: Vec::new(),
+            chosen_name: None,
+            undos: Vec::new(),
+            redos: Vec::new(),
+        };
+        std::mem::take(&mut rig.playback.held).into_iter().for_each(|id| rig.note(id));
+        Ok(rig)
+    }
+
+    pub fn model(&self) -> &Model {
+        &self.mechanism.model
+    }
+
+    pub fn frames(&self) -> Vec<Frame> {
+        self.mechanism.frames(&self.state)
+    }
+
+    /// Takes a new version of the model, and keeps by name all that the user has set.
+    pub fn reload(&mut self, mechanism: Arc<Mechanism>) {
+        let memory = self.recall();
+        let had_motions = !self.model().motions.is_empty();
+        let motion = self.playback.motion.map(|motion| self.model().motions[motion].name.clone());
+        self.outline = Outline::new(&mechanism.model);
+        self.mechanism = mechanism;
+        let same = self.model().motions.iter().position(|other| Some(&other.name) == motion.as_ref());
+        let may_start = motion.is_some() || (!had_motions && memory.pose.is_none());
+        self.playback.motion = same.or(Playback::of(self.model()).motion.filter(|_| may_start));
+        let named = self.chosen_name.as_ref().and_then(|name| self.model().directory().moving_joint(name));
+        self.chosen = named.filter(|&id| self.model().is_drivable(id)).or(self.outline.drivable.first().copied());
+        self.restore(memory);
+    }
+
+    pub fn choose(&mut self, id: ObjectId) {
+        (self.chosen, self.chosen_name) = (Some(id), Some(self.model().joint(id).name.clone()));
+    }
+
+    pub fn choose_next(&mut self, backward: bool) {
+        let drivable = &self.outline.drivable;
+        if let Some(at) = drivable.iter().position(|&id| Some(id) == self.chosen) {
+            self.choose(drivable[next(at, drivable.len(), backward)]);
+        }
+    }
+
+    /// The drivable joint that is nearest to moving an object.
+    pub fn handle_of(&self, object: ObjectId) -> Option<ObjectId> {
+        let own = self.outline.movers[object].filter(|&id| self.model().is_drivable(id));
+        own.or_else(|| self.mechanism.drivers_of(object).first().copied())
+    }
+
+    /// Moves a drivable joint as far toward a value as it goes.
+    pub fn drive(&mut self, id: ObjectId, value: f64) {
+        let Ok(line) = self.model().driver(id) else { return };
+        self.choose(id);
+        let (leader, from) = (line.variable, self.state.values[line.variable]);
+        let to = self.model().ranges[leader].clamp(line.solve(value));
+        // A trail needs the points on the way.
+        let steps = if self.model().traces.is_empty() {
+            1.0
+        } else {
+            ((to - from).abs() / self.model().stroke(leader) * 120.0).clamp(1.0, 240.0).ceil()
+        };
+        self.extend_trails();
+        for step in 1..=steps as usize {
+            let value = if step == steps as usize { to } else { from + (to - from) * step as f64 / steps };
+            let moved = self.mechanism.travel(&mut self.state, &[(leader, value)]);
+            self.extend_trails();
+            if self.has_stopped(moved) {
+                break;
+            }
+        }
+        self.take_over(leader);
+    }
+
+    /// Brings a point of the mechanism toward a target, with all the joints that move it.
+    pub fn pull(&mut self, point: Attachment, target: Point) {
+        self.mechanism.pull(&mut self.state, point, target);
+        self.extend_trails();
+        point
+            .object
+            .map(|object| self.mechanism.drivers_of(object))
+            .unwrap_or_default()
+            .into_iter()
+            .for_each(|id| self.take_over(id));
+    }
+
+    /// The user has set this joint, so a motion that also sets it must wait.
+    fn take_over(&mut self, id: ObjectId) {
+        self.is_paused = self.is_paused || self.playback.named(self.model()).values.contains_key(&id);
+        self.note(id);
+    }
+
+    fn has_stopped(&mut self, moved: Result<(), Stop>) -> bool {
+        moved.map_err(|stop| self.stopped = Some(stop.explain(self.model()))).is_err()
+    }
+
+    fn extend_trails(&mut self) {
+        let model = &self.mechanism.model;
+        let frames = if model.traces.is_empty() { Vec::new() } else { self.frames() };
+        self.trails.resize(model.traces.len(), Vec::new());
+        for (trail, point) in self.trails.iter_mut().zip(model.traced(&frames)) {
+            if trail.last().is_none_or(|last| (last - point).norm() > model.size * 1e-4) {
+                trail.drain(..trail.len().saturating_sub(LONGEST_TRAIL));
+                trail.push(point);
+            }
+        }
+    }
+
+    pub fn is_playing(&self) -> bool {
+        !self.is_paused && self.playback.moves(self.model())
+    }
+
+    /// Lets the model's own time pass, forward or back.
+    pub fn advance(&mut self, seconds: f64) {
+        let moved = self.playback.advance(&self.mechanism, &mut self.state, seconds);
+        self.has_stopped(moved);
+    }
+
+    pub fn toggle_play(&mut self) {
+        if self.is_playing() {
+            self.is_paused = true;
+        } else {
+            let has_own = self.playback.moves(self.model());
+            self.play(if has_own { self.playback.motion } else { Playback::of(self.model()).motion });
+        }
+    }
+
+    pub fn next_motion(&mut self, backward: bool) {
+        if let count @ 1.. = self.model().motions.len() {
+            self.playback.time = 0.0;
+            self.play(Some(self.playback.motion.map_or(0, |motion| next(motion, count, backward))));
+        }
+    }
+
+    fn play(&mut self, motion: Option<usize>) {
+        (self.playback.motion, self.is_paused) = (motion, false);
+        self.yield_to_motion();
+    }
+
+    /// Pauses at so many seconds into the cycle.
+    pub fn scrub(&mut self, seconds: f64) {
+        let Some(cycle) = self.playback.cycle(self.model()) else { return };
+        self.is_paused = true;
+        self.yield_to_motion();
+        self.advance(seconds.clamp(0.0, cycle * (1.0 - 1e-9)) - self.playback.time.rem_euclid(cycle));
+    }
+
+    pub fn pose_name(&self) -> Option<&str> {
+        self.memory.pose.as_deref()
+    }
+
+    pub fn next_pose(&mut self, backward: bool) {
+        let poses = &self.model().poses;
+        let at =
+            poses.iter().position(|pose| self.pose_name().is_some_and(|name| name.eq_ignore_ascii_case(&pose.name)));
+        if let Some(pose) = poses.get(next(at.unwrap_or(0), poses.len().max(1), backward)) {
+            let memory = Memory::of_pose(Some(pose.name.clone()));
+            self.checkpoint();
+            self.playback.motion = None;
+            self.restore(memory);
+        }
+    }
+
+    pub fn reset(&mut self) {
+        self.checkpoint();
+        self.playback.time = 0.0;
+        self.restore(Memory::default());
+    }
+
+    /// Marks the pose that an undo will go back to. Call it before each gesture.
+    pub fn checkpoint(&mut self) {
+        let memory = self.recall();
+        self.undos.drain(..self.undos.len().saturating_sub(MOST_UNDOS));
+        self.undos.push(memory);
+        self.redos.clear();
+    }
+
+    /// Goes back a gesture, or forward again.
+    pub fn undo(&mut self, redo: bool) {
+        let now = self.recall();
+        let (from, to) = if redo { (&mut self.redos, &mut self.undos) } else { (&mut self.undos, &mut self.redos) };
+        // A key that was pressed against a limit changed nothing.
+        let Some(memory) = std::iter::from_fn(|| from.pop()).find(|memory| *memory != now) else { return };
+        to.push(now);
+        self.restore(memory);
+    }
+
+    /// How many gestures can be undone, and redone.
+    pub fn history(&self) -> [usize; 2] {
+        [self.undos.len(), self.redos.len()]
+    }
+
+    fn is_direct(&self, id: ObjectId) -> bool {
+        self.model().drives[id] == Drive::Direct
+    }
+}
+
+fn next(at: usize, count: usize, backward: bool) -> usize {
+    (at + if backward { count - 1 } else { 1 }) % count
+}

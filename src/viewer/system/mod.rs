@@ -1,0 +1,122 @@
+//! The threads around the workbench, and all that touches the operating system.
+
+mod reload;
+mod watch;
+mod window;
+
+pub use window::prepare;
+
+use super::Settings;
+use super::event::{Event, Request};
+use super::keep::Keepsake;
+use super::workbench::Workbench;
+use crate::diagnostic::Report;
+use crate::render::Image;
+use anyhow::Result;
+use std::{
+    io::Write,
+    path::Path,
+    sync::mpsc::{self, Receiver, Sender},
+    thread,
+    time::{Duration, Instant},
+};
+
+const FRAME: Duration = Duration::from_micros(16_667);
+/// A load that ends within this time is not announced.
+const QUICK_LOAD: Duration = Duration::from_millis(300);
+
+/// Sends events to the workbench, each stamped with its time.
+#[derive(Clone)]
+struct Post(Sender<(Instant, Event)>);
+
+impl Post {
+    fn send(&self, event: Event) {
+        // It fails only once the workbench has gone, when no one needs the event.
+        let _ = self.0.send((Instant::now(), event));
+    }
+}
+
+/// A finished picture, and the window's title.
+type Frame = (Image, String);
+
+/// Shows a model until the window is closed. `show` gets the diagnostics of each load.
+pub fn run(settings: Settings, show: fn(&Report)) -> Result<()> {
+    let (events, inbox) = mpsc::channel();
+    let post = Post(events);
+    let (size, stem) =
+        (settings.picture.size, settings.model.file_stem().unwrap_or_default().to_string_lossy().into_owned());
+    let reloader = reload::start(&settings, post.clone(), show);
+    let (keepsakes, to_keep) = mpsc::channel::<Keepsake>();
+    let keeper_post = post.clone();
+    let keeper = thread::spawn(move || {
+        for keepsake in to_keep {
+            let saved = keepsake.save(Path::new(""), &stem);
+            let notice = saved.map_or_else(|error| format!("{error:#}"), |path| format!("saved {}", path.display()));
+            let _ = writeln!(std::io::stderr(), "{notice}");
+            keeper_post.send(Event::Notice(notice));
+        }
+    });
+    // There is room for one picture in the queue, so the workbench never runs far ahead of the screen.
+    let (frames, to_show) = mpsc::sync_channel(1);
+    let (spares, spare_images) = mpsc::channel();
+    let workbench = Workbench::new(settings);
+    let title = workbench.title();
+    let worker = thread::spawn(move || {
+        let carry_out = |request| match request {
+            Request::Try(trials) => _ = reloader.send(reload::Message::Try(trials)),
+            Request::Keep(keepsake) => _ = keepsakes.send(keepsake),
+            Request::Print(text) => _ = writeln!(std::io::stdout(), "{text}"),
+            Request::Quit(_) => {}
+        };
+        work(workbench, &inbox, &spare_images, |frame| frames.send(frame).is_ok(), carry_out)
+    });
+    window::show(&title, size, &post, to_show, &spares)?;
+    post.send(Event::Closed);
+    let outcome = worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+    // A film that is being saved is finished first.
+    keeper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+    outcome
+}
+
+/// Runs the workbench. It sleeps unless there is an event, or something moves.
+fn work(
+    mut workbench: Workbench,
+    inbox: &Receiver<(Instant, Event)>,
+    spares: &Receiver<Image>,
+    present: impl Fn(Frame) -> bool,
+    carry_out: impl Fn(Request),
+) -> Result<()> {
+    let start = Instant::now();
+    let seconds = |time: Instant| time.saturating_duration_since(start).as_secs_f64();
+    let (mut last_drawn, mut has_loaded) = (None::<Instant>, false);
+    loop {
+        let wake = match last_drawn {
+            None => Some(start + QUICK_LOAD),
+            Some(last) if workbench.is_moving() => Some(last + FRAME),
+            Some(_) => workbench.wakes_at().map(|time| start + Duration::from_secs_f64(time)),
+        };
+        let first =
+            inbox.recv_timeout(wake.map_or(Duration::MAX, |wake| wake.saturating_duration_since(Instant::now())));
+        for (time, event) in first.into_iter().chain(inbox.try_iter()) {
+            has_loaded |= matches!(event, Event::Loaded(..));
+            workbench.handle(seconds(time), event);
+        }
+        let now = Instant::now();
+        workbench.tick(seconds(now));
+        for request in std::mem::take(&mut workbench.requests) {
+            match request {
+                Request::Quit(outcome) => return Ok(outcome?),
+                request => carry_out(request),
+            }
+        }
+        if if last_drawn.is_some() { workbench.is_stale } else { has_loaded || now >= start + QUICK_LOAD } {
+            let mut image = spares.try_recv().unwrap_or_default();
+            workbench.draw(&mut image);
+            // Counting from when the frame was due keeps the pace even.
+            last_drawn = Some(wake.filter(|&wake| wake <= now && now < wake + FRAME).unwrap_or(now));
+            if !present((image, workbench.title())) {
+                return Ok(());
+            }
+        }
+    }
+}

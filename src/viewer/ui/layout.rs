@@ -1,0 +1,63 @@
+//! How the window is shared between the panel, the footer and the model.
+
+use super::Controls;
+use crate::canvas::Rect;
+use crate::viewer::workbench::Stand;
+
+pub struct Layout {
+    pub size: [usize; 2],
+    pub scale: f64,
+    /// It has no width when it is hidden.
+    pub panel: Rect,
+    /// The panel's rows. Its title is above them, and the facts of one object below.
+    pub list: Rect,
+    pub row_height: f64,
+    /// In rows.
+    pub most_scroll: f64,
+    /// The timeline and the key hint.
+    pub footer: Rect,
+    /// What is left for the model.
+    pub space: Rect,
+}
+
+impl Layout {
+    pub fn new(size: [usize; 2], controls: &Controls, stand: Option<&Stand>) -> Self {
+        let window = Rect::of_size(size);
+        let by_height = ((window.height() / 1080.0 * 8.0).round() / 8.0).max(1.0);
+        let scale = controls.fixed_scale.unwrap_or(by_height) * controls.zoom;
+        let px = |length: f64| (length * scale).round();
+        let model = stand.map(|stand| stand.rig.model());
+        // Params come under a heading.
+        let params = model.map_or(0, |model| model.params.len() + usize::from(!model.params.is_empty()));
+        let rows = stand.map_or(0, |stand| stand.rig.outline.rows.len()) + params;
+        let width = if controls.shows_panel && rows > 0 { px(284.0).min((window.width() * 0.36).round()) } else { 0.0 };
+        let panel = Rect { right: width, ..window };
+        let facts = if window.height() > px(360.0) { px(104.0) } else { 0.0 };
+        let list = Rect { top: px(60.0), bottom: (panel.bottom - facts).max(px(60.0)), ..panel };
+        let has_timeline = stand
+            .is_some_and(|stand| !stand.rig.model().motions.is_empty() || stand.rig.playback.moves(stand.rig.model()));
+        let footer_height = if stand.is_none() { 0.0 } else { px(if has_timeline { 62.0 } else { 30.0 }) };
+        let footer = Rect { left: width, top: (window.bottom - footer_height).max(1.0), ..window };
+        let most_scroll = (rows as f64 - list.height() / px(42.0)).max(0.0);
+        Self {
+            size,
+            scale,
+            panel,
+            list,
+            row_height: px(42.0),
+            most_scroll,
+            footer,
+            space: Rect { left: width, bottom: footer.top, ..window },
+        }
+    }
+
+    /// A length at the scale of the controls, in whole pixels.
+    pub fn px(&self, length: f64) -> f64 {
+        (length * self.scale).round().max(1.0)
+    }
+
+    /// The nearest scroll that shows a row whole.
+    pub fn scroll_to(&self, row: usize, scroll: f64) -> f64 {
+        scroll.max(row as f64 + 1.0 - self.list.height() / self.row_height).min(row as f64).clamp(0.0, self.most_scroll)
+    }
+}

@@ -1,0 +1,73 @@
+//! Keys to actions. A tap of Left or Right is one step; held, it goes on smoothly by the clock.
+
+use super::Workbench;
+use crate::viewer::event::Key;
+use crate::viewer::keys::{self, Action};
+
+/// For how many seconds a key is down before it counts as held.
+const HOLD_DELAY: f64 = 0.22;
+/// In how many seconds a held key takes a joint from one end of its range to the other.
+const STROKE_SECONDS: f64 = 3.5;
+/// What is left of a move with Shift.
+pub const FINE: f64 = 0.1;
+
+#[derive(Default)]
+pub struct Keyboard {
+    pub shift: bool,
+    pub control: bool,
+    /// The key that is moving the joint, its direction, and when it went down.
+    held: Option<(Key, f64, f64)>,
+}
+
+impl Keyboard {
+    pub fn is_moving_joint(&self) -> bool {
+        self.held.is_some()
+    }
+}
+
+impl Workbench {
+    pub(super) fn key_down(&mut self, key: Key) {
+        match (key, keys::action(key)) {
+            (Key::Shift, _) => self.keyboard.shift = true,
+            (Key::Control, _) => self.keyboard.control = true,
+            // The system's own repeats of a held key.
+            (_, Some((Action::Move, _))) if self.keyboard.held.is_some_and(|(held, ..)| held == key) => {}
+            (_, Some((Action::Move, backward))) => {
+                self.keyboard.held = Some((key, if backward { -1.0 } else { 1.0 }, self.now));
+                self.act(Action::Move, backward);
+            }
+            // Shift is also how some layouts type `+`.
+            (_, Some((action, backward))) => {
+                let is_shifted = self.keyboard.shift && matches!(action, Action::Pose | Action::Motion | Action::Undo);
+                self.act(action, backward || is_shifted);
+            }
+            (_, None) => {}
+        }
+    }
+
+    pub(super) fn key_up(&mut self, key: Key) {
+        self.keyboard.shift &= key != Key::Shift;
+        self.keyboard.control &= key != Key::Control;
+        if self.keyboard.held.take_if(|(held, ..)| *held == key).is_some() {
+            self.stand.iter_mut().for_each(|stand| stand.retrace());
+        }
+    }
+
+    /// Moves the chosen joint for the time from `before` until now.
+    pub(super) fn move_held_joint(&mut self, before: f64) {
+        let Some((_, direction, since)) = self.keyboard.held else { return };
+        let seconds = self.now - before.max(since + HOLD_DELAY);
+        if seconds > 0.0 {
+            self.move_chosen(|model, id| direction * model.stroke(id) * seconds / STROKE_SECONDS);
+        }
+    }
+
+    pub(super) fn move_chosen(&mut self, by: impl Fn(&crate::model::Model, usize) -> f64) {
+        let fineness = if self.keyboard.shift { FINE } else { 1.0 };
+        if let Some(rig) = self.stand.as_mut().map(|stand| &mut stand.rig)
+            && let Some(id) = rig.chosen
+        {
+            rig.drive(id, rig.state.values[id] + by(rig.model(), id) * fineness);
+        }
+    }
+}

@@ -1,0 +1,280 @@
+//! The mouse: pointing, clicking, and what each kind of drag does.
+
+use super::keyboard::FINE;
+use super::{Stand, Workbench};
+use crate::canvas::{Pixel, Rect};
+use crate::geometry::Point;
+use crate::model::{Attachment, JointKind, ObjectId, Param};
+use crate::viewer::event::{Button, Request};
+use crate::viewer::keys::Action;
+use crate::viewer::ui::Control;
+use nalgebra::Vector2;
+
+/// In pixels, at a scale of 1: how far a press may wander and still be a click, and how near a corner catches one.
+const CLICK_SLACK: f64 = 4.0;
+const SNAP_REACH: f64 = 12.0;
+const DOUBLE_CLICK_SECONDS: f64 = 0.4;
+const ZOOM_PER_NOTCH: f64 = 1.15;
+
+#[derive(Default)]
+pub struct Pointer {
+    pub at: Option<Pixel>,
+    pub hovered: Option<ObjectId>,
+    pub control: Option<Control>,
+    press: Option<Press>,
+    /// When and where the last click was.
+    click: Option<(f64, Pixel)>,
+}
+
+struct Press {
+    button: Button,
+    at: Pixel,
+    drag: Drag,
+    has_moved: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Drag {
+    Orbit,
+    /// Keeps this point under the pointer.
+    Pan(Point),
+    /// Moves a joint so that the point follows the pointer.
+    Turn(Attachment, ObjectId),
+    /// Moves all joints so that the point follows the pointer, at the depth that it was grabbed at.
+    Pull(Attachment, Point),
+    Control(Control, Rect),
+}
+
+impl Workbench {
+    /// A reload renumbers the objects, so nothing that names one may outlast it.
+    pub(super) fn forget_objects(&mut self) {
+        let holds_object = |press: &mut Press| {
+            matches!(
+                press.drag,
+                Drag::Turn(..) | Drag::Pull(..) | Drag::Control(Control::Joint(_) | Control::Slider(_), _)
+            )
+        };
+        self.pointer.press.take_if(holds_object);
+        (self.pointer.hovered, self.pointer.control) = (None, None);
+        self.ui.hotspots.retain(|(_, control)| !matches!(control, Control::Joint(_) | Control::Slider(_)));
+    }
+
+    fn control_at(&self, at: Pixel) -> Option<(Rect, Control)> {
+        self.ui.hotspots.iter().rev().find(|(rect, _)| rect.contains(at)).copied()
+    }
+
+    /// Finds what is under the pointer, unless it is dragging.
+    pub(super) fn hover(&mut self) {
+        if self.pointer.press.as_ref().is_none_or(|press| !press.has_moved) {
+            let at = self.pointer.at.filter(|&at| Rect::of_size(self.options.size).contains(at));
+            self.pointer.control = at.and_then(|at| self.control_at(at)).map(|(_, control)| control);
+            self.pointer.hovered = match self.pointer.control {
+                Some(Control::Joint(id) | Control::Slider(id)) => Some(id),
+                Some(_) => None,
+                None => at.zip(self.stand.as_ref()).and_then(|(at, stand)| stand.pick(at, 0.0)?.object),
+            };
+        }
+    }
+
+    pub(super) fn pointer_moved(&mut self, at: Pixel) {
+        let before = self.pointer.at.replace(at).unwrap_or(at);
+        let slack = CLICK_SLACK * self.layout().scale;
+        let Some(press) = &mut self.pointer.press else {
+            let was = (self.pointer.hovered, self.pointer.control);
+            self.hover();
+            // A part's name goes along with the pointer.
+            self.is_stale |=
+                was != (self.pointer.hovered, self.pointer.control) || (was.0.is_some() && was.1.is_none());
+            return;
+        };
+        let (drag, is_starting) = (press.drag, !press.has_moved);
+        if is_starting && (at - press.at).norm() < slack && !matches!(drag, Drag::Control(..)) {
+            return;
+        }
+        let from = if is_starting { press.at } else { before };
+        (press.has_moved, self.is_stale) = (true, true);
+        let Some(stand) = &mut self.stand else { return };
+        if is_starting && matches!(drag, Drag::Turn(..) | Drag::Pull(..)) {
+            stand.rig.checkpoint();
+        }
+        match drag {
+            Drag::Orbit => {
+                self.pointer.hovered = None;
+                stand.steer().orbit(Vector2::new(from.x - at.x, at.y - from.y) * 4.0 / self.options.size[1] as f64);
+            }
+            Drag::Pan(held) => {
+                let under = stand.lens().unproject(at, &held);
+                stand.steer().slide(held - under);
+            }
+            Drag::Turn(point, joint) => {
+                turn(stand, point, joint, at);
+                self.reveal_chosen();
+            }
+            Drag::Pull(point, level) => stand.rig.pull(point, stand.lens().unproject(at, &level)),
+            Drag::Control(control, rect) => self.slide(control, rect, at, Some(from).filter(|_| self.keyboard.shift)),
+        }
+    }
+
+    pub(super) fn button_down(&mut self, button: Button) {
+        let Some(at) = self.pointer.at.filter(|_| self.pointer.press.is_none()) else { return };
+        let drag = match (self.control_at(at), &self.stand) {
+            (Some((rect, control)), _) if button == Button::Left => Drag::Control(control, rect),
+            (None, Some(stand)) => {
+                let grabbed = stand.pick(at, 0.0);
+                let handle = grabbed
+                    .and_then(|point| stand.rig.handle_of(point.object?))
+                    .filter(|_| !self.controls.is_measuring);
+                match (button, grabbed.zip(handle)) {
+                    (Button::Right, _) => Drag::Pan(stand.anchor(at)),
+                    (Button::Left, Some((point, _))) if self.keyboard.control => {
+                        Drag::Pull(point, stand.to_world(point))
+                    }
+                    (Button::Left, Some((point, joint))) => Drag::Turn(point, joint),
+                    _ => Drag::Orbit,
+                }
+            }
+            _ => return,
+        };
+        self.pointer.press = Some(Press { button, at, drag, has_moved: false });
+        if let Drag::Control(control, rect) = drag {
+            self.press(control);
+            self.slide(control, rect, at, Some(at).filter(|_| self.keyboard.shift));
+        }
+    }
+
+    pub(super) fn button_up(&mut self, button: Button) {
+        let Some(press) = self.pointer.press.take_if(|press| press.button == button) else { return };
+        match press.drag {
+            Drag::Turn(..) | Drag::Pull(..) if press.has_moved => self.stand.iter_mut().for_each(Stand::retrace),
+            Drag::Control(Control::Slider(_), _) => self.stand.iter_mut().for_each(Stand::retrace),
+            Drag::Control(..) => {}
+            _ if button == Button::Left && !press.has_moved => self.click(press.at),
+            _ => {}
+        }
+    }
+
+    fn click(&mut self, at: Pixel) {
+        let scale = self.layout().scale;
+        let is_near = |&(time, last): &(f64, Pixel)| {
+            self.now - time < DOUBLE_CLICK_SECONDS && (at - last).norm() < CLICK_SLACK * scale
+        };
+        let is_double = self.pointer.click.replace((self.now, at)).filter(is_near).is_some();
+        let Some(stand) = &mut self.stand else { return };
+        let picked = stand.pick(at, if self.controls.is_measuring { SNAP_REACH * scale } else { 0.0 });
+        match picked {
+            Some(point) if self.controls.is_measuring => {
+                stand.measured.truncate(stand.measured.len() % 2);
+                stand.measured.push(point);
+            }
+            Some(point) if is_double => {
+                let by = stand.to_world(point) - stand.camera.target;
+                stand.steer().slide(by);
+            }
+            _ => {
+                stand.inspected = picked.and_then(|point| point.object);
+                if let Some(handle) = stand.inspected.and_then(|id| stand.rig.handle_of(id)) {
+                    stand.rig.choose(handle);
+                    self.reveal_chosen();
+                }
+            }
+        }
+    }
+
+    fn press(&mut self, control: Control) {
+        match (control, &mut self.stand) {
+            (Control::Joint(id) | Control::Slider(id), Some(stand)) => {
+                stand.inspected = Some(id);
+                stand.rig.handle_of(id).inspect(|&handle| stand.rig.choose(handle));
+                if control == Control::Slider(id) {
+                    stand.rig.checkpoint();
+                }
+            }
+            (Control::Problems, _) => self.controls.problems.is_open ^= true,
+            (Control::Help, _) => self.act(Action::Help, false),
+            (Control::Button(action), _) => self.act(action, false),
+            _ => {}
+        }
+    }
+
+    /// Sets a control that runs along `rect` from the pointer. With `fine`, it moves a little for the way since there.
+    fn slide(&mut self, control: Control, rect: Rect, at: Pixel, fine: Option<Pixel>) {
+        let (share, layout) = (((at.x - rect.left) / rect.width()).clamp(0.0, 1.0), self.layout());
+        let Some(rig) = self.stand.as_mut().map(|stand| &mut stand.rig) else { return };
+        match control {
+            Control::Slider(id) => {
+                let (model, now) = (rig.model(), rig.state.values[id]);
+                let (range, stroke, step) = (model.slider_range(id), model.stroke(id), model.tap(id) / 10.0);
+                let along = if share % 1.0 == 0.0 {
+                    range.low + share * stroke
+                } else {
+                    ((range.low + share * stroke) / step).round() * step
+                };
+                // A hinge that has gone round stays in the turn that it is in.
+                let turns = now - model.on_slider(id, now);
+                let along = if model.wraps(id) { along.clamp(range.low, range.high - step) } else { along };
+                rig.drive(id, fine.map_or(along + turns, |from| now + (at.x - from.x) / rect.width() * stroke * FINE));
+            }
+            Control::Param(index) => {
+                let Some(param) = rig.model().params.get(index) else { return };
+                let trial = Param { value: param.at_share(share), ..param.clone() };
+                if self.trials.iter().find(|other| other.is_same(&trial)).unwrap_or(param).value != trial.value {
+                    self.trials.retain(|other| !other.is_same(&trial));
+                    self.trials.push(trial);
+                    self.requests.push(Request::Try(self.trials.clone()));
+                }
+            }
+            Control::Timeline => rig.scrub(share * rig.playback.cycle(rig.model()).unwrap_or(0.0)),
+            Control::Scrollbar => {
+                self.controls.scroll = ((at.y - rect.top) / rect.height()).clamp(0.0, 1.0) * layout.most_scroll
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn wheel(&mut self, notches: f64) {
+        let layout = self.layout();
+        let at = self.pointer.at.unwrap_or(layout.space.centre());
+        match (self.control_at(at), &mut self.stand) {
+            (Some((_, Control::Problems)), _) => {
+                self.controls.problems.scroll(-3.0 * notches, self.ui.hidden_problem_lines)
+            }
+            _ if layout.panel.contains(at) => {
+                self.controls.scroll =
+                    (self.controls.scroll.min(layout.most_scroll) - 2.0 * notches).clamp(0.0, layout.most_scroll)
+            }
+            (_, Some(stand)) => {
+                let (anchor, size) = (stand.anchor(at), stand.survey.stage.bounds.size());
+                stand.steer().zoom(ZOOM_PER_NOTCH.powf(notches), anchor, size);
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Moves one joint until the grabbed point is as near to the pointer as it gets. It goes by trial, and so works
+/// through links and loops too.
+fn turn(stand: &mut Stand, point: Attachment, joint: ObjectId, pointer: Pixel) {
+    let (lens, rig) = (stand.lens(), &mut stand.rig);
+    let (mechanism, model) = (&rig.mechanism, rig.model());
+    let Ok(line) = model.driver(joint) else { return };
+    let miss = |state: &crate::State| {
+        lens.project(&point.to_world(&mechanism.frames(state))).map_or(f64::INFINITY, |pixel| (pixel - pointer).norm())
+    };
+    let is_hinge = model.joint(line.variable).kind == JointKind::Hinge;
+    let (mut best, mut step) =
+        ((rig.state.clone(), miss(&rig.state)), if is_hinge { 8.0 } else { model.stroke(line.variable) / 16.0 });
+    let mut stopped = None;
+    for _ in 0..if model.objects.len() < 2000 { 60 } else { 16 } {
+        let mut tried = best.0.clone();
+        let value = model.ranges[line.variable].clamp(tried.values[line.variable] + step);
+        let stop = mechanism.travel(&mut tried, &[(line.variable, value)]).err();
+        match miss(&tried) {
+            // A hair's gain is not worth a turn, as when the point is on the axis.
+            missed if missed < best.1 - 0.02 => (best, stopped) = ((tried, missed), stop),
+            _ => step *= -0.6,
+        }
+    }
+    let stopped = stopped.map(|stop| stop.explain(model));
+    rig.drive(joint, line.apply(best.0.values[line.variable]));
+    rig.stopped = stopped;
+}
