@@ -1,0 +1,41 @@
+//! The product as its users meet it: the commands, the library and the real window.
+
+mod cases;
+mod commands;
+mod format;
+mod limits;
+mod loops;
+mod mistakes;
+mod window;
+
+use armini::{Loader, Mechanism};
+use proptest::test_runner::{Config, RngSeed};
+use std::{path::Path, process::Command, sync::Arc};
+
+/// Settings for a property test that runs the same cases every time.
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+/// The binary, to be run in a folder.
+fn armini(folder: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_armini"));
+    command.current_dir(folder);
+    command
+}
+
+/// The exit status, standard output and standard error of a command.
+fn outcome(command: &mut Command) -> (i32, String, String) {
+    let output = command.output().unwrap();
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    (output.status.code().unwrap_or(-1), text(&output.stdout), text(&output.stderr))
+}
+
+fn model(text: &str) -> Arc<Mechanism> {
+    Loader::default().load_text("model.ini", text).into_result().unwrap_or_else(|report| panic!("{report}"))
+}
+
+#[track_caller]
+fn assert_near(found: f64, expected: f64, tolerance: f64) {
+    assert!((found - expected).abs() <= tolerance, "{found} is not {expected}");
+}
