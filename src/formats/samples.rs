@@ -11,12 +11,27 @@ macro_rules! embed {
 /// Each path below `models/`, and its text. Files in folders are pieces that others use.
 const FILES: &[(&str, &str)] = embed! {
     "robot-arm.ini",
+    "clock.ini",
     "crane.ini",
     "cube.ini",
+    "delta.ini",
+    "excavator.ini",
+    "hexapod.ini",
+    "lattice-crane.ini",
     "platonic.ini",
+    "six-axis.ini",
     "squares.ini",
+    "steam-engine.ini",
+    "strandbeest.ini",
     "windmill.ini",
     "new/starter.ini",
+    "parts/clock-wheel.ini",
+    "parts/delta-arm.ini",
+    "parts/hexapod-leg.ini",
+    "parts/jansen-leg.ini",
+    "parts/jansen-pair.ini",
+    "parts/ram.ini",
+    "parts/tracks.ini",
 };
 
 /// The sample that opens when no model is named.
