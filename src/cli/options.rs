@@ -95,7 +95,7 @@ impl Picturing {
         let shows = |what: &str| self.show.iter().any(|shown| shown == what);
         PictureOptions {
             size: self.size.unwrap_or(usual_size),
-            view: View { eye, target, fov, projection, style, background, shading },
+            view: View { eye, target, fov, projection, style, background, shading, ..View::default() },
             antialias: self.aa.eq_ignore_ascii_case("on"),
             marks: Marks {
                 points: shows("points"),

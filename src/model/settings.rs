@@ -71,6 +71,10 @@ pub struct View {
     pub eye: Option<Point>,
     /// What the camera looks at.
     pub target: Option<Point>,
+    /// With no eye, the direction that the camera frames the model from.
+    pub from: Option<Vector>,
+    /// The height of the ground. By default it is the lowest that the model goes.
+    pub ground: Option<f64>,
     /// The vertical field of view, in degrees.
     pub fov: Option<f64>,
     /// Perspective or orthographic.
@@ -92,6 +96,8 @@ impl View {
         Self {
             eye: self.eye.or(other.eye),
             target: self.target.or(other.target),
+            from: self.from.or(other.from),
+            ground: self.ground.or(other.ground),
             fov: self.fov.or(other.fov),
             projection: self.projection.or(other.projection),
             style: self.style.or(other.style),

@@ -73,6 +73,7 @@ impl Framing<'_> {
         let (up, bounds) = (self.survey.stage.up, self.survey.stage.bounds);
         // From the front right and a little above. A robot faces +X.
         let usual = if up == Vector::y() { Vector::new(0.62, 0.42, 1.0) } else { Vector::new(1.0, -0.85, 0.47) };
+        let usual = view.from.and_then(|from| from.try_normalize(0.0)).unwrap_or(usual);
         let target = view.target.unwrap_or(bounds.centre());
         let mut camera = Camera {
             eye: target + usual * bounds.size(),

@@ -90,7 +90,7 @@ impl Picture {
     ) -> Checked<Self> {
         options.check(mechanism.model.view)?;
         let scene = Scene::new(mechanism.clone(), None);
-        let survey = scene.survey(state, playback, seconds);
+        let survey = scene.survey(state, playback, seconds, &options.view);
         let framing = Framing { survey: &survey, size: options.size, space: Rect::of_size(options.size), turntable };
         let camera = framing.camera(&options.view.or(mechanism.model.view));
         Ok(Self { scene, survey, options: *options, camera, renderer: Renderer::default(), image: Image::default() })

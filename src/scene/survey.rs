@@ -3,7 +3,7 @@
 use super::{Scene, framing};
 use crate::geometry::{Bounds, Frame, Point};
 use crate::kinematics::{Playback, State};
-use crate::model::Model;
+use crate::model::{Model, View};
 use crate::render::Stage;
 
 /// The room that a movement takes, and what its traces draw.
@@ -41,7 +41,7 @@ impl Scene {
     }
 
     /// Surveys so many seconds from `state` on.
-    pub fn survey(&self, state: &State, playback: &Playback, seconds: f64) -> Survey {
+    pub fn survey(&self, state: &State, playback: &Playback, seconds: f64, view: &View) -> Survey {
         let (model, paths) = (&self.mechanism.model, self.paths(state, playback));
         let (mut bounds, mut outline) = (Bounds::EMPTY, Vec::new());
         let steps = affordable(model.triangle_count() + 200 * model.parts.len() + 20 * model.objects.len(), 40)
@@ -56,7 +56,11 @@ impl Scene {
         if outline.is_empty() {
             outline.extend(self.mechanism.frames(state).iter().map(|frame| frame * Point::origin()));
         }
-        let stage = Stage { bounds: bounds.union(Bounds::of(outline.iter().copied())), up: model.up.vector() };
+        let (mut bounds, up) = (bounds.union(Bounds::of(outline.iter().copied())), model.up.vector());
+        if let Some(ground) = view.ground.or(model.view.ground).filter(|_| !bounds.is_empty()) {
+            (bounds.low[up.imax()], bounds.high[up.imax()]) = (ground, bounds.high[up.imax()].max(ground));
+        }
+        let stage = Stage { bounds, up };
         Survey { stage, outline: framing::outermost(&outline), paths }
     }
 

@@ -93,6 +93,23 @@ fn an_included_model_is_converted_and_may_be_driven_at_any_member_of_a_ring() {
 }
 
 #[test]
+fn a_colour_is_named_and_passed_on_and_from_turns_the_camera() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(
+        folder.path().join("tile.ini"),
+        "[PARAMS]\npaint=red\n[OBJECT a]\nColor=paint\nBox=1,1,1\nBox=2,2,0.1 | move 0,0,2",
+    )
+    .unwrap();
+    let text = "[PARAMS]\ntrim=iron\niron=#204060\n[VIEW]\nFrom=-Z\nStyle=flat\nShading=0\n[OBJECT t]\nInclude=tile.ini | paint=trim\n\
+                [OBJECT cover]\nColor=white\nBox=3,3,0.1 | move 0,0,3";
+    let tile = Loader::default().load_text(folder.path().join("a.ini"), text).into_result().unwrap();
+    let mut picture =
+        armini::Picture::new(&tile, &tile.start(), &armini::PictureOptions { size: [21, 21], ..Default::default() })
+            .unwrap();
+    assert_eq!(picture.draw(&tile.start()).pixels()[220], 0xff10_2030);
+}
+
+#[test]
 fn check_gives_the_corrected_line_for_a_plane_wound_against_its_neighbours() {
     let folder = tempfile::tempdir().unwrap();
     let tetrahedron = "[POINTS]\n0=0,0,0\n1=1,0,0\n2=0,1,0\n3=0,0,1\n[PLANES]\n0=0,2,1\n1=0,3,1\n2=0,2,3\n3=1,3,2";

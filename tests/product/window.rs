@@ -15,7 +15,7 @@ use std::{
 /// Seen from the front at 100 pixels to the unit, so that tests can tell where things are.
 const MODEL: &str = "[VIEW]\nEye=0,0,3\nTarget=0,0,0\nFov=90\nProjection=orthographic\nStyle=flat\nShading=0\nBackground=black\n\
                      [OBJECT a]\nAxis=Z\nBox=2,0.3,0.1 | move 1,0,0\n[OBJECT b]\nParent=a\nAt=2,0,0\nAxis=Z\nLimits=-90,90\nBox=0.3,1,0.1 | move 0,0.5,0\n\
-                     [OBJECT lamp]\nAt=-2,2,0\nBox=1,1,1\nColor=red\n";
+                     [OBJECT lamp]\nAt=-2,-2,0\nBox=1,1,1\nColor=red\n";
 /// The middle of what an 800×600 window's panel and footer leave.
 const ORIGIN: [i32; 2] = [542, 285];
 /// The colour of the lamp's pixels: half its own, with no shading.
@@ -112,7 +112,7 @@ impl Window {
     #[track_caller]
     fn wait_for_lamp(&self, color: [u8; 3]) {
         wait_for("the lamp's colour", || {
-            self.pixel(at(-2.0, 1.6)).iter().zip(color).all(|(found, expected)| found.abs_diff(expected) <= 1)
+            self.pixel(at(-2.0, -1.7)).iter().zip(color).all(|(found, expected)| found.abs_diff(expected) <= 1)
         });
     }
 
@@ -187,7 +187,7 @@ fn each_kind_of_save_shows_and_keeps_the_pose() {
         fs::remove_file(&file).unwrap();
         sleep(Duration::from_millis(20));
         fs::write(&file, format!("{MODEL}[OBJECT more]\nInclude=more.ini")).unwrap();
-        fs::write(window.path("more.ini"), "[OBJECT cover]\nAt=-2,2,1\nBox=1,1,0.1\nColor=lime").unwrap();
+        fs::write(window.path("more.ini"), "[OBJECT cover]\nAt=-2,-2,1\nBox=1,1,0.1\nColor=lime").unwrap();
         window.wait_for_lamp([0, 128, 0]);
         fs::write(window.path("more.ini"), "[OBJECT cover]").unwrap();
         window.wait_for_lamp(RED);

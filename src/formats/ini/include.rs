@@ -22,7 +22,7 @@ impl Reader<'_, '_> {
                     return Err(given_twice(&format!("`{name}`"), name, first));
                 }
                 given.push(name);
-                let value = self.params.number(value, &name)?.to_string();
+                let value = self.params.pass_on(value, &name)?;
                 arguments.push(Argument { name: values::text(name), value, place: Some(name.place()) });
             } else if word.eq_ignore_ascii_case("scale") {
                 let factors = self.scale(rest)?;

@@ -49,7 +49,7 @@ impl Kind {
                 "Sides", "At", "Turn", "Joint", "Trace", "Include",
             ],
             Self::Model => &["Name", "Up", "Unit", "Winding"],
-            Self::View => &["Eye", "Target", "Fov", "Projection", "Style", "Background", "Shading"],
+            Self::View => &["Eye", "Target", "From", "Ground", "Fov", "Projection", "Style", "Background", "Shading"],
             Self::Params => &[],
             Self::Pose => &[SHADING],
             Self::Motion => &[EASE],

@@ -48,7 +48,7 @@ impl Reader<'_, '_> {
         let is_one_name = value.starts_with('"') && self.names.joint(&values::text(value)).is_ok();
         let text =
             if is_one_name { value.narrow(value.text.trim_end_matches([',', ' '])) } else { values::bare(value) };
-        let formula = expression::parse(text, |name, written| match self.params.get(name) {
+        let formula = expression::parse(text, |name, written| match self.params.get(name, written) {
             Some(number) => number.map(|number| Some(Term::Number(number))),
             None if name.eq_ignore_ascii_case("pi") && self.names.moving_joint(name).is_none() => Ok(None),
             None => self.joint(name, written).map(|id| Some(Term::Variable(id))).map_err(|fault| {

@@ -2,7 +2,8 @@
 
 use super::document::{Entry, Section};
 use super::values;
-use crate::diagnostic::{Checked, Diagnostic, Place, Report, Source, Span, list};
+use crate::appearance::Color;
+use crate::diagnostic::{Checked, Diagnostic, Place, Report, Source, Span, list, nearest};
 use crate::expression::{self, Term};
 use crate::formats::loader::Argument;
 use crate::model::{Directory, Names, Param, dependency_order};
@@ -14,6 +15,8 @@ pub struct Params {
     names: Names,
     /// Not a number where the param has a fault.
     values: Vec<f64>,
+    /// Some params name a colour instead.
+    colors: Vec<Option<Color>>,
     places: Vec<Place>,
     /// Whether a line was lost, so that any name might have been a param.
     is_damaged: bool,
@@ -30,17 +33,20 @@ impl Params {
         let mut params = Self {
             names: Names::of(names.iter().map(String::as_str)),
             values: vec![f64::NAN; entries.len()],
+            colors: vec![None; entries.len()],
             places: entries.iter().map(|entry| entry.key.place()).collect(),
             is_damaged: section.is_some_and(|section| section.broken_lines > 0),
             ..Self::default()
         };
         let mut formulas = Vec::new();
-        for entry in &entries {
-            formulas.push(if report.is_full() { None } else { report.take(params.formula(entry)) });
+        for (index, entry) in entries.iter().enumerate() {
+            params.colors[index] = report.take(params.literal_color(values::bare(entry.value))).flatten();
+            let is_formula = params.colors[index].is_none() && !entry.value.starts_with('#') && !report.is_full();
+            formulas.push(is_formula.then(|| report.take(params.formula(entry))).flatten());
         }
         for argument in arguments {
-            if let Some((index, value)) = report.take(params.argument(argument)) {
-                (formulas[index], params.values[index]) = (None, value);
+            if let Some((index, value, color)) = report.take(params.argument(argument)) {
+                (formulas[index], params.values[index], params.colors[index]) = (None, value, color);
             }
         }
         let needs = |index: usize| formulas[index].as_ref().map(expression::Formula::variables).unwrap_or_default();
@@ -53,11 +59,16 @@ impl Params {
             );
         }
         for index in order {
-            if let Some(formula) = &formulas[index]
-                && needs(index).iter().all(|&needed| !params.values[needed].is_nan())
+            let Some(formula) = &formulas[index] else { continue };
+            let (written, needed) = (entries[index].value, needs(index));
+            params.colors[index] = params.color_named(&values::text(written));
+            if let Some(&color) =
+                needed.iter().find(|&&needed| params.colors[needed].is_some() && params.colors[index].is_none())
             {
+                report.add(is_no_number(&names[color]).at(&written.place()));
+            } else if needed.iter().all(|&needed| !params.values[needed].is_nan()) {
                 params.values[index] =
-                    report.take(finite(formula.evaluate(&params.values), entries[index].value)).unwrap_or(f64::NAN);
+                    report.take(finite(formula.evaluate(&params.values), written)).unwrap_or(f64::NAN);
             }
         }
         params.written = entries
@@ -106,10 +117,46 @@ impl Params {
         expression::parse(value, |name, written| Ok(self.index(name, written)?.map(Term::Variable)))
     }
 
-    fn argument(&self, Argument { name, value, place }: &Argument) -> Checked<(usize, f64)> {
+    /// The param that an argument sets, and the number or the colour that it gives.
+    fn argument(&self, Argument { name, value, place }: &Argument) -> Checked<(usize, f64, Option<Color>)> {
         let index = self.names.find(name, "param").map_err(|fault| place.iter().fold(fault, Diagnostic::at))?;
-        let typed = Source::new("--param", format!("{name}={value}"), None);
-        Ok((index, Self::default().evaluate(typed.span().slice(name.len() + 1..))?))
+        let (typed, none) = (Source::new("--param", format!("{name}={value}"), None), Self::default());
+        let value = typed.span().slice(name.len() + 1..).trimmed();
+        let color = none.literal_color(value)?;
+        Ok((index, if color.is_some() { f64::NAN } else { none.evaluate(value)? }, color))
+    }
+
+    /// The colour of a value that is written as one, and is not the name of a param.
+    fn literal_color(&self, value: Span) -> Checked<Option<Color>> {
+        if value.starts_with('#') {
+            return values::color_word(value).map(Some);
+        }
+        Ok(values::css_color(&value).filter(|_| self.names.get(&value).is_none()))
+    }
+
+    fn color_named(&self, name: &str) -> Option<Color> {
+        self.colors[self.names.get(name)?]
+    }
+
+    /// A colour in one word: a param, a CSS name or `#rrggbb`.
+    pub fn color_word(&self, word: Span) -> Checked<Color> {
+        let colors = self.names.iter().zip(&self.colors).filter(|(_, color)| color.is_some()).map(|(name, _)| name);
+        self.color_named(&word).map_or_else(|| values::color_word(word), Ok).map_err(|fault| {
+            match self.get(&word, word) {
+                Some(Err(echo)) => echo,
+                _ => nearest(&word, colors)
+                    .into_iter()
+                    .fold(fault, |fault, near| fault.hint(format!("did you mean `{near}`?"))),
+            }
+        })
+    }
+
+    /// A value for an included file's param, worked out here.
+    pub fn pass_on(&self, value: Span, name: &str) -> Checked<String> {
+        match self.color_named(&value).or(self.literal_color(value)?) {
+            Some(color) => Ok(color.to_string()),
+            None => Ok(self.number(value, name)?.to_string()),
+        }
     }
 
     /// A param's index, or `None` for `pi`.
@@ -138,9 +185,13 @@ impl Params {
     }
 
     /// A param's value, if there is a param of this name.
-    pub fn get(&self, name: &str) -> Option<Checked<f64>> {
-        let value = self.values[self.names.get(name)?];
-        Some(if value.is_nan() { Err(Diagnostic::echo()) } else { Ok(value) })
+    pub fn get(&self, name: &str, written: Span) -> Option<Checked<f64>> {
+        let index = self.names.get(name)?;
+        Some(match (self.values[index], self.colors[index]) {
+            (_, Some(_)) => Err(is_no_number(name).at(&written.place())),
+            (value, None) if value.is_nan() => Err(Diagnostic::echo()),
+            (value, None) => Ok(value),
+        })
     }
 
     /// The value of one expression.
@@ -152,7 +203,10 @@ impl Params {
             return Ok(plain);
         }
         let resolve = |name: &str, written| {
-            self.index(name, written)?.and_then(|_| self.get(name)).transpose().map(|value| value.map(Term::Number))
+            self.index(name, written)?
+                .and_then(|_| self.get(name, written))
+                .transpose()
+                .map(|value| value.map(Term::Number))
         };
         finite(expression::parse(text, resolve)?.evaluate(&[]), text)
     }
@@ -172,4 +226,8 @@ impl Params {
 
 fn finite(value: f64, text: Span) -> Checked<f64> {
     if value.is_finite() { Ok(value) } else { Err(text.error(format!("`{text}` does not give a finite number"))) }
+}
+
+fn is_no_number(name: &str) -> Diagnostic {
+    Diagnostic::error(format!("the param `{name}` is a colour, where a number is needed"))
 }

@@ -38,12 +38,19 @@ impl Reader<'_, '_> {
             draft.view = View {
                 eye,
                 target,
+                from: fields.read("From", report, |value| params.axis(value, &values::items(value))).map(|from| *from),
+                ground: fields.read("Ground", report, |value| params.number_within(value, "Ground", -1e15..=1e15)),
                 fov: fields.read("Fov", report, |value| params.number_within(value, "Fov", View::FOV)),
                 projection: fields.read("Projection", report, |value| values::keyword(value, "projection")),
                 style: fields.read("Style", report, |value| values::keyword(value, "style")),
                 background: fields.read("Background", report, |value| params.background(value)),
                 shading: fields.read("Shading", report, |value| params.number_within(value, "Shading", 0.0..=1.0)),
             };
+            if let Some((from, eye)) = fields.entry("From").zip(fields.entry("Eye")) {
+                let fault =
+                    from.key.error("`From` has no effect beside `Eye`").also(&eye.key.place(), "this fixes the camera");
+                report.add(fault.hint("keep `From` to have the model framed, or `Eye` to stand at one point"));
+            }
             if let Some(written) = fields.get("Eye").filter(|_| eye.is_some() && eye == target) {
                 report.add(written.error("`Eye` and `Target` are the same point, so there is no direction to look in"));
             }

@@ -193,7 +193,7 @@ impl Params {
     pub fn color(&self, value: Span) -> Checked<Color> {
         let items = items(value);
         if let [word] = items[..] {
-            return color_word(word);
+            return self.color_word(word);
         }
         let channels: [f64; 3] = self.numbers_among(value, &items, "a colour takes 3 numbers (r, g, b)")?;
         let looks_fractional =
@@ -210,20 +210,22 @@ impl Params {
 }
 
 /// A CSS name or `#rrggbb`.
-pub fn color_word(word: Span) -> Checked<Color> {
+pub fn css_color(word: &str) -> Option<Color> {
     let is_hex = word.starts_with('#') && [4, 7].contains(&word.len());
-    let named = || csscolorparser::NAMED_COLORS.keys().map(|name| name.as_str());
     // The parser alone would take `255` and `bad` for hex.
     let is_name = word.chars().all(char::is_alphabetic) && !word.chars().all(|c| c.is_ascii_hexdigit());
-    match csscolorparser::parse(&word).ok().filter(|_| is_hex || is_name).map(|color| color.to_rgba8()) {
-        Some([red, green, blue, 255]) => Ok(Color([red, green, blue])),
-        _ => {
-            let fault = word
-                .error(format!("`{word}` is not a colour"))
-                .hint("a colour is a CSS name, #rrggbb, or r,g,b from 0 to 255");
-            Err(fault.suggest(&word, named()))
-        }
-    }
+    let [red, green, blue, alpha] = (is_hex || is_name).then(|| csscolorparser::parse(word).ok())??.to_rgba8();
+    (alpha == 255).then_some(Color([red, green, blue]))
+}
+
+/// The same, or an error with the nearest name.
+pub fn color_word(word: Span) -> Checked<Color> {
+    css_color(&word).ok_or_else(|| {
+        let fault = word
+            .error(format!("`{word}` is not a colour"))
+            .hint("a colour is a CSS name, #rrggbb, or r,g,b from 0 to 255");
+        fault.suggest(&word, csscolorparser::NAMED_COLORS.keys().map(|name| name.as_str()))
+    })
 }
 
 /// A background as a file writes it.

@@ -156,7 +156,7 @@ impl System {
         for attempt in (0..5).filter(|_| step <= DEAD_ZONE) {
             let mut guess = values.clone();
             self.advance(&mut guess, &nudge(self.free_count(), attempt, if attempt == 0 { 0.0 } else { step.sqrt() }));
-            found = self.correct(model, guess).and_then(|sample| {
+            found = self.correct(model, self.close(model, guess).0).and_then(|sample| {
                 if self.distance(&values, &sample.values) <= LONGEST_STEP { Ok(sample) } else { Err(None) }
             });
             if found.is_ok() {

@@ -18,7 +18,7 @@ const IDLE_POLL: Duration = Duration::from_millis(12);
 /// X11 does not repaint what another window has covered.
 const REPAINT: Duration = Duration::from_secs(1);
 /// What minifb reports for one notch of the wheel.
-const NOTCH: f32 = if cfg!(windows) { 12.0 } else { 1.0 };
+const NOTCH: f32 = if cfg!(windows) { 12.0 } else { 2.0 };
 
 /// Sets up the process for minifb. Call it before any thread starts.
 #[allow(unsafe_code)]

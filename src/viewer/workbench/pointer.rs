@@ -258,7 +258,8 @@ fn turn(stand: &mut Stand, point: Attachment, joint: ObjectId, pointer: Pixel) {
     let (mechanism, model) = (&rig.mechanism, rig.model());
     let Ok(line) = model.driver(joint) else { return };
     let miss = |state: &crate::State| {
-        lens.project(&point.to_world(&mechanism.frames(state))).map_or(f64::INFINITY, |pixel| (pixel - pointer).norm())
+        lens.project(&point.to_world(&mechanism.frames(state)))
+            .map_or(f64::INFINITY, |pixel| (pixel - pointer).norm_squared())
     };
     let is_hinge = model.joint(line.variable).kind == JointKind::Hinge;
     let (mut best, mut step) =
@@ -270,7 +271,7 @@ fn turn(stand: &mut Stand, point: Attachment, joint: ObjectId, pointer: Pixel) {
         let stop = mechanism.travel(&mut tried, &[(line.variable, value)]).err();
         match miss(&tried) {
             // A hair's gain is not worth a turn, as when the point is on the axis.
-            missed if missed < best.1 - 0.02 => (best, stopped) = ((tried, missed), stop),
+            missed if missed < best.1 - 0.01 => (best, stopped) = ((tried, missed), stop),
             _ => step *= -0.6,
         }
     }

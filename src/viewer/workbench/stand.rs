@@ -74,7 +74,7 @@ impl Stand {
         };
         self.measured = self.measured.iter().filter_map(moved).collect();
         let (was, is) = (old.view, new.view);
-        let is_reframed = (was.eye, was.target, old.up) != (is.eye, is.target, new.up);
+        let is_reframed = (was.eye, was.target, was.from, old.up) != (is.eye, is.target, is.from, new.up);
         fn yield_if_edited<T: PartialEq>(chosen: &mut Option<T>, was: Option<T>, is: Option<T>) {
             chosen.take_if(|_| was != is);
         }
@@ -245,5 +245,5 @@ impl Stand {
 }
 
 fn survey(scene: &Scene, rig: &Rig) -> Survey {
-    scene.survey(&rig.state, &rig.playback, rig.playback.cycle(rig.model()).unwrap_or(0.0))
+    scene.survey(&rig.state, &rig.playback, rig.playback.cycle(rig.model()).unwrap_or(0.0), &View::default())
 }

@@ -181,7 +181,7 @@ fn point(params: &Params, value: Span) -> Checked<(Point, Option<Color>)> {
     let is_color = |last: &mut Span| last.starts_with(|c: char| c == '#' || c.is_alphabetic());
     let color = if items.len() == 4 { items.pop_if(is_color) } else { None };
     let position = params.numbers_among::<3>(value, &items, "a point takes 3 numbers (x, y, z)")?;
-    Ok((position.into(), color.map(values::color_word).transpose()?))
+    Ok((position.into(), color.map(|word| params.color_word(word)).transpose()?))
 }
 
 fn plane(points: &Ids, value: Span, corners: &mut Vec<u32>) -> Checked<()> {
