@@ -12,6 +12,28 @@ impl Color {
         Self([(rgb >> 16) as u8, (rgb >> 8) as u8, rgb as u8])
     }
 
+    /// From channels that run from 0 to 1.
+    pub fn from_fractions(channels: [f64; 3]) -> Self {
+        Self(channels.map(|channel| (channel * 255.0).round() as u8))
+    }
+
+    /// Its channels, from 0 to 1.
+    pub fn fractions(self) -> [f64; 3] {
+        self.0.map(|channel| f64::from(channel) / 255.0)
+    }
+
+    /// From amounts of light, as glTF gives them.
+    pub fn from_linear(light: [f64; 3]) -> Self {
+        Self::from_fractions(
+            light.map(|x| if x <= 0.003_130_8 { x * 12.92 } else { x.powf(1.0 / 2.4) * 1.055 - 0.055 }),
+        )
+    }
+
+    /// Its amounts of light.
+    pub fn linear(self) -> [f64; 3] {
+        self.fractions().map(|x| if x <= 0.040_45 { x / 12.92 } else { ((x + 0.055) / 1.055).powf(2.4) })
+    }
+
     /// An opaque pixel, `0xAARRGGBB`.
     pub const fn pixel(self) -> u32 {
         u32::from_be_bytes([0xff, self.0[0], self.0[1], self.0[2]])

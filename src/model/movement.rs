@@ -14,6 +14,13 @@ pub struct Pose {
     pub included: bool,
 }
 
+impl Pose {
+    /// The first pose of every model, in which each joint is at its `Start`.
+    pub fn start() -> Self {
+        Self { name: "start".into(), values: Vec::new(), shading: None, included: false }
+    }
+}
+
 #[derive(Clone)]
 pub struct Motion {
     pub name: String,

@@ -6,14 +6,11 @@ use super::{Reader, values};
 use crate::diagnostic::{Checked, Diagnostic, Span, number};
 use crate::model::{Attachment, Key, Loop, Motion, Names, Pose};
 
-/// The pose in which every joint is at its `Start`.
-const START: &str = "start";
-
 impl Reader<'_, '_> {
     pub(super) fn read_movement(&mut self, document: &Document) {
         let included = std::mem::take(&mut self.draft.poses);
         self.draft.poses = document.all(Kind::Pose).map(|section| self.pose(section)).chain(included).collect();
-        self.draft.poses.insert(0, Pose { name: START.into(), values: Vec::new(), shading: None, included: false });
+        self.draft.poses.insert(0, Pose::start());
         let poses = Names::of(self.draft.poses.iter().map(|pose| pose.name.as_str()));
         self.draft.motions = document.all(Kind::Motion).filter_map(|section| self.motion(section, &poses)).collect();
         for section in document.all(Kind::Loop) {
@@ -24,7 +21,7 @@ impl Reader<'_, '_> {
 
     fn pose(&mut self, section: &Section) -> Pose {
         let mut pose = Pose { name: section.name.clone(), values: Vec::new(), shading: None, included: false };
-        if pose.name.eq_ignore_ascii_case(START) {
+        if pose.name.eq_ignore_ascii_case(&Pose::start().name) {
             self.load.report.add(
                 section
                     .header
