@@ -4,7 +4,7 @@ use crate::appearance::{Background, Keyword, Projection, Style};
 use crate::formats::{LoadOptions, Loaded, Loader, ini};
 use crate::geometry::Point;
 use crate::kinematics::Mechanism;
-use crate::model::View;
+use crate::model::{Up, View};
 use crate::scene::{Marks, PictureOptions};
 use anyhow::{Result, ensure};
 use clap::Args;
@@ -20,6 +20,12 @@ pub struct Loading {
     /// Replace a value in [PARAMS], or a xacro argument
     #[arg(long = "param", value_name = "NAME=VALUE", value_parser = |text: &str| named(text, |value| Ok(value.to_owned())))]
     params: Vec<(String, String)>,
+    /// Say where a ROS package is, if it is not found
+    #[arg(long = "package", value_name = "NAME=DIR", value_parser = |text: &str| named(text, folder))]
+    packages: Vec<(String, PathBuf)>,
+    /// Which way is up in glTF meshes
+    #[arg(long, value_name = "AXIS", value_parser = keyword::<Up>(), ignore_case = true, default_value = "Y")]
+    gltf_up: Up,
 }
 
 /// A model that has loaded whole, and the files that it came from.
@@ -30,7 +36,7 @@ pub struct Opened {
 
 impl Loading {
     pub fn options(&self) -> LoadOptions {
-        LoadOptions { params: self.params.clone(), ..LoadOptions::default() }
+        LoadOptions { params: self.params.clone(), packages: self.packages.clone(), gltf_up: self.gltf_up }
     }
 
     /// Loads a model and prints its warnings.
@@ -132,6 +138,12 @@ pub fn named<T>(text: &str, value: impl Fn(&str) -> Result<T, String>) -> Result
     let quoted = crate::expression::quoted_length(text).unwrap_or(0);
     let equals = quoted + text[quoted..].find('=').ok_or("expected a name, `=` and a value")?;
     Ok((crate::expression::unquote(text[..equals].trim()).into_owned(), value(&text[equals + 1..])?))
+}
+
+fn folder(text: &str) -> Result<PathBuf, String> {
+    // A shell expands no `~` that follows `=`.
+    let at_home = text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    Ok(at_home.unwrap_or_else(|| text.into()))
 }
 
 fn size(text: &str) -> Result<[usize; 2], String> {

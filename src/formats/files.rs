@@ -49,8 +49,18 @@ impl Files {
             let fault = Diagnostic::error(format!("cannot read {}: {error}", path.display()));
             from.into_iter().fold(fault, Diagnostic::at)
         })?;
-        Ok(Source::new(path, unix_lines(encoding_rs::UTF_8.decode(&bytes).0), from.cloned()))
+        Ok(decode(path, &bytes, from))
     }
+
+    /// The bytes of a file that another names. A pipe or a device might never end, so it is refused.
+    pub fn bytes(&mut self, path: &Path) -> io::Result<Vec<u8>> {
+        self.note(path);
+        if fs::metadata(path)?.is_file() { read(path) } else { Err(io::Error::other("it is not a regular file")) }
+    }
+}
+
+pub fn decode(path: &Path, bytes: &[u8], from: Option<&Place>) -> Arc<Source> {
+    Source::new(path, unix_lines(encoding_rs::UTF_8.decode(bytes).0), from.cloned())
 }
 
 /// A file's bytes, unless there are more than the limit.
@@ -77,4 +87,18 @@ pub fn unix_lines(text: Cow<str>) -> String {
 /// The path that `written` means in the file `from`. Either slash separates folders.
 pub fn beside(from: &Path, written: &str) -> PathBuf {
     from.parent().unwrap_or(Path::new("")).join(written.replace('\\', "/"))
+}
+
+/// The same for every path to one file.
+pub fn identity(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
+/// In lower case.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+pub fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }

@@ -1,7 +1,9 @@
 //! From a path to a mechanism, whatever the format, through any includes.
 
-use super::files::{Files, Stamp, unix_lines};
-use super::{ini, samples};
+use super::files::{self, Files, Stamp, identity, unix_lines};
+use super::locate::Locator;
+use super::mesh::{MeshCache, MeshFormat};
+use super::{ini, samples, urdf};
 use crate::diagnostic::{Checked, Diagnostic, Place, Report, Source};
 use crate::kinematics::Mechanism;
 use crate::model::{Up, check_object_count, check_triangle_count};
@@ -29,6 +31,7 @@ pub struct LoadOptions {
 pub struct Loader {
     /// They apply to each load.
     pub options: LoadOptions,
+    pub(super) meshes: MeshCache,
 }
 
 /// The outcome of a load.
@@ -53,7 +56,7 @@ impl Loaded {
 impl Loader {
     /// A loader with these options.
     pub fn new(options: LoadOptions) -> Self {
-        Self { options }
+        Self { options, meshes: MeshCache::default() }
     }
 
     /// Loads a file or, where no file has that name, a built-in sample.
@@ -84,16 +87,22 @@ impl Loader {
         let argument =
             |(name, value): &(String, String)| Argument { name: name.clone(), value: value.clone(), place: None };
         let arguments: Vec<_> = self.options.params.iter().map(argument).collect();
+        self.meshes.begin();
         let mut load = Load {
             loader: self,
             files: Files { built_in, ..Files::default() },
             report: Report::default(),
             spent: Spent::default(),
             colors_taken: 0,
+            locator: Locator::default(),
             open: Vec::new(),
             included: HashMap::new(),
         };
         let mechanism = read(&mut load, &arguments);
+        // A load that stops at a typing mistake has not come to the meshes that the next will need.
+        if mechanism.is_ok() {
+            load.loader.meshes.trim();
+        }
         Loaded { mechanism: load.report.take(mechanism), report: load.report, files: load.files.seen, built_in }
     }
 }
@@ -127,6 +136,9 @@ impl Spent {
     }
 }
 
+/// A file, and the names and values of its arguments.
+type Inclusion = (PathBuf, Vec<(String, String)>);
+
 /// One load in progress.
 pub struct Load<'a> {
     pub loader: &'a mut Loader,
@@ -135,10 +147,11 @@ pub struct Load<'a> {
     pub spent: Spent,
     /// How far through the palette it has got.
     pub colors_taken: usize,
+    pub(super) locator: Locator,
     /// The files being read, outermost first.
     open: Vec<PathBuf>,
     /// A leg that is included six times is read once.
-    included: HashMap<(PathBuf, Vec<(String, String)>), Option<Arc<Mechanism>>>,
+    included: HashMap<Inclusion, Option<Arc<Mechanism>>>,
 }
 
 impl Load<'_> {
@@ -168,9 +181,32 @@ impl Load<'_> {
 
     fn file(&mut self, path: &Path, arguments: &[Argument], from: Option<&Place>) -> Checked<Arc<Mechanism>> {
         self.open.push(identity(path));
-        let loaded = self.files.source(path, from).and_then(|source| self.ini(&source, arguments));
+        let loaded = self.any_format(path, arguments, from);
         self.open.pop();
         loaded
+    }
+
+    fn any_format(&mut self, path: &Path, arguments: &[Argument], from: Option<&Place>) -> Checked<Arc<Mechanism>> {
+        let errors = self.report.error_count();
+        if MeshFormat::of(path).is_some() {
+            self.refuse_arguments(arguments, &[]);
+            let (draft, file) = self.lone_mesh(path, from)?;
+            return self.finish(draft, &file, errors);
+        }
+        let source = self.files.source(path, from)?;
+        if !is_robot(path) && (files::extension(path) == "ini" || !source.text.trim_start().starts_with('<')) {
+            return self.ini(&source, arguments);
+        }
+        let draft = urdf::read(self, source.span(), arguments)?;
+        self.finish(draft, &source.span().slice(..0).place(), errors)
+    }
+
+    /// Reports each argument that the file has no use for.
+    pub(super) fn refuse_arguments(&mut self, arguments: &[Argument], known: &[String]) {
+        for Argument { name, place, .. } in arguments.iter().filter(|argument| !known.contains(&argument.name)) {
+            let fault = Diagnostic::error(format!("there is no param or xacro argument `{name}`"));
+            self.report.add(place.iter().fold(fault.suggest(name, known.iter().map(String::as_str)), Diagnostic::at));
+        }
     }
 
     fn ini(&mut self, source: &Arc<Source>, arguments: &[Argument]) -> Checked<Arc<Mechanism>> {
@@ -186,7 +222,7 @@ impl Load<'_> {
     }
 }
 
-/// The same for every path to one file.
-fn identity(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+/// Whether a file is named as URDF or xacro.
+pub fn is_robot(path: &Path) -> bool {
+    matches!(&*files::extension(path), "urdf" | "xacro")
 }

@@ -3,9 +3,14 @@
 mod files;
 pub mod ini;
 mod loader;
+mod locate;
+mod mesh;
 pub mod output;
 pub mod picture;
 pub mod samples;
+mod urdf;
+mod xacro;
+mod xml;
 
 pub use files::Stamp;
 pub use loader::{LoadOptions, Loaded, Loader};

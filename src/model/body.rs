@@ -48,8 +48,12 @@ pub enum Form {
     Cylinder,
     /// A radius of 1.
     Sphere,
-    /// From this mesh file.
-    File(Arc<Path>),
+    /// One of the pieces that a mesh file is split into by colour. A file's pieces follow one another, from 0.
+    File {
+        path: Arc<Path>,
+        piece: usize,
+        own_color: Option<Color>,
+    },
     Other,
 }
 

@@ -4,13 +4,16 @@ use super::document::given_twice;
 use super::lines::mask_quotes;
 use super::{Reader, values};
 use crate::diagnostic::{Checked, Span};
-use crate::formats::{files, loader::Argument};
+use crate::expression::is_plain_name;
+use crate::formats::{files, loader, loader::Argument};
 use crate::geometry::Vector;
 use crate::model::ObjectId;
 
 impl Reader<'_, '_> {
     pub(super) fn include(&mut self, host: ObjectId, value: Span) -> Checked<()> {
         let pieces = self.pieces(value);
+        let place = pieces[0].place();
+        let path = files::beside(place.path(), &values::text(pieces[0]));
         let mut scale = Vector::repeat(1.0);
         let mut arguments = Vec::new();
         let mut given: Vec<Span> = Vec::new();
@@ -22,7 +25,7 @@ impl Reader<'_, '_> {
                     return Err(given_twice(&format!("`{name}`"), name, first));
                 }
                 given.push(name);
-                let value = self.params.pass_on(value, &name)?;
+                let value = self.argument(value, &name, loader::is_robot(&path))?;
                 arguments.push(Argument { name: values::text(name), value, place: Some(name.place()) });
             } else if word.eq_ignore_ascii_case("scale") {
                 let factors = self.scale(rest)?;
@@ -39,9 +42,18 @@ impl Reader<'_, '_> {
                 );
             }
         }
-        let place = pieces[0].place();
-        let inner = self.load.include(&files::beside(place.path(), &values::text(pieces[0])), &arguments, &place)?;
+        let inner = self.load.include(&path, &arguments, &place)?;
         self.draft.embed(host, &inner.model, &inner.start().values, scale);
         Ok(())
+    }
+
+    /// A number. A xacro file also takes a word, or text in quotes.
+    fn argument(&self, value: Span, name: &str, takes_text: bool) -> Checked<String> {
+        let is_quoted = value.starts_with(['"', '\'']);
+        match self.params.pass_on(value, name) {
+            _ if takes_text && is_quoted => Ok(values::text(value)),
+            Err(_) if takes_text && is_plain_name(&value) => Ok(values::text(value)),
+            number => number,
+        }
     }
 }

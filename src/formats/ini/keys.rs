@@ -74,6 +74,7 @@ pub enum Shape {
     Prism,
     Lathe,
     Gear,
+    Mesh,
 }
 
 impl Keyword for Shape {
@@ -87,6 +88,7 @@ impl Keyword for Shape {
         ("Prism", Self::Prism),
         ("Lathe", Self::Lathe),
         ("Gear", Self::Gear),
+        ("Mesh", Self::Mesh),
     ];
 }
 

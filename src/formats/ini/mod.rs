@@ -58,6 +58,7 @@ pub(super) fn read(load: &mut Load, text: Span, arguments: &[Argument]) -> Check
     let lists = reader.read_lists(&mut objects, &table);
     let tree = Tree::new(&reader.draft.objects);
     let rest = tree.as_ref().ok().map(|tree| reader.place_objects(&objects, tree));
+    reader.preload_meshes(&objects);
     objects.iter().enumerate().for_each(|(id, object)| reader.read_shapes(id, object));
     if let (Ok(tree), Some(rest)) = (&tree, rest) {
         reader.add_faces(table, &lists, &objects, tree, &rest);

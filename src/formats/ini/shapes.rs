@@ -4,12 +4,13 @@ use super::keys::Shape;
 use super::objects::Written;
 use super::steps::Steps;
 use super::{Reader, values};
-use crate::appearance::Keyword;
+use crate::appearance::{Color, Keyword};
 use crate::diagnostic::{Checked, Span, number};
+use crate::formats::files;
 use crate::geometry::{Mesh, Point, Transform, Vector, shapes};
 use crate::model::{Attachment, Form, ObjectId, Part, Rope, Trace, check_triangle_count};
 use nalgebra::Point2;
-use std::sync::Arc;
+use std::{path::PathBuf, sync::Arc};
 
 /// A shape before its steps.
 struct Solid {
@@ -55,17 +56,41 @@ impl Reader<'_, '_> {
             self.draft.ropes.push(Rope { radius, ends, color });
             return Ok(());
         }
-        let solid = self.solid(shape, pieces[0])?;
-        self.load.spent.add(0, solid.mesh.triangles.len() as f64 * steps.copies(), &value.place())?;
+        let parts = if shape == Shape::Mesh {
+            self.mesh(id, pieces[0], object.color)?
+        } else {
+            let Solid { mesh, transform, form } = self.solid(shape, pieces[0])?;
+            vec![Part { object: Some(id), mesh, transform, form, color, two_sided: object.two_sided }]
+        };
+        let triangles: usize = parts.iter().map(|part| part.mesh.triangles.len()).sum();
+        self.load.spent.add(0, triangles as f64 * steps.copies(), &value.place())?;
         for placement in steps.placements() {
-            let transform = placement * solid.transform;
-            if !transform.iter().all(|entry| entry.is_finite()) {
-                return Err(value.error("this shape is too large: its size is not a finite number"));
+            for part in &parts {
+                let transform = placement * part.transform;
+                if !transform.iter().all(|entry| entry.is_finite()) {
+                    return Err(value.error("this shape is too large: its size is not a finite number"));
+                }
+                self.draft.parts.push(Part { transform, color: steps.color.unwrap_or(part.color), ..part.clone() });
             }
-            let (mesh, form) = (solid.mesh.clone(), solid.form.clone());
-            self.draft.parts.push(Part { object: Some(id), mesh, transform, form, color, two_sided: object.two_sided });
         }
         Ok(())
+    }
+
+    /// Reads every mesh file at once, ahead of its use.
+    pub(super) fn preload_meshes(&mut self, objects: &[Written]) {
+        let shapes = objects.iter().flat_map(|object| &object.fields.shapes);
+        let meshes = shapes.filter(|(shape, _)| *shape == Shape::Mesh);
+        let paths: Vec<_> = meshes.map(|&(_, value)| mesh_path(self.pieces(value)[0])).collect();
+        self.load.preload_meshes(paths.iter().map(PathBuf::as_path));
+    }
+
+    fn mesh(&mut self, id: ObjectId, value: Span, color: Color) -> Checked<Vec<Part>> {
+        if values::text(value).is_empty() {
+            return Err(value.error("Mesh takes the path of an STL, OBJ, COLLADA or glTF file"));
+        }
+        let mesh = self.load.mesh(&mesh_path(value), &value.place())?;
+        let fit = mesh.format.fit(self.load.loader.options.gltf_up, self.draft.up, self.draft.unit);
+        Ok(mesh.parts(id, fit, color).collect())
     }
 
     fn solid(&self, shape: Shape, value: Span) -> Checked<Solid> {
@@ -109,7 +134,8 @@ impl Reader<'_, '_> {
                     .map_err(|_| value.error("a cone needs a radius of more than 0 at one end"))?
                     .into()
             }
-            Shape::Rod | Shape::Rope => {
+            Shape::Rope | Shape::Mesh => unreachable!("these are not solids"),
+            Shape::Rod => {
                 expect(7, "7 numbers (radius, x,y,z, x,y,z)")?;
                 let (radius, from, to) =
                     (positive(0, "a radius")?, self.point(&items[1..4])?, self.point(&items[4..])?);
@@ -174,4 +200,8 @@ impl Reader<'_, '_> {
             Err(item.error(format!("a radius cannot be negative, found {}", number(radius))))
         }
     }
+}
+
+fn mesh_path(value: Span) -> PathBuf {
+    files::beside(value.place().path(), &values::text(value))
 }

@@ -1,0 +1,151 @@
+//! Mesh files, as welded meshes of one colour each.
+//!
+//! The readers are our own, because those on crates.io each fail on files that robots ship with, or panic on corrupt
+//! ones. Each hands its faces to a [`Welder`], and none trusts a count or an index that it has not checked.
+
+mod cache;
+mod collada;
+mod gltf;
+mod obj;
+mod stl;
+pub mod texture;
+mod weld;
+
+pub use cache::MeshCache;
+
+use super::files::{self, Files};
+use crate::appearance::{Color, Keyword};
+use crate::diagnostic::{Checked, Diagnostic, list};
+use crate::geometry::{Mesh, Transform};
+use crate::model::{Form, ObjectId, Part, Unit, Up};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+use weld::Welder;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MeshFormat {
+    Stl,
+    Obj,
+    Collada,
+    Gltf,
+}
+
+impl Keyword for MeshFormat {
+    const WORDS: &[(&str, Self)] =
+        &[("stl", Self::Stl), ("obj", Self::Obj), ("dae", Self::Collada), ("gltf", Self::Gltf), ("glb", Self::Gltf)];
+}
+
+impl MeshFormat {
+    pub fn of(path: &Path) -> Option<Self> {
+        Self::from_word(&files::extension(path))
+    }
+
+    /// From the file's coordinates to those of a model. STL and OBJ have no unit, and only glTF has an up.
+    pub fn fit(self, gltf_up: Up, up: Up, unit: Unit) -> Transform {
+        let from_metres = Transform::new_scaling(1.0 / unit.metres());
+        match self {
+            Self::Stl | Self::Obj => Transform::identity(),
+            Self::Collada => from_metres,
+            Self::Gltf => gltf_up.turn_to(up).to_homogeneous() * from_metres,
+        }
+    }
+}
+
+/// What a mesh file holds.
+pub struct MeshFile {
+    path: Arc<Path>,
+    pub format: MeshFormat,
+    pieces: Vec<Piece>,
+    warnings: Vec<String>,
+}
+
+/// The faces of one colour, or those that have none.
+struct Piece {
+    mesh: Arc<Mesh>,
+    color: Option<Color>,
+}
+
+impl MeshFile {
+    pub fn triangle_count(&self) -> usize {
+        self.pieces.iter().map(|piece| piece.mesh.triangles.len()).sum()
+    }
+
+    /// Its pieces on an object. Those with no colour of their own take `color`.
+    pub fn parts(&self, object: ObjectId, transform: Transform, color: Color) -> impl Iterator<Item = Part> {
+        self.pieces.iter().enumerate().map(move |(index, piece)| Part {
+            object: Some(object),
+            mesh: piece.mesh.clone(),
+            transform,
+            form: Form::File { path: self.path.clone(), piece: index, own_color: piece.color },
+            color: piece.color.unwrap_or(color),
+            // Real meshes are often open, or wound either way.
+            two_sided: true,
+        })
+    }
+}
+
+/// What the readers share.
+struct Reading<'a> {
+    path: &'a Path,
+    files: &'a mut Files,
+    welder: Welder,
+    warnings: Vec<String>,
+    /// The average colour of each image that has been asked for.
+    textures: foldhash::HashMap<PathBuf, Option<Color>>,
+}
+
+fn read(path: &Path, files: &mut Files) -> Checked<MeshFile> {
+    let bytes = files.bytes(path).map_err(|error| corrupt(error.to_string()))?;
+    let format = MeshFormat::of(path)
+        .ok_or_else(|| corrupt(format!("its name must end in one of {}", list(MeshFormat::words()))))?;
+    if bytes.starts_with(b"version https://git-lfs") {
+        return Err(corrupt("it is only a Git LFS pointer").hint("fetch the mesh with `git lfs pull`"));
+    }
+    if bytes.is_empty() {
+        return Err(corrupt("it is empty"));
+    }
+    let mut reading =
+        Reading { path, files, welder: Welder::default(), warnings: Vec::new(), textures: Default::default() };
+    let text = || files::decode(path, &bytes, None);
+    match format {
+        MeshFormat::Stl => stl::read(&mut reading, &bytes),
+        MeshFormat::Obj => obj::read(&mut reading, text().span()),
+        MeshFormat::Collada => collada::read(&mut reading, text().span()),
+        MeshFormat::Gltf => gltf::read(&mut reading, &bytes),
+    }?;
+    let pieces = reading.welder.finish();
+    if pieces.is_empty() {
+        return Err(corrupt("it is empty: it has no faces"));
+    }
+    Ok(MeshFile { path: path.into(), format, pieces, warnings: reading.warnings })
+}
+
+/// Why a mesh cannot be read. The cache adds which mesh it is.
+fn corrupt(cause: impl Into<String>) -> Diagnostic {
+    Diagnostic::error(cause)
+}
+
+impl Reading<'_> {
+    /// A file that this one names. Exporters often write the path that it had on their own machine.
+    fn companion(&mut self, written: &str) -> PathBuf {
+        let written = written.trim().trim_start_matches("file://");
+        let decoded = percent_encoding::percent_decode_str(written).decode_utf8_lossy();
+        let name = decoded.rsplit(['/', '\\']).next().unwrap_or_default();
+        let [first, others @ ..] = [written, &decoded, name].map(|path| files::beside(self.path, path));
+        self.files.note(&first);
+        [first.clone()].into_iter().chain(others).find(|path| path.is_file()).unwrap_or(first)
+    }
+
+    /// The average colour of an image file, or `None` and a warning.
+    fn texture(&mut self, written: &str) -> Option<Color> {
+        let path = self.companion(written);
+        *self.textures.entry(path).or_insert_with_key(|path| {
+            texture::average_of_file(path, self.files).map_err(|warning| self.warnings.push(warning)).ok()
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests;

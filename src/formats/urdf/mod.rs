@@ -1,0 +1,111 @@
+//! Reads URDF into a draft. Where the specification and RViz differ, it follows RViz, as robots do.
+
+mod joints;
+mod materials;
+mod values;
+mod visuals;
+
+use super::loader::{Argument, Load};
+use super::xml::{self, Element};
+use super::{files, xacro};
+use crate::diagnostic::{Checked, Diagnostic, Span};
+use crate::model::{Draft, Object, ObjectId, Pose, Up};
+use foldhash::HashMap;
+use std::path::Path;
+
+/// The elements that ROS uses and a model has no place for, and what a conversion calls them.
+const NOT_CARRIED: [(&str, &str); 9] = [
+    ("inertial", "inertia"),
+    ("collision", "collision shapes"),
+    ("transmission", "transmissions"),
+    ("gazebo", "Gazebo settings"),
+    ("ros2_control", "ros2_control settings"),
+    ("sensor", "sensors"),
+    ("dynamics", "damping and friction"),
+    ("safety_controller", "safety controllers"),
+    ("calibration", "calibration"),
+];
+
+/// What the readers of links and joints share.
+struct Reader<'a, 'l> {
+    load: &'a mut Load<'l>,
+    /// The file that relative paths start from.
+    path: &'a Path,
+    draft: Draft,
+    links: HashMap<&'a str, ObjectId>,
+}
+
+pub(super) fn read(load: &mut Load, text: Span, arguments: &[Argument]) -> Checked<Draft> {
+    let file = text.place();
+    let mut robot = xml::parse(text)?;
+    if robot.name != "robot" {
+        let fault = robot.place.error(format!("a URDF file holds a <robot>, not <{}>", robot.name));
+        return Err(match robot.name.as_str() {
+            "sdf" | "mujoco" => fault.hint("SDFormat and MJCF are not read; look for the robot's URDF or xacro file"),
+            _ => fault,
+        });
+    }
+    let mut draft = Draft { up: Up::Z, poses: vec![Pose::start()], ..Draft::default() };
+    let defines_macros = robot.child("xacro:macro").is_some();
+    if xacro::is_used(&robot) {
+        (robot, draft.params) = xacro::expand(load, &robot, arguments)?;
+    } else {
+        load.refuse_arguments(arguments, &[]);
+    }
+    if robot.child("link").is_none() {
+        let fault = robot.place.error("this robot has no links");
+        return Err(if defines_macros { fault.hint("it defines macros: open the file that uses them") } else { fault });
+    }
+    draft.name = robot.get("name").filter(|name| !name.is_empty()).map_or_else(|| files::stem(file.path()), Into::into);
+    let mut reader = Reader { load, path: file.path(), draft, links: HashMap::default() };
+    reader.note_what_is_not_carried(&robot);
+    let links = reader.read_links(&robot)?;
+    reader.read_joints(&robot);
+    reader.read_visuals(&robot, &links);
+    if reader.load.report.is_full() { Err(Diagnostic::echo()) } else { Ok(reader.draft) }
+}
+
+impl<'a> Reader<'a, '_> {
+    /// The value, or `None` once its fault is recorded.
+    fn take<T>(&mut self, result: Checked<T>) -> Option<T> {
+        self.load.report.take(result)
+    }
+
+    fn warn(&mut self, fault: Diagnostic) {
+        self.load.report.add(fault.warning());
+    }
+
+    /// Makes an object of each link, and returns their elements in the same order.
+    fn read_links(&mut self, robot: &'a Element) -> Checked<Vec<&'a Element>> {
+        let mut links: Vec<&Element> = Vec::new();
+        for link in robot.all("link") {
+            let Some(name) = self.take(values::name(link)) else { continue };
+            if let Some(&first) = self.links.get(name) {
+                let fault = link.place.error(format!("there are two links named `{name}`"));
+                self.load.report.add(fault.also(&links[first].place, "the other is here"));
+                continue;
+            }
+            self.load.spent.add(1, 0.0, &link.place)?;
+            self.add_link(name, link);
+            links.push(link);
+        }
+        Ok(links)
+    }
+
+    fn add_link(&mut self, name: &'a str, written: &Element) -> ObjectId {
+        self.links.insert(name, self.draft.objects.len());
+        self.draft.objects.push(Object::new(name.to_owned(), written.place.clone()));
+        self.draft.objects.len() - 1
+    }
+
+    fn note_what_is_not_carried(&mut self, robot: &Element) {
+        for (tag, what) in NOT_CARRIED {
+            if robot.children.iter().any(|child| child.name == tag || child.child(tag).is_some()) {
+                self.draft.not_carried.insert(what.into());
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

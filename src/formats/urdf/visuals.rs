@@ -1,0 +1,122 @@
+//! What there is to see of each link.
+
+use super::materials::Materials;
+use super::{Reader, values};
+use crate::appearance::Color;
+use crate::diagnostic::{Checked, Place, Severity};
+use crate::formats::xml::{self, Element};
+use crate::geometry::{Transform, Vector, shapes};
+use crate::model::{Form, ObjectId, Part, Up, palette};
+use foldhash::HashMap;
+use std::path::PathBuf;
+
+/// A visual whose geometry is still to be read.
+struct Visual<'a> {
+    object: ObjectId,
+    shape: &'a Element,
+    origin: Transform,
+    color: Color,
+}
+
+impl<'a> Reader<'a, '_> {
+    pub(super) fn read_visuals(&mut self, robot: &'a Element, links: &[&'a Element]) {
+        let mut materials = Materials::of(robot);
+        let mut visuals = Vec::new();
+        for (object, link) in links.iter().enumerate() {
+            let usual = palette(self.load.colors_taken);
+            self.load.colors_taken += usize::from(link.child("visual").is_some());
+            for visual in link.all("visual") {
+                let (origin, color) = (values::origin(visual), self.color(visual, &mut materials));
+                let origin = self.take(origin).unwrap_or_default().to_homogeneous();
+                let color = self.take(color).flatten().unwrap_or(usual);
+                match visual.child("geometry").and_then(|geometry| geometry.children.first()) {
+                    Some(shape) => visuals.push(Visual { object, shape, origin, color }),
+                    None => self.warn(visual.place.error("this visual has no geometry, so nothing is drawn")),
+                }
+            }
+        }
+        let paths = self.find_meshes(&visuals);
+        for visual in &visuals {
+            let added =
+                if visual.shape.name == "mesh" { self.add_mesh(visual, &paths) } else { self.add_solid(visual) };
+            self.take(added);
+        }
+    }
+
+    /// Reads every mesh that can be found, and returns the file of each address.
+    fn find_meshes(&mut self, visuals: &[Visual<'a>]) -> HashMap<&'a str, Option<PathBuf>> {
+        let mut paths = HashMap::default();
+        for address in visuals.iter().filter_map(|visual| visual.shape.attribute("filename")) {
+            paths.entry(address.value.as_str()).or_insert_with(|| {
+                let path = self.load.locate(&address.value, self.path, &address.place);
+                self.take(path.map_err(|fault| fault.with_severity(Severity::Omission)))
+            });
+        }
+        self.load.preload_meshes(paths.values().filter_map(Option::as_deref));
+        paths
+    }
+
+    fn add_mesh(&mut self, visual: &Visual, paths: &HashMap<&str, Option<PathBuf>>) -> Checked<()> {
+        let address = visual.shape.required("filename")?;
+        let scale = match visual.shape.attribute("scale") {
+            Some(scale) => match xml::numbers(&scale.value, &scale.place)?[..] {
+                [] => Vector::repeat(1.0),
+                [factor] => Vector::repeat(factor),
+                _ => values::numbers::<3>(scale)?.into(),
+            },
+            None => Vector::repeat(1.0),
+        };
+        let Some((path, scale)) = paths[address.value.as_str()].as_ref().zip(scaling(scale)) else { return Ok(()) };
+        let mesh = self.load.mesh(path, &address.place)?;
+        self.load.spent.add(0, mesh.triangle_count() as f64, &address.place)?;
+        let fit = mesh.format.fit(self.load.loader.options.gltf_up, Up::Z, self.draft.unit);
+        self.draft.parts.extend(mesh.parts(visual.object, visual.origin * scale * fit, visual.color));
+        Ok(())
+    }
+
+    fn add_solid(&mut self, visual: &Visual) -> Checked<()> {
+        let shape = visual.shape;
+        let length = |name| values::numbers(shape.required(name)?).map(|[length]| length);
+        match shape.name.trim_start_matches("drake:") {
+            "box" => self.add_unit(visual, Form::Cube, values::numbers(shape.required("size")?)?, 0.0),
+            "sphere" => self.add_unit(visual, Form::Sphere, [length("radius")?; 3], 0.0),
+            "ellipsoid" => self.add_unit(visual, Form::Sphere, [length("a")?, length("b")?, length("c")?], 0.0),
+            kind @ ("cylinder" | "capsule") => {
+                let (radius, length) = (length("radius")?, length("length")?);
+                self.add_unit(visual, Form::Cylinder, [radius, length, radius], 0.0)?;
+                let caps = [length / 2.0, -length / 2.0].into_iter().filter(|_| kind == "capsule");
+                caps.into_iter().try_for_each(|z| self.add_unit(visual, Form::Sphere, [radius; 3], z))
+            }
+            other => {
+                let fault = shape.place.error(format!("there is no geometry <{other}>, so it is not drawn"));
+                Err(fault.warning().suggest(other, ["box", "cylinder", "sphere", "capsule", "mesh"].into_iter()))
+            }
+        }
+    }
+
+    /// Adds a unit solid at this size, and this far along Z.
+    fn add_unit(&mut self, visual: &Visual, form: Form, size: [f64; 3], z: f64) -> Checked<()> {
+        let place: &Place = &visual.shape.place;
+        if size.iter().any(|&side| side < 0.0) {
+            self.warn(place.error("a size cannot be negative; its sign is dropped"));
+        }
+        let Some(scale) = scaling(Vector::from(size).abs()) else { return Ok(()) };
+        let (mesh, turn) = match form {
+            Form::Cube => (&shapes::CUBE, Transform::identity()),
+            Form::Cylinder => (&shapes::CYLINDER, Up::Y.turn_to(Up::Z).to_homogeneous()),
+            _ => (&shapes::SPHERE, Transform::identity()),
+        };
+        self.load.spent.add(0, mesh.triangles.len() as f64, place)?;
+        let transform = visual.origin * Transform::new_translation(&(Vector::z() * z)) * turn * scale;
+        let (object, mesh) = (Some(visual.object), std::sync::Arc::clone(mesh));
+        self.draft.parts.push(Part { object, mesh, transform, form, color: visual.color, two_sided: false });
+        Ok(())
+    }
+}
+
+/// Nothing, if every factor is zero. A flat shape is given a little depth, so that its faces keep their normals.
+fn scaling(factors: Vector) -> Option<Transform> {
+    let least = factors.amax() * 1e-7;
+    let factors = factors.map(|factor| if factor == 0.0 { least } else { factor });
+    (least > 0.0).then(|| Transform::new_nonuniform_scaling(&factors))
+}
