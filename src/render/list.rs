@@ -48,7 +48,7 @@ pub struct Stage {
 impl Stage {
     /// The distance between the lines on the ground: 1, 2 or 5 times a power of ten.
     pub fn grid_spacing(&self) -> f64 {
-        let most = self.bounds.size() / 6.0;
+        let most = self.bounds.size() / 4.0;
         let power = 10_f64.powf(most.log10().floor());
         [5.0, 2.0].into_iter().map(|step| step * power).find(|&spacing| spacing <= most).unwrap_or(power)
     }

@@ -7,7 +7,7 @@ use super::scene::{Backs, Pass, Scene, Sorter, View};
 use super::shade::{Facets, Marker, Marking, flat};
 use super::studio::{Shadows, Sitter, Studio};
 use super::team::Team;
-use super::tiles::{Mosaic, Plane, Rows, Tile, Tiling, boxed};
+use super::tiles::{Mosaic, Plane, Rows, Tile, Tiling};
 use super::{Camera, DrawList, Image, Look, Surface};
 use crate::appearance::{Background, Style};
 use fearless_simd::{Level, dispatch};
@@ -94,8 +94,13 @@ struct Frame<'a> {
 }
 
 impl Frame<'_> {
+    fn is_empty(&self, tile: &Tile) -> bool {
+        self.scene.clusters_in(tile) == 0 && self.traces.is_empty_in(tile)
+    }
+
+    /// Whether a tile is all one colour. The ground may reach any.
     fn is_blank(&self, tile: &Tile) -> bool {
-        self.studio.is_none() && self.scene.is_empty_in(tile) && self.traces.is_empty_in(tile)
+        self.studio.is_none() && self.is_empty(tile)
     }
 }
 
@@ -130,7 +135,7 @@ impl Painter {
             (self, frame);
         mosaic.prefetch(simd, tile);
         facets.clear(studio.is_some());
-        if !(scene.is_empty_in(tile) && traces.is_empty_in(tile)) {
+        if !frame.is_empty(tile) {
             let (marking, empty) = match look.style {
                 Style::Studio => (Marking::Smooth, 0),
                 Style::Flat => (Marking::Flat(look.light()), look.empty_pixel() as i32),
@@ -139,7 +144,7 @@ impl Painter {
             raster.draw::<S, N>(simd, scene, tile, &mut Marker { marking, empty, facets });
         }
         if let Some(studio) = studio {
-            sitter.gather::<S, N>(simd, scene, tile, facets, &raster.samples);
+            sitter.gather::<S, N>(simd, (scene, tile), facets, &raster.samples, look.light());
             studio.paint::<S, N>(simd, tile, &raster.samples, sitter, pixels);
         } else {
             flat::blend_corners::<S, N>(simd, scene, tile, look.light(), facets, &mut raster.samples);

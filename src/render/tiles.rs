@@ -18,9 +18,10 @@ pub const BLOCKS: usize = ACROSS * ACROSS;
 /// A value for each pixel of a tile.
 pub type Plane<T> = [Lanes<T>; BLOCKS];
 
-/// An array that is built on the heap, since it may not fit a thread's stack.
-pub fn boxed<T: Clone + Default, const N: usize>() -> Box<[T; N]> {
-    vec![T::default(); N].try_into().unwrap_or_else(|_| unreachable!("the vector has N elements"))
+/// The blocks left of, right of, above and below one. At a tile's edge they wrap around.
+#[inline(always)]
+pub fn neighbours(block: usize) -> [usize; 4] {
+    [BLOCKS - 1, 1, BLOCKS - ACROSS, ACROSS].map(|step| (block + step) % BLOCKS)
 }
 
 /// For each column of blocks its pixels' columns, and for each row of blocks its pixels' rows.

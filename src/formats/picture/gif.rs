@@ -5,6 +5,7 @@ use super::palette::{CLEAR, Census, Memo, Palette};
 use crate::render::Image;
 use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
 use rayon::prelude::*;
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 /// The palette is chosen from so many frames, spread over the film.
@@ -14,7 +15,7 @@ const PIXELS_HELD: usize = 1 << 24;
 /// In hundredths of a second. Browsers slow down any frame that is shorter.
 const SHORTEST_DELAY: f64 = 2.0;
 
-/// Writes a film that loops. `draw` is asked for frames in any order, and for some twice; `progress` is called once for
+/// Writes a film that loops. `draw` is asked for frames in any order, and for some of a large film twice; `progress` is called once for
 /// each frame written.
 pub fn write_gif(
     out: impl Write,
@@ -27,13 +28,18 @@ pub fn write_gif(
     let [Ok(width @ 1..), Ok(height @ 1..)] = size.map(u16::try_from) else {
         return Err(io::Error::new(io::ErrorKind::InvalidInput, "a GIF's sides are from 1 to 65,535 pixels"));
     };
-    let held = (PIXELS_HELD / (size[0] * size[1])).min(rayon::current_num_threads()).min(frames).max(1);
+    let room = (PIXELS_HELD / (size[0] * size[1])).max(1);
+    let held = room.min(rayon::current_num_threads()).min(frames).max(1);
     let mut desks: Vec<(Image, Memo)> = (0..held).map(|_| (Image::new(size), Memo::default())).collect();
 
     let (mut census, sampled) = (Census::default(), frames.min(SAMPLED));
-    for sample in 0..sampled {
-        draw(sample * frames / sampled, &mut desks[0].0);
+    let mut kept = BTreeMap::new();
+    for frame in (0..sampled).map(|sample| sample * frames / sampled) {
+        draw(frame, &mut desks[0].0);
         census.count(&desks[0].0);
+        if kept.len() < room - held {
+            kept.insert(frame, desks[0].0.clone());
+        }
     }
     let palette = Palette::new(&census);
     let mut encoder = Encoder::new(out, width, height, &palette.bytes()).map_err(to_io)?;
@@ -42,7 +48,12 @@ pub fn write_gif(
     let mut shown = vec![CLEAR; size[0] * size[1]];
     for first in (0..frames).step_by(held) {
         let desks = &mut desks[..held.min(frames - first)];
-        desks.iter_mut().enumerate().for_each(|(index, (image, _))| draw(first + index, image));
+        for (frame, (image, _)) in (first..).zip(desks.iter_mut()) {
+            match kept.remove(&frame) {
+                Some(drawn) => *image = drawn,
+                None => draw(frame, image),
+            }
+        }
         let mut pictures: Vec<Vec<u8>> =
             desks.par_iter_mut().map(|(image, memo)| palette.entries(image, memo)).collect();
         let compress = |index: usize| {

@@ -13,7 +13,7 @@ use super::lanes::*;
 use super::raster::{Samples, clip_line};
 use super::rgba::{Rgba, pack, unpack, values};
 use super::scene::View;
-use super::tiles::{ACROSS, BLOCK, Plane, Rect, Tile, boxed};
+use super::tiles::{ACROSS, BLOCK, Plane, Rect, Tile};
 use crate::appearance::Color;
 use crate::geometry::Vector;
 

@@ -6,22 +6,16 @@
 use super::samples::Samples;
 use super::setup::{Spans, Triangles};
 use crate::render::lanes::*;
-use crate::render::tiles::{ACROSS, BLOCK, BLOCKS, boxed, pixels_of};
+use crate::render::tiles::{ACROSS, BLOCK, BLOCKS, pixels_of};
 
 /// Triangles whose boxes hold up to this many blocks are searched side by side, one a lane.
 const SMALL: i32 = 16;
 
 /// Scratch memory for filling.
+#[derive(Default)]
 pub struct Filler {
-    /// Each is `lane · BLOCKS + block`. There is room to write a whole vector after the last.
-    jobs: Box<[i32; LANES * BLOCKS + LANES]>,
-    count: usize,
-}
-
-impl Default for Filler {
-    fn default() -> Self {
-        Self { jobs: boxed(), count: 0 }
-    }
+    /// Each is `lane · BLOCKS + block`.
+    jobs: Packed<1, { (BLOCKS + 1) * LANES }>,
 }
 
 /// An edge's greatest value in the block at column x and row y of blocks: `across·x + down·y + start`.
@@ -71,11 +65,11 @@ impl Filler {
         let (top, bottom) = (spans.first[1] >> BLOCK.ilog2(), spans.last[1] >> BLOCK.ilog2());
         let small = ((right - left + 1) * (bottom - top + 1)).simd_le(SMALL);
 
-        let mut count = 0;
+        self.jobs.count = 0;
         let (mut x, mut y, mut searching) = (left, top, live & small);
         while searching.any_true() {
             let jobs = lane * BLOCKS as i32 + y * ACROSS as i32 + x;
-            count = self.append(count, jobs, searching & touched(&edges, x, y));
+            self.jobs.push([jobs], searching & touched(&edges, x, y));
             let row_ends = x.simd_eq(right);
             (x, y) = (row_ends.select(left, x + 1), row_ends.select(y + 1, y));
             searching &= y.simd_le(bottom);
@@ -86,23 +80,16 @@ impl Filler {
             let columns = lane.simd_ge(left[large]) & lane.simd_le(right[large]);
             for row in top[large]..bottom[large] + 1 {
                 let jobs = lane + ((large * BLOCKS) as i32 + row * ACROSS as i32);
-                count = self.append(count, jobs, columns & touched(&own, lane, ints(simd, row)));
+                self.jobs.push([jobs], columns & touched(&own, lane, ints(simd, row)));
             }
         }
-        self.count = count;
-    }
-
-    #[inline(always)]
-    fn append<S: Simd>(&mut self, count: usize, jobs: Ints<S>, wanted: Mask<S>) -> usize {
-        jobs.compress(wanted).store_slice(&mut self.jobs[count..count + LANES]);
-        count + wanted.to_bitmask().count_ones() as usize
     }
 
     /// Gives each sample in the listed blocks the mark of the triangle that covers it, if that is the nearest yet.
     #[inline(always)]
     pub fn fill<S: Simd, const N: usize>(&self, triangles: &Triangles<N>, marks: Ints<S>, samples: &mut Samples) {
         let (simd, marks, Triangles { edges, nearness }) = (marks.simd, Lanes::from(marks), triangles);
-        for &job in &self.jobs[..self.count] {
+        for &job in self.jobs.field(0) {
             let (lane, block) = (job as usize / BLOCKS % LANES, job as usize % BLOCKS);
             let [x, y] = pixels_of(simd, block);
             let mut sides = [x; 3];

@@ -6,44 +6,29 @@
 use super::setup::Snapped;
 use crate::render::lanes::*;
 
-/// Three corners' X, Y and nearness, a setback and a mark.
-const FIELDS: usize = 11;
-
+/// Holds three corners' X, Y and nearness, a setback and a mark.
 #[derive(Default)]
-pub struct Queue {
-    fields: [[i32; 2 * LANES]; FIELDS],
-    count: usize,
-}
+pub struct Queue(Packed<11, { 2 * LANES }>);
 
 impl Queue {
     pub fn count(&self) -> usize {
-        self.count
+        self.0.count
     }
 
-    /// Adds the `live` triangles. Fewer than a vector of them must be waiting.
+    /// Adds the `live` triangles. Less than a vector of them must be waiting.
     #[inline(always)]
-    pub fn push<S: Simd>(&mut self, Snapped { x, y, nearness, setback }: &Snapped<S>, marks: Ints<S>, live: Mask<S>) {
-        let [a, b, c] = *nearness;
-        let values =
-            [x[0], x[1], x[2], y[0], y[1], y[2], a.bitcast(), b.bitcast(), c.bitcast(), setback.bitcast(), marks];
-        let end = self.count % LANES;
-        for (field, values) in self.fields.iter_mut().zip(&values) {
-            values.compress(live).store_slice(&mut field[end..end + LANES]);
-        }
-        self.count = end + live.to_bitmask().count_ones() as usize;
+    pub fn push<S: Simd>(&mut self, snapped: &Snapped<S>, marks: Ints<S>, live: Mask<S>) {
+        let Snapped { x: [x0, x1, x2], y: [y0, y1, y2], nearness: [a, b, c], setback } = *snapped;
+        self.0.push([x0, x1, x2, y0, y1, y2, a.bitcast(), b.bitcast(), c.bitcast(), setback.bitcast(), marks], live);
     }
 
     /// Takes up to a vector of triangles, with their marks and the lanes that they are in.
     #[inline(always)]
     pub fn pop<S: Simd>(&mut self, simd: S) -> (Snapped<S>, Ints<S>, Mask<S>) {
-        let mut values = [ints(simd, 0); FIELDS];
-        for (field, values) in self.fields.iter_mut().zip(&mut values) {
-            *values = Ints::from_slice(simd, &field[..LANES]);
-            field.copy_within(LANES.., 0);
-        }
-        let live = LANE.load(simd).simd_lt(self.count as i32);
-        self.count = self.count.saturating_sub(LANES);
-        let [x0, x1, x2, y0, y1, y2, a, b, c, setback, marks] = values;
+        let left = self.0.count.saturating_sub(LANES);
+        let [x0, x1, x2, y0, y1, y2, a, b, c, setback, marks] = self.0.get(simd, left);
+        let live = LANE.load(simd).simd_lt(self.0.count as i32);
+        self.0.count = left;
         let nearness = [a.bitcast(), b.bitcast(), c.bitcast()];
         (Snapped { x: [x0, x1, x2], y: [y0, y1, y2], nearness, setback: setback.bitcast() }, marks, live)
     }

@@ -2,7 +2,7 @@
 
 use crate::render::lanes::*;
 use crate::render::scene::Footprint;
-use crate::render::tiles::{ACROSS, BLOCKS, Tile, boxed};
+use crate::render::tiles::{ACROSS, BLOCKS, Tile};
 
 /// The most samples a pixel has.
 pub const MOST: usize = 4;

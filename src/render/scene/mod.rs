@@ -106,8 +106,8 @@ fn find_clusters<S: Simd>(simd: S, index: u32, item: &Item, placed: &Placed, pas
 }
 
 impl Scene<'_> {
-    pub fn is_empty_in(&self, tile: &Tile) -> bool {
-        self.bins.of(tile).is_empty()
+    pub fn clusters_in(&self, tile: &Tile) -> usize {
+        self.bins.of(tile).len()
     }
 
     #[inline(always)]

@@ -87,6 +87,12 @@ impl View {
         Vectors { x: (x - self.centre[0]) * scale, y: (y - self.centre[1]) * -scale, z: floats(x.simd, -1.0) }
     }
 
+    /// The lines of sight through points at Z = 1, each long enough to gain 1 in Z.
+    #[inline(always)]
+    pub fn ahead<S: Simd>(&self, sight: Vectors<S>) -> Vectors<S> {
+        if self.orthographic { Vectors::splat(sight.x.simd, [0.0, 0.0, -1.0]) } else { sight }
+    }
+
     /// The Z of points with this nearness.
     #[inline(always)]
     pub fn depth<S: Simd>(&self, nearness: Floats<S>) -> Floats<S> {

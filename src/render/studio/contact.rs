@@ -24,12 +24,12 @@ pub struct Contact {
 }
 
 impl Contact {
-    /// From the survey along the key light, and that from below, which has half as many texels each way. A unit of
-    /// depth is `height` of its texels.
+    /// From the survey along the key light, and that from below with the place of its first texel. That one's texels
+    /// are twice as wide, as these are, and a unit of depth is `height` of them.
     #[inline(always)]
-    pub fn cast<S: Simd>(&mut self, simd: S, lit: &Grid, below: &Grid, height: f32) {
+    pub fn cast<S: Simd>(&mut self, simd: S, lit: &Grid, below: (&Grid, [usize; 2]), height: f32) {
         self.find_casters(simd, lit, below, height);
-        self.shade.resize(below.size);
+        self.shade.resize(self.casters.size);
         for (stride, [touching, near]) in BLURS {
             self.blurred.blur(simd, &self.casters, stride);
             std::mem::swap(&mut self.blurred, &mut self.casters);
@@ -47,12 +47,10 @@ impl Contact {
     }
 
     #[inline(always)]
-    fn find_casters<S: Simd>(&mut self, simd: S, lit: &Grid, below: &Grid, height: f32) {
-        self.casters.resize(below.size);
-        let (fine, across) = (lit.texels.as_chunks().0, below.size[0] / LANES);
-        for (index, (casters, below)) in
-            self.casters.texels.as_chunks_mut().0.iter_mut().zip(below.texels.as_chunks().0).enumerate()
-        {
+    fn find_casters<S: Simd>(&mut self, simd: S, lit: &Grid, (below, inset): (&Grid, [usize; 2]), height: f32) {
+        self.casters.resize(lit.size.map(|side| side / 2));
+        let (fine, across) = (lit.texels.as_chunks().0, self.casters.size[0] / LANES);
+        for (index, casters) in self.casters.texels.as_chunks_mut().0.iter_mut().enumerate() {
             let mut moments = [floats(simd, 0.0); 2];
             for row in 0..2 {
                 let first = (index / across * 2 + row) * across * 2 + index % across * 2;
@@ -65,6 +63,8 @@ impl Contact {
             let (cover, depth) = caster(moments);
             let raised = (-depth + GROUND) * height * cover;
 
+            let (x, y) = ((index % across * LANES).wrapping_sub(inset[0]), (index / across).wrapping_sub(inset[1]));
+            let below = below.run(x, y).unwrap_or(&[[CLEAR; 4]; LANES]);
             let [first, second, ..] = by_channel(simd, below);
             let (over, depth) = caster([first, second]);
             let gap = (depth + GROUND) * height;

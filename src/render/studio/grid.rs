@@ -5,7 +5,7 @@ use fearless_simd::f32x8;
 
 pub type Texel = [f32; 4];
 
-/// Texels row by row. The width is a multiple of four, so that a row is a whole number of vectors.
+/// Texels row by row. The width is a multiple of sixteen, so that a row is a whole number of vectors.
 #[derive(Default)]
 pub struct Grid {
     pub size: [usize; 2],
@@ -22,6 +22,12 @@ impl Grid {
     pub fn resize(&mut self, size: [usize; 2]) {
         self.size = size;
         self.texels.resize(size[0] * size[1], Texel::default());
+    }
+
+    /// Sixteen texels of a row, if the first is in the grid.
+    #[inline(always)]
+    pub fn run(&self, x: usize, y: usize) -> Option<&[Texel; LANES]> {
+        if x < self.size[0] && y < self.size[1] { self.texels[y * self.size[0] + x..].first_chunk() } else { None }
     }
 
     /// Becomes a blurred copy of another grid, by taps that are `stride` texels apart. Blurring again with twice the

@@ -44,14 +44,12 @@ impl Studio<'_> {
         let (simd, set, ground) = (centres[0].simd, &self.set, &self.ground);
         let (sight, to_floor) = (self.view.unproject(centres), &set.view_to_floor);
         let start = to_floor.apply(self.view.at_depth(sight, floats(simd, 0.0)));
-        let ahead = if self.view.orthographic { Vectors::splat(simd, [0.0, 0.0, -1.0]) } else { sight };
-        let ahead = ahead.times(&to_floor.rows);
+        let ahead = self.view.ahead(sight).times(&to_floor.rows);
         let per_drop = ahead.z.recip();
         let depth = -start.z * per_drop;
         let point = start + ahead * depth;
 
-        let radius = set.radius();
-        let mut inside = within(-(point.x * point.x + point.y * point.y) * (radius * radius).recip() + 1.0, 0.0, 1.0);
+        let mut inside = within(-(point.x * point.x + point.y * point.y) * set.fading + 1.0, 0.0, 1.0);
         if !self.view.orthographic {
             inside = depth.simd_gt(0.0).select(inside, floats(simd, 0.0));
         }
@@ -69,8 +67,8 @@ impl Studio<'_> {
             [(point.x, ahead.x * per_drop, x, set.crossing[0]), (point.y, ahead.y * per_drop, y, set.crossing[1])]
         {
             let (across, down) = (slope * z[0] - row[0], slope * z[1] - row[1]);
-            let step = (across * across + down * down).sqrt() * pixel * set.spacing.recip();
-            let cells = (along - crossing) * set.spacing.recip();
+            let step = (across * across + down * down).sqrt() * pixel * set.density;
+            let cells = (along - crossing) * set.density;
             let line = within(-((cells - cells.round_ties_even()).abs() / step) + 1.0, 0.0, 1.0);
             // Lines that crowd together would shimmer, so they fade first.
             lines = lines.max(line * within(step * -5.0 + 1.25, 0.0, 1.0));

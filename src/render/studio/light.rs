@@ -1,9 +1,9 @@
 //! Key, fill and sky light on a satin surface, in linear light.
 
 use super::Studio;
+use super::sitter::{Sitter, Unlit};
 use crate::render::lanes::*;
-use crate::render::rgba::{to_light, to_values, unpack};
-use crate::render::shade::Spots;
+use crate::render::rgba::{pack, to_light, to_values, unpack};
 
 const KEY: [f32; 3] = [0.80, 0.77, 0.72];
 const FILL: [f32; 3] = [0.21, 0.22, 0.25];
@@ -14,40 +14,67 @@ const SKY: [f32; 3] = [0.38, 0.40, 0.44];
 const BOUNCE: [f32; 3] = [0.17, 0.16, 0.15];
 /// Light brighter than this is eased toward white rather than cut off there.
 const SHOULDER: f32 = 0.75;
+/// So many vectors go through each step of lighting together.
+const BATCH: usize = 8;
 
 impl Studio<'_> {
-    /// The colours of these spots, from 0 to 255. They lie along these lines of sight, at this nearness.
+    /// Lights every spot. Each step is one long chain of divisions and roots, which the processor can overlap with the
+    /// next vector's only if the steps are short loops of their own.
     #[inline(never)]
-    pub(super) fn shade<S: Simd>(&self, spots: &Spots<S>, sight: Vectors<S>, nearness: Floats<S>) -> Vectors<S> {
-        kernel!(nearness.simd, {
-            let (simd, set) = (nearness.simd, &self.set);
-            let point = set.view_to_floor.apply(self.view.at_depth(sight, self.view.depth(nearness)));
-            let to_eye = if self.view.orthographic { Vectors::splat(simd, [0.0, 0.0, 1.0]) } else { -sight.unit() };
-            let (normal, to_eye) = (spots.normal.times(&set.turn), to_eye.times(&set.turn));
-            let to_key = Vectors::splat(simd, set.key.cast().into());
-            let [unshaded, open] = self.shadows.reaching(point, normal);
+    pub(super) fn light<S: Simd>(&self, simd: S, sitter: &mut Sitter) {
+        kernel!(simd, {
+            let (mut surroundings, mut reaching) = ([None; BATCH], [[floats(simd, 0.0); 2]; BATCH]);
+            for first in (0..sitter.vectors()).step_by(BATCH) {
+                let batch = first..sitter.vectors().min(first + BATCH);
+                for (vector, found) in batch.clone().zip(&mut surroundings) {
+                    let unlit = sitter.unlit(simd, vector);
+                    *found = Some(self.shadows.look_up(self.place(&unlit), unlit.spots.normal.times(&self.set.turn)));
+                }
+                for (reaching, found) in reaching.iter_mut().zip(surroundings[..batch.len()].iter().flatten()) {
+                    *reaching = found.reaching();
+                }
+                for (vector, &reaching) in batch.zip(&reaching) {
+                    sitter.set_lit(vector, pack(self.shade(&sitter.unlit(simd, vector), reaching)));
+                }
+            }
+        });
+    }
 
-            // The key light is near enough to fade a little across the stage, so even a flat face has a gradient.
-            let nearer = (point - Vectors::splat(simd, set.stage.centre().coords.cast().into())).dot(to_key);
-            let falloff = within(nearer * 0.4 + 1.0, 0.7, 1.2);
-            let key = within(normal.dot(to_key), 0.0, 1.0) * (unshaded * 0.88 + 0.12) * falloff * (open * 0.25 + 0.75);
-            let open = (open * 0.6 + 0.4) * (falloff * 0.5 + 0.5);
-            let fill = within(spots.normal.along(TO_FILL) * 0.8 + 0.2, 0.0, 1.0) * open;
-            let upward = normal.z * 0.5 + 0.5;
-            let ambient = Vectors::splat(simd, SKY) * (upward * open) + Vectors::splat(simd, BOUNCE) * (-upward + 1.0);
-            let diffuse = Vectors::splat(simd, KEY) * key + Vectors::splat(simd, FILL) * fill + ambient;
+    /// Where spots are in floor space.
+    #[inline(always)]
+    fn place<S: Simd>(&self, unlit: &Unlit<S>) -> Vectors<S> {
+        let view = &self.view;
+        self.set.view_to_floor.apply(view.at_depth(view.unproject(unlit.centres), view.depth(unlit.nearness)))
+    }
 
-            // A broad highlight with a brighter core, and the sheen that any surface has at a glancing angle.
-            let broad = squared(within(normal.dot((to_key + to_eye).unit()), 0.0, 1.0), 4);
-            let glancing = squared(within(-normal.dot(to_eye) + 1.0, 0.0, 1.0), 2);
-            let gloss =
-                (broad * 0.07 + squared(broad, 2) * 0.14) * key + (glancing * 0.1 + 0.014) * ambient.y + fill * 0.004;
+    /// The colours, from 0 to 255, of spots that these shares of the key light and of the sky reach.
+    #[inline(always)]
+    fn shade<S: Simd>(&self, unlit: &Unlit<S>, [unshaded, open]: [Floats<S>; 2]) -> Vectors<S> {
+        let (simd, set, spots) = (open.simd, &self.set, &unlit.spots);
+        let to_eye = -self.view.ahead(self.view.unproject(unlit.centres)).unit();
+        let (normal, to_eye) = (spots.normal.times(&set.turn), to_eye.times(&set.turn));
+        let to_key = Vectors::splat(simd, set.key.cast().into());
 
-            let color = to_light(unpack(spots.color));
-            let lit = color * diffuse + Vectors { x: gloss, y: gloss, z: gloss };
-            let lit = Vectors { x: ease(lit.x), y: ease(lit.y), z: ease(lit.z) };
-            to_values(color + (lit - color) * floats(simd, self.shading))
-        })
+        // The key light is near enough to fade a little across the stage, so even a flat face has a gradient.
+        let nearer = (self.place(unlit) - Vectors::splat(simd, set.stage.centre().coords.cast().into())).dot(to_key);
+        let falloff = within(nearer * 0.4 + 1.0, 0.7, 1.2);
+        let key = within(normal.dot(to_key), 0.0, 1.0) * (unshaded * 0.88 + 0.12) * falloff * (open * 0.25 + 0.75);
+        let open = (open * 0.6 + 0.4) * (falloff * 0.5 + 0.5);
+        let fill = within(spots.normal.along(TO_FILL) * 0.8 + 0.2, 0.0, 1.0) * open;
+        let upward = normal.z * 0.5 + 0.5;
+        let ambient = Vectors::splat(simd, SKY) * (upward * open) + Vectors::splat(simd, BOUNCE) * (-upward + 1.0);
+        let diffuse = Vectors::splat(simd, KEY) * key + Vectors::splat(simd, FILL) * fill + ambient;
+
+        // A broad highlight with a brighter core, and the sheen that any surface has at a glancing angle.
+        let broad = squared(within(normal.dot((to_key + to_eye).unit()), 0.0, 1.0), 4);
+        let glancing = squared(within(-normal.dot(to_eye) + 1.0, 0.0, 1.0), 2);
+        let highlight = (broad * 0.07 + squared(broad, 2) * 0.14) * key;
+        let gloss = highlight + (glancing * 0.1 + 0.014) * ambient.y + fill * 0.004;
+
+        let color = to_light(unpack(spots.color));
+        let lit = color * diffuse + Vectors { x: gloss, y: gloss, z: gloss };
+        let lit = Vectors { x: ease(lit.x), y: ease(lit.y), z: ease(lit.z) };
+        to_values(color + (lit - color) * floats(simd, self.shading))
     }
 }
 

@@ -8,7 +8,7 @@ use crate::render::lanes::*;
 use crate::render::raster::Samples;
 use crate::render::scene::View;
 use crate::render::surface::CREASE;
-use crate::render::tiles::{ACROSS, BLOCK, BLOCKS};
+use crate::render::tiles::{BLOCK, neighbours};
 
 /// A step in depth gets a line from the first of these sizes, in pixels, and a full one from the second.
 const STEP: [f32; 2] = [2.5, 7.0];
@@ -27,9 +27,9 @@ pub fn outline<S: Simd, const N: usize>(
     block: usize,
     sample: usize,
 ) -> Floats<S> {
-    let [left, right, above, below] = [BLOCKS - 1, 1, BLOCKS - ACROSS, ACROSS].map(|step| (block + step) % BLOCKS);
+    let [left, right, above, below] = neighbours(block);
     let nearness_in = |block: usize| &samples.block::<N>(block)[sample].nearness;
-    let (own, normal) = (nearness_in(block).load(simd), sitter.normal::<N>(block, sample).load(simd));
+    let (own, normal) = (nearness_in(block).load(simd), sitter.spots::<S, N>(simd, block, sample).normal);
 
     let per_pixel = view.nearness_of_a_pixel(own).recip();
     let beside = [
@@ -43,7 +43,8 @@ pub fn outline<S: Simd, const N: usize>(
     let steps = [step(own, beside) * per_pixel, step(own, over) * per_pixel];
     let silhouette = ramp(steps[0].max(steps[1]), STEP);
 
-    let (right, below) = (sitter.normal::<N>(right, sample).load(simd), sitter.normal::<N>(below, sample).load(simd));
+    let (right, below) =
+        (sitter.spots::<S, N>(simd, right, sample).normal, sitter.spots::<S, N>(simd, below, sample).normal);
     let right = Vectors {
         x: normal.x.slide_within_blocks::<1>(right.x),
         y: normal.y.slide_within_blocks::<1>(right.y),

@@ -24,20 +24,16 @@ pub struct Set {
     pub stage: Bounds,
     /// The part of floor space in which things cast shadows.
     pub room: Bounds,
-    /// The grid's spacing, and where its lines pass, in floor space.
-    pub spacing: f32,
+    /// One over the square of the distance at which the ground has faded out.
+    pub fading: f32,
+    /// The grid's lines to a unit, and where two of them cross, in floor space.
+    pub density: f32,
     pub crossing: [f32; 2],
     /// Turns a direction in view space into floor space, keeping its length.
     pub turn: [[f32; 3]; 3],
 }
 
 impl Set {
-    /// How far from the middle of the stage the ground has faded out.
-    #[inline(always)]
-    pub fn radius(&self) -> f32 {
-        (self.stage.high.coords.xy().norm() + 0.75) as f32
-    }
-
     pub fn new(list: &DrawList, view: &View) -> Self {
         let (bounds, up) = (list.stage.bounds, list.stage.up);
         let axes = Matrix3::from_columns(&[Vector::x(), up.cross(&Vector::x()), up]).transpose();
@@ -58,7 +54,8 @@ impl Set {
             key,
             stage,
             room: room(list, &world_to_floor, &stage),
-            spacing: spacing as f32,
+            fading: (half.xy().norm() * 1.6 + 0.65).powi(-2) as f32,
+            density: spacing.recip() as f32,
             crossing: [0, 1].map(|axis| origin[axis].rem_euclid(spacing) as f32),
             turn: turn.transpose().cast().into(),
         }

@@ -1,97 +1,121 @@
 //! Soft shadows: how much of the key light and of the sky reaches a point.
 //!
-//! Three surveys are made, all onto the same patch of ground: along the key light, from above, and from below. Each is
-//! blurred as a whole, so a pixel needs one smooth look-up instead of many noisy ones. The patch's texels are fixed to
-//! the world, so the shadow of what stands still does not shimmer.
+//! Three surveys are projected onto the ground: along the key light, from above, and from below. Each is blurred as a
+//! whole, so a pixel needs one smooth look-up instead of many noisy ones. Their texels are fixed to the world, so the
+//! shadow of what stands still does not shimmer.
 
 use super::contact::Contact;
 use super::grid::Grid;
 use super::set::Set;
-use super::survey::{GROUND, Surveyor};
-use crate::geometry::{Bounds, Point, Transform, Vector};
+use super::survey::{GROUND, Survey, Surveyor};
+use crate::geometry::{Bounds, Transform, Vector};
 use crate::render::Item;
 use crate::render::lanes::*;
 use fearless_simd::{Level, dispatch};
 
-/// Texels along the longest side of the room, in the key light's survey. The others have half as many.
+/// Texels along the longest side of the room, in the key light's survey. The others' are twice as wide.
 const TEXELS: f64 = 256.0;
 /// Texels around the room's shadow, for the blur to spread into.
-const BORDER: f64 = 24.0;
+const BORDER: f64 = 16.0;
+/// A patch is made of squares this many texels wide, so that a row of the wider ones is whole vectors too.
+const SQUARE: usize = 2 * LANES;
 
 #[derive(Default)]
 pub struct Shadows {
     surveyor: Surveyor,
-    /// Blurred moments along the key light, and from above.
+    /// Along the key light, from above, and from below.
+    surveys: [Survey; 3],
+    /// The first two, blurred.
     key: Grid,
     sky: Grid,
+    spare: Grid,
     ground: Contact,
-    /// The surveys as drawn.
-    drawn: [Grid; 3],
-    patch: Patch,
+    /// From floor space to the texels and depths of `key` and `sky`.
+    to_key: Affine,
+    to_sky: Affine,
+    /// The side of a texel of `key`, in floor space.
+    texel: f32,
 }
 
-/// Maps floor space to the fine survey's texels and depths.
-#[derive(Clone, Copy, Default)]
+/// The ground that the room covers when it is projected along some direction.
 struct Patch {
-    along_key: Affine,
-    downward: Affine,
-    /// A texel's side.
-    texel: f32,
+    /// Its first texel, counted from the middle of the stage, and how many it has.
+    corner: [f64; 2],
+    size: [usize; 2],
+    /// From floor space to its texels, and a depth.
+    from_floor: Transform,
+}
+
+impl Patch {
+    /// For light that comes from `slant` along the ground for each unit of height.
+    fn new(room: &Bounds, slant: [f64; 2]) -> Self {
+        let (texel, square) = (room.size() / TEXELS, SQUARE as f64);
+        let shift = slant.map(|slant| -slant * room.high.z);
+        let start = |axis: usize| (((room.low[axis] + shift[axis].min(0.0)) / texel - BORDER) / square).floor();
+        let end = |axis: usize| (((room.high[axis] + shift[axis].max(0.0)) / texel + BORDER) / square).ceil();
+        let corner = [0, 1].map(|axis| start(axis) * square);
+        #[rustfmt::skip]
+        let from_floor = Transform::new(
+            1.0 / texel, 0.0, -slant[0] / texel, -corner[0],
+            0.0, 1.0 / texel, -slant[1] / texel, -corner[1],
+            0.0, 0.0, -f64::from(1.0 + GROUND) / room.high.z, GROUND.into(),
+            0.0, 0.0, 0.0, 1.0,
+        );
+        Self { corner, size: [0, 1].map(|axis| ((end(axis) - start(axis)) as usize).max(1) * SQUARE), from_floor }
+    }
 }
 
 impl Shadows {
     pub fn cast(&mut self, level: Level, items: &[Item], set: &Set) {
-        let (room, slant) = (set.room, set.key.xy() / set.key.z);
-        let texel = room.size() / TEXELS;
-        let shadow = room.corners().map(|corner| Point::from((corner.coords.xy() - slant * corner.z).push(0.0)));
-        let reach = Bounds::of(shadow.into_iter().filter(|point| point.x.is_finite())).union(room);
-        let corner = reach.low.xy().map(|start| (start / texel / 2.0).floor() * 2.0 - BORDER);
-        let size =
-            [0, 1].map(|axis| ((reach.high[axis] / texel + BORDER - corner[axis]) as usize).next_multiple_of(32));
-        let height = room.high.z / f64::from(1.0 + GROUND);
-        #[rustfmt::skip]
-        let onto_ground = |slant: [f64; 2]| Transform::new(
-            1.0 / texel, 0.0, -slant[0] / texel, -corner.x,
-            0.0, 1.0 / texel, -slant[1] / texel, -corner.y,
-            0.0, 0.0, -1.0 / height, GROUND.into(),
-            0.0, 0.0, 0.0, 1.0,
-        );
-        let (along_key, downward) = (onto_ground(slant.into()), onto_ground([0.0; 2]));
-        self.patch =
-            Patch { along_key: Affine::new(&along_key), downward: Affine::new(&downward), texel: texel as f32 };
+        let slanting = Patch::new(&set.room, (set.key.xy() / set.key.z).into());
+        let upright = Patch::new(&set.room, [0.0; 2]);
+        let coarse = |depth: f64| upright.from_floor.append_nonuniform_scaling(&Vector::new(0.5, 0.5, depth));
+        self.surveys[0].aim(slanting.from_floor * set.world_to_floor, slanting.size);
+        self.surveys[1].aim(coarse(1.0) * set.world_to_floor, upright.size.map(|side| side / 2));
+        self.surveys[2].aim(coarse(-1.0) * set.world_to_floor, upright.size.map(|side| side / 2));
+        self.surveyor.update(level, items, &mut self.surveys);
+        (self.to_key, self.to_sky) = (Affine::new(&slanting.from_floor), Affine::new(&coarse(1.0)));
+        self.texel = slanting.from_floor.m11.recip() as f32;
 
-        let coarse = downward.append_nonuniform_scaling(&Vector::new(0.5, 0.5, 1.0));
-        let upward = coarse.append_nonuniform_scaling(&Vector::new(1.0, 1.0, -1.0));
-        for (grid, (to_grid, step)) in self.drawn.iter_mut().zip([(along_key, 1), (coarse, 2), (upward, 2)]) {
-            grid.resize(size.map(|side| side / step));
-            self.surveyor.survey(level, items, &(to_grid * set.world_to_floor), grid);
+        let Self { surveys: [lit, above, below], key, sky, spare, ground, .. } = self;
+        if !(lit.is_fresh || above.is_fresh) {
+            return;
         }
-
-        let Self { key, sky, ground, drawn: [lit, above, below], .. } = self;
-        rayon::join(
-            || dispatch!(level, simd => soften(simd, [lit, above], [key, sky])),
-            || dispatch!(level, simd => ground.cast(simd, lit, below, (height / texel / 2.0) as f32)),
-        );
+        let inset = [0, 1].map(|axis| (upright.corner[axis] - slanting.corner[axis]) as usize / 2);
+        let height = (slanting.from_floor.m11 / -slanting.from_floor.m33 / 2.0) as f32;
+        let mut soften = || {
+            dispatch!(level, simd => {
+                key.blur(simd, &lit.moments, 1);
+                if above.is_fresh {
+                    sky.blur(simd, &above.moments, 1);
+                    spare.blur(simd, sky, 2);
+                    sky.blur(simd, spare, 4);
+                }
+            })
+        };
+        rayon::in_place_scope(|scope| {
+            scope.spawn(move |_| soften());
+            dispatch!(level, simd => ground.cast(simd, &lit.moments, (&below.moments, inset), height));
+        });
     }
 
-    /// The shares of the key light and of the sky that reach points in floor space, with these unit normals.
+    /// What the surveys hold for points in floor space, with these unit normals.
     #[inline(always)]
-    pub fn reaching<S: Simd>(&self, point: Vectors<S>, normal: Vectors<S>) -> [Floats<S>; 2] {
+    pub fn look_up<S: Simd>(&self, point: Vectors<S>, normal: Vectors<S>) -> Surroundings<S> {
         // A point is lifted off its surface by about the blur's radius, or the surface would shade itself.
         let simd = point.x.simd;
-        let lit = self.patch.along_key.apply(point + normal * floats(simd, 1.6 * self.patch.texel));
-        let under = self.patch.downward.apply(point + normal * floats(simd, 8.0 * self.patch.texel));
-        let key = -share_in_front(self.key.read(lit.x, lit.y), lit.z - 0.002) + 1.0;
-        let covered = share_in_front(self.sky.read(under.x * 0.5, under.y * 0.5), under.z);
-        // A lone wall still covers a fifth of the sky beside it, and that should not show as a smudge.
-        let sky = (covered * -1.25 + 1.25).min(1.0);
-        [key, sky]
+        let lit = self.to_key.apply(point + normal * floats(simd, 1.6 * self.texel));
+        let under = self.to_sky.apply(point + normal * floats(simd, 8.0 * self.texel));
+        Surroundings {
+            key: (self.key.read(lit.x, lit.y), lit.z - 0.002),
+            sky: (self.sky.read(under.x, under.y), under.z),
+        }
     }
 
     /// The shares of the key light and of the sky that the ground loses at these points, unless all are in the open.
     #[inline(always)]
     pub fn on_ground<S: Simd>(&self, point: Vectors<S>) -> Option<[Floats<S>; 2]> {
-        let (place, [width, height]) = (self.patch.downward.apply(point), self.ground.shade.size);
+        let (place, [width, height]) = (self.to_key.apply(point), self.ground.shade.size);
         let (x, y) = (place.x * 0.5, place.y * 0.5);
         let inset = x.min(-x + width as f32).min(y.min(-y + height as f32));
         if !inset.simd_gt(0.0).any_true() {
@@ -102,12 +126,21 @@ impl Shadows {
     }
 }
 
-#[inline(always)]
-fn soften<S: Simd>(simd: S, [lit, above]: [&Grid; 2], [key, sky]: [&mut Grid; 2]) {
-    sky.blur(simd, above, 1);
-    key.blur(simd, sky, 2);
-    sky.blur(simd, key, 4);
-    key.blur(simd, lit, 1);
+/// For each light, the moments around some points and the points' own depths.
+#[derive(Clone, Copy)]
+pub struct Surroundings<S: Simd> {
+    key: ([Floats<S>; 4], Floats<S>),
+    sky: ([Floats<S>; 4], Floats<S>),
+}
+
+impl<S: Simd> Surroundings<S> {
+    /// The shares of the key light and of the sky that reach the points.
+    #[inline(always)]
+    pub fn reaching(&self) -> [Floats<S>; 2] {
+        let (key, sky) = (share_in_front(self.key.0, self.key.1), share_in_front(self.sky.0, self.sky.1));
+        // A lone wall still covers a fifth of the sky beside it, and that should not show as a smudge.
+        [-key + 1.0, (sky * -1.25 + 1.25).min(1.0)]
+    }
 }
 
 /// The least share of some depths that can be in front of `depth`, given their first four moments. This is the bound
