@@ -6,7 +6,7 @@ use crate::geometry::{Bounds, Point, Transform, Vector};
 use std::sync::Arc;
 
 /// Everything in one frame.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct DrawList {
     pub items: Vec<Item>,
     pub lines: Vec<Line>,
@@ -14,7 +14,7 @@ pub struct DrawList {
 }
 
 /// A mesh at a place in the world.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Item {
     pub surface: Arc<Surface>,
     /// Mesh to world. It may scale unevenly; if it mirrors, the outside stays the outside.
@@ -28,7 +28,7 @@ pub struct Item {
 }
 
 /// A path through the world, hidden by whatever stands in front of it.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Line {
     pub points: Vec<Point>,
     pub color: Color,
@@ -37,7 +37,7 @@ pub struct Line {
 }
 
 /// The space that a model moves in. The ground, its grid and the near plane follow it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Stage {
     /// The box around the model's whole movement, with the ground at its bottom. Items may stray outside it.
     pub bounds: Bounds,

@@ -2,9 +2,9 @@
 
 use super::ink::{EDGE_WIDTH, Ink, Sheet, Traces, draw_edges};
 use super::lanes::*;
-use super::raster::Raster;
+use super::raster::{MOST, Raster};
 use super::scene::{Backs, Pass, Scene, Sorter, View};
-use super::shade::{Facets, Marker, Marking, flat};
+use super::shade::{Facets, Marker, flat};
 use super::studio::{Shadows, Sitter, Studio};
 use super::team::Team;
 use super::tiles::{Mosaic, Plane, Rows, Tile, Tiling};
@@ -12,7 +12,7 @@ use super::{Camera, DrawList, Image, Look, Surface};
 use crate::appearance::{Background, Style};
 use fearless_simd::{Level, dispatch};
 
-/// Draws pictures. It holds only scratch memory, so that frames after the first allocate nothing.
+/// Draws pictures. Keep it from frame to frame, for its scratch memory.
 pub struct Renderer {
     level: Level,
     sorter: Sorter,
@@ -75,10 +75,8 @@ impl Renderer {
         self.painters.share(tiling.count(), changed, |painter, tile| {
             if frame.is_blank(&tile) {
                 frame.mosaic.fill(&tile, look.empty_pixel() as i32);
-            } else if look.antialias && !look.shows_edges() {
-                dispatch!(level, simd => painter.paint::<_, 4>(simd, &frame, &tile));
             } else {
-                dispatch!(level, simd => painter.paint::<_, 1>(simd, &frame, &tile));
+                dispatch!(level, simd => painter.paint(simd, &frame, &tile));
             }
         });
     }
@@ -128,40 +126,45 @@ impl Default for Painter {
 }
 
 impl Painter {
-    /// Paints a tile from `N` samples a pixel.
     #[inline(always)]
-    fn paint<S: Simd, const N: usize>(&mut self, simd: S, frame: &Frame, tile: &Tile) {
-        let (Self { raster, facets, sitter, ink, pixels, rows }, Frame { scene, traces, look, studio, mosaic }) =
-            (self, frame);
+    fn paint<S: Simd>(&mut self, simd: S, frame: &Frame, tile: &Tile) {
+        let Frame { scene, traces, look, studio, mosaic } = frame;
         mosaic.prefetch(simd, tile);
-        facets.clear(studio.is_some());
+        let samples = if look.antialias && !look.shows_edges() { MOST } else { 1 };
+        self.facets.clear(studio.is_some());
         if !frame.is_empty(tile) {
-            let (marking, empty) = match look.style {
-                Style::Studio => (Marking::Smooth, 0),
-                Style::Flat => (Marking::Flat(look.light()), look.empty_pixel() as i32),
-                Style::Wire | Style::Xray => (Marking::Unseen, look.empty_pixel() as i32),
-            };
-            raster.draw::<S, N>(simd, scene, tile, &mut Marker { marking, empty, facets });
+            self.raster.draw(simd, scene, tile, samples, &mut Marker::new(look, &mut self.facets));
         }
-        if let Some(studio) = studio {
-            sitter.gather::<S, N>(simd, (scene, tile), facets, &raster.samples, look.light());
-            studio.paint::<S, N>(simd, tile, &raster.samples, sitter, pixels);
+        if samples == 1 {
+            self.shade::<S, 1>(simd, frame, tile)
         } else {
-            flat::blend_corners::<S, N>(simd, scene, tile, look.light(), facets, &mut raster.samples);
-            flat::resolve::<S, N>(simd, &raster.samples, look.background == Background::Transparent, pixels);
+            self.shade::<S, MOST>(simd, frame, tile)
         }
 
-        let (view, samples) = (&scene.pass.view, &raster.samples);
-        let mut sheet = Sheet::<S, N> { simd, ink, view, tile, samples, smooth: look.antialias };
+        let (view, samples) = (&scene.pass.view, &self.raster.samples);
+        let mut sheet = Sheet { simd, ink: &mut self.ink, view, tile, samples, smooth: look.antialias };
         if look.shows_edges() {
             draw_edges(&mut sheet, scene, look);
-            sheet.print(pixels);
+            sheet.print(&mut self.pixels);
         }
         if !traces.is_empty_in(tile) {
             traces.draw(&mut sheet);
-            sheet.print(pixels);
+            sheet.print(&mut self.pixels);
         }
-        rows.copy_from(simd, pixels);
-        mosaic.put(tile, rows);
+        self.rows.copy_from(simd, &self.pixels);
+        mosaic.put(tile, &self.rows);
+    }
+
+    /// Turns `N` samples a pixel into pixels.
+    #[inline(always)]
+    fn shade<S: Simd, const N: usize>(&mut self, simd: S, Frame { scene, look, studio, .. }: &Frame, tile: &Tile) {
+        let Self { raster: Raster { samples, .. }, facets, sitter, pixels, .. } = self;
+        if let Some(studio) = studio {
+            sitter.gather::<S, N>(simd, (scene, tile), facets, samples, look.light());
+            studio.paint(simd, tile, samples, sitter, pixels);
+        } else {
+            flat::blend_corners::<S, N>(simd, scene, tile, look.light(), facets, samples);
+            flat::resolve::<S, N>(simd, samples, look.background == Background::Transparent, pixels);
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! One palette for a whole film, and the way from any pixel to an entry of it.
 //!
-//! A colour far from every entry is dithered between two, by a pattern that is fixed to the picture. So an entry depends
+//! A colour far from every entry is dithered among a few, by a pattern that is fixed to the picture. So an entry depends
 //! only on a pixel's colour and place: what stands still does not shimmer, and costs nothing in later frames.
 
 use crate::render::Image;
@@ -15,10 +15,8 @@ use quantette::{PaletteBuf, PaletteCounts, PaletteSize};
 pub const CLEAR: u8 = 255;
 /// A GIF's pixel is opaque or clear. This is above the opacity of a shadow on a transparent ground.
 const LEAST_OPAQUE: u32 = 160;
-/// Entries closer than this in Oklab leave no band between them that could be seen, so they are not dithered.
-const FAINT: f32 = 0.011;
-/// Thresholds in sixteenths, spread as evenly as 4×4 pixels allow.
-const PATTERN: [[u8; 4]; 4] = [[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]];
+/// An entry this close to a colour, in Oklab, leaves no band that could be seen, so the colour is not dithered.
+const FAINT: f32 = 0.0055;
 
 /// Counts the colours of some frames.
 #[derive(Default)]
@@ -45,12 +43,8 @@ pub struct Palette {
     nearest: NearestNeighborColorMap<Oklab, f32, 3>,
 }
 
-/// The entries for one colour: the second is used on so many sixteenths of the pixels.
-#[derive(Clone, Copy)]
-struct Blend {
-    entries: [u8; 2],
-    sixteenths: u8,
-}
+/// The entries for one colour, for each place in a square of 2×2 pixels.
+type Blend = [u8; 4];
 
 /// The blends of pixels met before, each in the one slot that its hash names.
 pub struct Memo(Vec<Option<(u32, Blend)>>);
@@ -95,7 +89,7 @@ impl Palette {
                     Some((known, blend)) if known == pixel => blend,
                     _ => slot.insert((pixel, self.blend(pixel))).1,
                 };
-                *entry = blend.entries[usize::from(PATTERN[y % 4][x % 4] < blend.sixteenths)];
+                *entry = blend[y % 2 * 2 + x % 2];
             }
         }
         entries
@@ -104,20 +98,21 @@ impl Palette {
     #[cold]
     fn blend(&self, pixel: u32) -> Blend {
         if pixel >> 24 < LEAST_OPAQUE {
-            return Blend { entries: [CLEAR; 2], sixteenths: 0 };
+            return [CLEAR; 4];
         }
-        let wanted = srgb8_to_oklab(&[pixel.into()])[0];
-        let entry = |color: Oklab| {
-            let index = self.nearest.palette_index(&color);
-            (index, self.nearest.palette()[index])
-        };
-        let dot = |a: Oklab, b: Oklab| a.l * b.l + a.a * b.a + a.b * b.b;
-        // The second entry is sought on the far side of the colour from the first.
-        let (first, near) = entry(wanted);
-        let (second, far) = entry(wanted + (wanted - near) * 3.0);
-        let gap = dot(far - near, far - near);
-        let share = if gap > FAINT * FAINT { dot(wanted - near, far - near) / gap } else { 0.0 };
-        Blend { entries: [first, second], sixteenths: (share * 4.0).round() as u8 * 4 }
+        // Each entry makes up for what those before it missed.
+        let (wanted, entries) = (srgb8_to_oklab(&[pixel.into()])[0], self.nearest.palette());
+        let (mut blend, mut missed) = ([0; 4], Oklab::default());
+        for place in 0..blend.len() {
+            blend[place] = self.nearest.palette_index(&(wanted + missed));
+            missed += wanted - entries[blend[place]];
+            if place == 0 && missed.l * missed.l + missed.a * missed.a + missed.b * missed.b < FAINT * FAINT {
+                return [blend[0]; 4];
+            }
+        }
+        // The darker two go on one diagonal, which makes the finest pattern.
+        blend.sort_by(|&a, &b| entries[a].l.total_cmp(&entries[b].l));
+        [blend[0], blend[2], blend[3], blend[1]]
     }
 }
 
@@ -126,8 +121,15 @@ fn reduce(colors: &[Srgb<u8>], counted: &[(u32, u32)]) -> Vec<Srgb<u8>> {
     // Broad areas matter more than rare colours, but not in proportion, or small parts would be left without any.
     let weights = counted.iter().map(|&(_, count)| f64::from(count).powf(0.7) as u32).collect();
     let counts = PaletteCounts::new(srgb8_to_oklab(colors), weights).expect("each colour has a weight");
+    let range = |part: fn(&Oklab) -> f32| {
+        counts
+            .palette()
+            .iter()
+            .map(part)
+            .fold((f32::MAX, f32::MIN), |(low, high), at| (low.min(at), high.max(at + 1e-3)))
+    };
     // Bands show most in lightness, so that is told apart finely.
-    let bins = BinnerF32x3::<160, 24, 24>::new(BinnerF32x3::<1, 1, 1>::OKLAB_COMPONENT_RANGES_FROM_SRGB8);
+    let bins = BinnerF32x3::<128, 32, 32>::new([range(|lab| lab.l), range(|lab| lab.a), range(|lab| lab.b)]);
     let split = WuF32x3::run_palette_counts(&counts, bins).expect("there are colours");
     let mut reduced = oklab_to_srgb8(&split.palette(PaletteSize::from_u8_clamped(CLEAR - 1)));
     // The commonest colour is nearly always the background, which should match the page around it exactly.

@@ -12,21 +12,21 @@ pub const EDGE_WIDTH: f32 = 1.3;
 /// The strength of a hidden edge's ink.
 const DIMMED: f32 = 0.3;
 
-pub fn draw_edges<S: Simd, const N: usize>(sheet: &mut Sheet<S, N>, scene: &Scene, look: &Look) {
+pub fn draw_edges<S: Simd>(sheet: &mut Sheet<S>, scene: &Scene, look: &Look) {
     let backdrop = backdrop(look.background);
     let pen = Pen { width: EDGE_WIDTH, hidden: if look.style == Style::Xray { DIMMED } else { 1.0 }, lift: 0.5 };
     let (simd, tile) = (sheet.simd, sheet.tile);
     kernel!(simd, scene.walk(simd, tile, &mut Edges { sheet, scene, pen, backdrop }));
 }
 
-struct Edges<'a, 'b, S: Simd, const N: usize> {
-    sheet: &'a mut Sheet<'b, S, N>,
+struct Edges<'a, 'b, S: Simd> {
+    sheet: &'a mut Sheet<'b, S>,
     scene: &'a Scene<'a>,
     pen: Pen,
     backdrop: Option<Color>,
 }
 
-impl<S: Simd, const N: usize> Visitor<S> for Edges<'_, '_, S, N> {
+impl<S: Simd> Visitor<S> for Edges<'_, '_, S> {
     #[inline(always)]
     fn hides(&self, _: &Footprint) -> bool {
         false

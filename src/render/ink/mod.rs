@@ -41,6 +41,7 @@ pub struct Pen {
 
 impl Stroke {
     /// What can be drawn of a line in view space.
+    #[cold]
     fn clipped<S: Simd>(simd: S, view: &View, ends: [Vector; 2], colors: [Color; 2], pen: Pen) -> Option<Self> {
         let ends = clip_line(view, ends)?.map(|end| {
             let pixel = view.project(Vectors::splat(simd, end.cast().into()));
@@ -81,7 +82,7 @@ impl Default for Ink {
 }
 
 /// A tile being inked, with the samples that may hide a line. Lines are anti-aliased if `smooth`.
-pub struct Sheet<'a, S: Simd, const N: usize> {
+pub struct Sheet<'a, S: Simd> {
     pub simd: S,
     pub ink: &'a mut Ink,
     pub view: &'a View,
@@ -90,20 +91,22 @@ pub struct Sheet<'a, S: Simd, const N: usize> {
     pub smooth: bool,
 }
 
-impl<S: Simd, const N: usize> Sheet<'_, S, N> {
-    #[inline(always)]
+impl<S: Simd> Sheet<'_, S> {
+    #[inline(never)]
     fn draw(&mut self, stroke: &Stroke) {
-        let (simd, tile, lane) = (self.simd, self.tile, LANE.load(self.simd));
-        let [columns, rows] = tile.blocks_under(&stroke.rect());
-        let in_rect = lane.simd_ge(columns.start as i32) & lane.simd_lt(columns.end as i32);
-        let x = to_floats(lane * BLOCK as i32 + (tile.origin[0] + BLOCK as i32 / 2));
-        for row in rows {
-            let y = floats(simd, (tile.origin[1] + (row * BLOCK + BLOCK / 2) as i32) as f32);
-            let near = stroke.distance([x, y]).0.simd_lt(stroke.pen.width / 2.0 + 0.5 + BLOCK_RADIUS);
-            for column in each_lane(near & in_rect) {
-                self.draw_in(row * ACROSS + column, stroke);
+        kernel!(self.simd, {
+            let (simd, tile, lane) = (self.simd, self.tile, LANE.load(self.simd));
+            let [columns, rows] = tile.blocks_under(&stroke.rect());
+            let in_rect = lane.simd_ge(columns.start as i32) & lane.simd_lt(columns.end as i32);
+            let x = to_floats(lane * BLOCK as i32 + (tile.origin[0] + BLOCK as i32 / 2));
+            for row in rows {
+                let y = floats(simd, (tile.origin[1] + (row * BLOCK + BLOCK / 2) as i32) as f32);
+                let near = stroke.distance([x, y]).0.simd_lt(stroke.pen.width / 2.0 + 0.5 + BLOCK_RADIUS);
+                for column in each_lane(near & in_rect) {
+                    self.draw_in(row * ACROSS + column, stroke);
+                }
             }
-        }
+        });
     }
 
     #[inline(always)]
@@ -118,11 +121,11 @@ impl<S: Simd, const N: usize> Sheet<'_, S, N> {
         let nearness = share * (to[2] - from[2]) + from[2];
         let nearness = nearness + self.view.nearness_of_a_pixel(nearness) * pen.lift;
         let mut shown = floats(simd, 0.0);
-        for layer in self.samples.block::<N>(block) {
+        for layer in self.samples.layers(block) {
             shown += nearness.simd_ge(layer.nearness.load(simd)).select(floats(simd, 1.0), floats(simd, pen.hidden));
         }
 
-        let (new, old) = (cover * shown * (1.0 / N as f32), self.ink.strength[block].load(simd));
+        let (new, old) = (cover * shown * (self.samples.count as f32).recip(), self.ink.strength[block].load(simd));
         let color = match colors {
             [first, last] if first == last => ints(simd, first.pixel() as i32),
             &[first, last] => pack(values(simd, first) + (values(simd, last) - values(simd, first)) * share),
@@ -132,16 +135,18 @@ impl<S: Simd, const N: usize> Sheet<'_, S, N> {
     }
 
     /// Moves the ink onto the pixels, which leaves the sheet clean.
-    #[inline(always)]
+    #[inline(never)]
     pub fn print(&mut self, pixels: &mut Plane<i32>) {
         let simd = self.simd;
-        for ((pixels, stored), color) in pixels.iter_mut().zip(&mut *self.ink.strength).zip(&*self.ink.color) {
-            let strength = stored.load(simd);
-            if strength.simd_gt(0.0).any_true() {
-                let paint = unpack(color.load(simd));
-                *pixels = Rgba::from_pixels(pixels.load(simd)).under(paint, strength).to_pixels().into();
-                *stored = Lanes::default();
+        kernel!(simd, {
+            for ((pixels, stored), color) in pixels.iter_mut().zip(&mut *self.ink.strength).zip(&*self.ink.color) {
+                let strength = stored.load(simd);
+                if strength.simd_gt(0.0).any_true() {
+                    let paint = unpack(color.load(simd));
+                    *pixels = Rgba::from_pixels(pixels.load(simd)).under(paint, strength).to_pixels().into();
+                    *stored = Lanes::default();
+                }
             }
-        }
+        });
     }
 }

@@ -36,11 +36,9 @@ impl Traces {
         self.bins.of(tile).is_empty()
     }
 
-    pub fn draw<S: Simd, const N: usize>(&self, sheet: &mut Sheet<S, N>) {
-        kernel!(sheet.simd, {
-            for &stroke in self.bins.of(sheet.tile) {
-                sheet.draw(&self.strokes[stroke as usize]);
-            }
-        });
+    pub fn draw<S: Simd>(&self, sheet: &mut Sheet<S>) {
+        for &stroke in self.bins.of(sheet.tile) {
+            sheet.draw(&self.strokes[stroke as usize]);
+        }
     }
 }

@@ -33,25 +33,31 @@ pub struct Raster {
 }
 
 impl Raster {
-    /// Draws a tile afresh, with `N` samples a pixel.
-    pub fn draw<S: Simd, const N: usize>(&mut self, simd: S, scene: &Scene, tile: &Tile, marker: &mut Marker) {
+    /// Draws a tile afresh, with 1 or [`MOST`] samples a pixel.
+    #[inline(never)]
+    pub fn draw<S: Simd>(&mut self, simd: S, scene: &Scene, tile: &Tile, samples: usize, marker: &mut Marker) {
         kernel!(simd, {
-            self.samples.clear::<S, N>(simd, marker.empty);
-            scene.walk(simd, tile, &mut Drawing::<S, N> { simd, scene, tile, marker, raster: self });
+            self.samples.clear(simd, samples, marker.empty);
+            scene.walk(simd, tile, &mut Drawing { simd, scene, tile, marker, raster: self });
         });
-        self.fill_down_to::<S, N>(simd, 0);
+        self.fill_down_to(simd, 0);
     }
 
     /// Fills waiting triangles until no more than `left` wait.
+    #[inline(always)]
+    fn fill_down_to<S: Simd>(&mut self, simd: S, left: usize) {
+        while self.queue.count() > left {
+            if self.samples.count == 1 { self.fill::<S, 1>(simd) } else { self.fill::<S, MOST>(simd) }
+        }
+    }
+
     #[inline(never)]
-    fn fill_down_to<S: Simd, const N: usize>(&mut self, simd: S, left: usize) {
+    fn fill<S: Simd, const N: usize>(&mut self, simd: S) {
         kernel!(simd, {
-            while self.queue.count() > left {
-                let (snapped, marks, live) = self.queue.pop(simd);
-                let triangles = snapped.triangles::<N>();
-                self.filler.list(&triangles, &snapped.spans::<N>(), live);
-                self.filler.fill(&triangles, marks, &mut self.samples);
-            }
+            let (snapped, marks, live) = self.queue.pop(simd);
+            let triangles = snapped.triangles::<N>();
+            self.filler.list(&triangles, &snapped.spans(N), live);
+            self.filler.fill(&triangles, marks, &mut self.samples);
         });
     }
 }
@@ -63,7 +69,7 @@ fn tie_breaker(item: usize) -> f32 {
     (RANKS - 1 - item % RANKS) as f32 / 256.0
 }
 
-struct Drawing<'a, 'b, S: Simd, const N: usize> {
+struct Drawing<'a, 'b, S: Simd> {
     simd: S,
     scene: &'a Scene<'a>,
     tile: &'a Tile,
@@ -71,10 +77,10 @@ struct Drawing<'a, 'b, S: Simd, const N: usize> {
     raster: &'a mut Raster,
 }
 
-impl<S: Simd, const N: usize> Visitor<S> for Drawing<'_, '_, S, N> {
+impl<S: Simd> Visitor<S> for Drawing<'_, '_, S> {
     #[inline(always)]
     fn hides(&self, footprint: &Footprint) -> bool {
-        self.raster.samples.hide::<S, N>(self.simd, self.tile, footprint)
+        self.raster.samples.hide(self.simd, self.tile, footprint)
     }
 
     #[inline(never)]
@@ -93,7 +99,7 @@ impl<S: Simd, const N: usize> Visitor<S> for Drawing<'_, '_, S, N> {
     }
 }
 
-impl<S: Simd, const N: usize> Drawing<'_, '_, S, N> {
+impl<S: Simd> Drawing<'_, '_, S> {
     /// Queues the `wanted` triangles. Each is the packet's triangle in the lane that `sources` names, or a piece of it.
     #[inline(always)]
     fn submit(
@@ -109,16 +115,14 @@ impl<S: Simd, const N: usize> Drawing<'_, '_, S, N> {
         // The area in the picture has the determinant's sign, and is what the fill rule goes by.
         let area = snapped.area();
         let fronts = placed.fronts(area.simd_lt(0.0));
-        let mut live = wanted & snapped.may_cover::<N>() & area.simd_ne(0.0);
+        let mut live = wanted & snapped.may_cover(self.raster.samples.count) & area.simd_ne(0.0);
         if placed.backs == Backs::Culled {
             live &= fronts;
         }
         if live.any_true() {
             self.raster.queue.push(&snapped, self.marker.marks(self.scene, id, sources, corners, fronts), live);
             let may_wait = if (live & area.abs().simd_gt(LARGE)).any_true() { 0 } else { LANES - 1 };
-            if self.raster.queue.count() > may_wait {
-                self.raster.fill_down_to::<S, N>(self.simd, may_wait);
-            }
+            self.raster.fill_down_to(self.simd, may_wait);
         }
     }
 

@@ -7,17 +7,17 @@ use crate::render::tiles::{ACROSS, BLOCKS, Tile};
 /// The most samples a pixel has.
 pub const MOST: usize = 4;
 /// The nearness where nothing is drawn.
-pub const FAR: f32 = -1e30;
+const FAR: f32 = -1e30;
 
-/// Where a pixel's `N` samples lie, in eighths of a pixel from its centre. Four lie on a turned grid, so that they
-/// give as many shades to an almost level edge as to a diagonal one.
-pub const fn offsets<const N: usize>() -> &'static [[i32; 2]] {
-    if N == 1 { &[[0, 0]] } else { &[[-1, 3], [3, 1], [-3, -1], [1, -3]] }
+/// Where a pixel's samples lie, in eighths of a pixel from its centre. Four lie on a turned grid, so that they give as
+/// many shades to an almost level edge as to a diagonal one.
+pub const fn offsets(count: usize) -> &'static [[i32; 2]] {
+    if count == 1 { &[[0, 0]] } else { &[[-1, 3], [3, 1], [-3, -1], [1, -3]] }
 }
 
 /// The greatest of the [`offsets`].
-pub const fn spread<const N: usize>() -> i32 {
-    if N == 1 { 0 } else { 3 }
+pub const fn spread(count: usize) -> i32 {
+    if count == 1 { 0 } else { 3 }
 }
 
 /// One sample of each pixel in a block.
@@ -27,29 +27,39 @@ pub struct Layer {
     pub mark: Lanes<i32>,
 }
 
-/// The samples of a tile: `N` layers for each block.
-pub struct Samples(Box<[Layer; BLOCKS * MOST]>);
+/// The samples of a tile.
+pub struct Samples {
+    layers: Box<[Layer; BLOCKS * MOST]>,
+    /// How many layers each block has: 1 or `MOST`. The busiest kernels are compiled for each, as `N`.
+    pub count: usize,
+}
 
 impl Default for Samples {
     fn default() -> Self {
-        Self(boxed())
+        Self { layers: boxed(), count: 1 }
     }
 }
 
 impl Samples {
     #[inline(always)]
+    pub fn layers(&self, block: usize) -> &[Layer] {
+        &self.layers[block * self.count..][..self.count]
+    }
+
+    #[inline(always)]
     pub fn block<const N: usize>(&self, block: usize) -> &[Layer; N] {
-        &self.0.as_chunks().0[block]
+        &self.layers.as_chunks().0[block]
     }
 
     #[inline(always)]
     pub fn block_mut<const N: usize>(&mut self, block: usize) -> &mut [Layer; N] {
-        &mut self.0.as_chunks_mut().0[block]
+        &mut self.layers.as_chunks_mut().0[block]
     }
 
     #[inline(always)]
-    pub fn clear<S: Simd, const N: usize>(&mut self, simd: S, mark: i32) {
-        for layer in &mut self.0[..BLOCKS * N] {
+    pub fn clear<S: Simd>(&mut self, simd: S, count: usize, mark: i32) {
+        self.count = count;
+        for layer in &mut self.layers[..BLOCKS * count] {
             *layer = Layer { nearness: floats(simd, FAR).into(), mark: ints(simd, mark).into() };
         }
     }
@@ -57,11 +67,11 @@ impl Samples {
     /// Whether every sample under a footprint is nearer than it. The samples themselves are read, a block at a time:
     /// that costs less than keeping a coarser copy up to date, and most of what shows is found out in the first row.
     #[inline(always)]
-    pub fn hide<S: Simd, const N: usize>(&self, simd: S, tile: &Tile, footprint: &Footprint) -> bool {
+    pub fn hide<S: Simd>(&self, simd: S, tile: &Tile, footprint: &Footprint) -> bool {
         let [columns, rows] = tile.blocks_under(&footprint.rect);
         for row in rows {
             let mut farthest = floats(simd, f32::MAX);
-            for layer in &self.0[(row * ACROSS + columns.start) * N..(row * ACROSS + columns.end) * N] {
+            for layer in &self.layers[(row * ACROSS + columns.start) * self.count..][..columns.len() * self.count] {
                 farthest = farthest.min(layer.nearness.load(simd));
             }
             if farthest.simd_le(footprint.nearness).any_true() {

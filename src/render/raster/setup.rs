@@ -16,7 +16,7 @@ const EIGHTH_BITS: u32 = 3;
 /// An edge's value changes by less than this across a tile, so a greater one may be cut down to it.
 const OUT_OF_REACH: i32 = 1 << 30;
 
-/// A setback moves even a face that looks straight at the eye, as if its nearness changed this much in a pixel.
+/// A setback moves even a face that looks straight at the eye, as if its nearness changed by this share in a pixel.
 const LEAST_SLOPE: f32 = 1.5e-4;
 
 /// `across·x + down·y + start[sample]`, at column x and row y of the tile, for each of sixteen triangles.
@@ -81,10 +81,10 @@ impl<S: Simd> Snapped<S> {
 
     /// The triangles whose boxes reach into the tile and hold a sample.
     #[inline(always)]
-    pub fn may_cover<const N: usize>(&self) -> Mask<S> {
-        let (Spans { first, last }, [(left, right), (top, bottom)]) = (self.spans::<N>(), self.extremes());
+    pub fn may_cover(&self, samples: usize) -> Mask<S> {
+        let (Spans { first, last }, [(left, right), (top, bottom)]) = (self.spans(samples), self.extremes());
         let mut holds = Mask::splat(left.simd, false);
-        for offset in offsets::<N>() {
+        for offset in offsets(samples) {
             // Two coordinates have a sample's between them if, counted from it, they differ above the subpixel bits.
             let [x, y] = [offset[0] * (SUBPIXELS >> EIGHTH_BITS), offset[1] * (SUBPIXELS >> EIGHTH_BITS)];
             let (across, down) = ((left - (x + 1)) ^ (right - x), (top - (y + 1)) ^ (bottom - y));
@@ -94,8 +94,8 @@ impl<S: Simd> Snapped<S> {
     }
 
     #[inline(always)]
-    pub fn spans<const N: usize>(&self) -> Spans<S> {
-        let spread = spread::<N>() * (SUBPIXELS >> EIGHTH_BITS);
+    pub fn spans(&self, samples: usize) -> Spans<S> {
+        let spread = spread(samples) * (SUBPIXELS >> EIGHTH_BITS);
         let mut spans = Spans { first: [self.x[0]; 2], last: [self.x[0]; 2] };
         for (axis, &(least, most)) in self.extremes().iter().enumerate() {
             spans.first[axis] = ((least + (SUBPIXELS - 1 - spread)) >> SUBPIXEL_BITS).max(0);
@@ -128,7 +128,7 @@ impl<S: Simd> Snapped<S> {
         let whole = whole.max(-OUT_OF_REACH).min(OUT_OF_REACH);
         let eighths = ((low.narrow(high) & (SUBPIXELS - 1)) + tie) >> (SUBPIXEL_BITS - EIGHTH_BITS);
         let mut start = [Lanes::default(); N];
-        for (start, &[x, y]) in start.iter_mut().zip(offsets::<N>()) {
+        for (start, &[x, y]) in start.iter_mut().zip(offsets(N)) {
             *start = (whole + ((eighths + across * x + down * y) >> EIGHTH_BITS)).into();
         }
         Equation { across: across.into(), down: down.into(), start }
@@ -141,9 +141,9 @@ impl<S: Simd> Snapped<S> {
         let across = (rise1 * to_floats(y[2] - y[0]) - rise2 * to_floats(y[1] - y[0])) * scale;
         let down = (rise2 * to_floats(x[1] - x[0]) - rise1 * to_floats(x[2] - x[0])) * scale;
         let to_corner = (across * to_floats(x[0]) + down * to_floats(y[0])) * (1.0 / SUBPIXELS as f32);
-        let centre = first - to_corner - (across.abs() + down.abs() + LEAST_SLOPE) * self.setback;
+        let centre = first - to_corner - (across.abs() + down.abs() + first.abs() * LEAST_SLOPE) * self.setback;
         let mut start = [Lanes::default(); N];
-        for (start, &[x, y]) in start.iter_mut().zip(offsets::<N>()) {
+        for (start, &[x, y]) in start.iter_mut().zip(offsets(N)) {
             *start = if N == 1 { centre } else { centre + across * (x as f32 / 8.0) + down * (y as f32 / 8.0) }.into();
         }
         Equation { across: across.into(), down: down.into(), start }

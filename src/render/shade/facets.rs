@@ -30,6 +30,7 @@ pub struct Facets {
 pub struct Spots<S: Simd> {
     /// In view space, on the side that the eye sees, and of unit length.
     pub normal: Vectors<S>,
+    /// A pixel, with the low byte of the item's index in place of its alpha.
     pub color: Ints<S>,
 }
 
@@ -120,6 +121,7 @@ impl Facets {
             Some(colors) => pack(blend(colors, lane, second, third)),
             None => ints(simd, Color(placed.color).pixel() as i32),
         };
+        let color = (color & 0xff_ffff) | (id.item as i32) << 24;
         Spots { normal: if is_back { -normal } else { normal }, color }
     }
 }

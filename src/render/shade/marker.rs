@@ -3,9 +3,9 @@
 //! A mark is either a finished pixel, which is negative or zero, or a positive reference into the tile's [`Facets`].
 
 use super::{Facets, flat};
-use crate::appearance::Color;
+use crate::appearance::{Color, Style};
 use crate::render::lanes::*;
-use crate::render::look::WARNING;
+use crate::render::look::{Look, WARNING};
 use crate::render::rgba::{pack, values};
 use crate::render::scene::{Backs, PacketId, Scene};
 
@@ -31,7 +31,16 @@ pub struct Marker<'a> {
     pub facets: &'a mut Facets,
 }
 
-impl Marker<'_> {
+impl<'a> Marker<'a> {
+    pub fn new(look: &Look, facets: &'a mut Facets) -> Self {
+        let (marking, empty) = match look.style {
+            Style::Studio => (Marking::Smooth, 0),
+            Style::Flat => (Marking::Flat(look.light()), look.empty_pixel() as i32),
+            Style::Wire | Style::Xray => (Marking::Unseen, look.empty_pixel() as i32),
+        };
+        Self { marking, empty, facets }
+    }
+
     /// By how many pixels' worth of its slope a triangle is pushed back.
     #[inline(always)]
     pub fn setback(&self) -> f32 {

@@ -42,7 +42,7 @@ impl<'a> Studio<'a> {
 
     /// Lights the model's spots, and lays them over the ground.
     #[inline(never)]
-    pub fn paint<S: Simd, const N: usize>(
+    pub fn paint<S: Simd>(
         &self,
         simd: S,
         tile: &Tile,
@@ -54,7 +54,7 @@ impl<'a> Studio<'a> {
         kernel!(simd, {
             let mut cursor = Cursor::default();
             for (block, pixels) in pixels.iter_mut().enumerate() {
-                let model = sitter.lit::<S, N>(simd, block, samples, &mut cursor);
+                let model = sitter.lit(simd, block, samples, &mut cursor);
                 *pixels = match model {
                     Some(model) if model.alpha.simd_eq(1.0).all_true() => model.to_pixels(),
                     _ => match (model, self.ground_at(tile.centres(simd, block))) {

@@ -7,11 +7,14 @@ use super::sitter::Sitter;
 use crate::render::lanes::*;
 use crate::render::raster::Samples;
 use crate::render::scene::View;
+use crate::render::shade::Spots;
 use crate::render::surface::CREASE;
 use crate::render::tiles::{BLOCK, neighbours};
 
 /// A step in depth gets a line from the first of these sizes, in pixels, and a full one from the second.
 const STEP: [f32; 2] = [2.5, 7.0];
+/// The same for a step between two items, which cannot be a bend in one surface.
+const LEDGE: [f32; 2] = [0.2, 0.6];
 /// The cosine of the bend between pixels at which a line begins. At the crease angle it is full.
 const BEND: f32 = 0.92;
 /// How much darker a sample is on a silhouette, and on a crease.
@@ -28,46 +31,65 @@ pub fn outline<S: Simd, const N: usize>(
     sample: usize,
 ) -> Floats<S> {
     let [left, right, above, below] = neighbours(block);
-    let nearness_in = |block: usize| &samples.block::<N>(block)[sample].nearness;
-    let (own, normal) = (nearness_in(block).load(simd), sitter.spots::<S, N>(simd, block, sample).normal);
-
-    let per_pixel = view.nearness_of_a_pixel(own).recip();
+    let own = Seen::new::<N>(simd, samples, sitter, block, sample);
     let beside = [
-        nearness_in(left).load(simd).slide_within_blocks::<{ BLOCK - 1 }>(own),
-        own.slide_within_blocks::<1>(nearness_in(right).load(simd)),
+        Seen::new::<N>(simd, samples, sitter, left, sample).slid::<false, { BLOCK - 1 }>(&own),
+        own.slid::<false, 1>(&Seen::new::<N>(simd, samples, sitter, right, sample)),
     ];
     let over = [
-        nearness_in(above).load(simd).slide::<{ LANES - BLOCK }>(own),
-        own.slide::<BLOCK>(nearness_in(below).load(simd)),
+        Seen::new::<N>(simd, samples, sitter, above, sample).slid::<true, { LANES - BLOCK }>(&own),
+        own.slid::<true, BLOCK>(&Seen::new::<N>(simd, samples, sitter, below, sample)),
     ];
-    let steps = [step(own, beside) * per_pixel, step(own, over) * per_pixel];
-    let silhouette = ramp(steps[0].max(steps[1]), STEP);
-
-    let (right, below) =
-        (sitter.spots::<S, N>(simd, right, sample).normal, sitter.spots::<S, N>(simd, below, sample).normal);
-    let right = Vectors {
-        x: normal.x.slide_within_blocks::<1>(right.x),
-        y: normal.y.slide_within_blocks::<1>(right.y),
-        z: normal.z.slide_within_blocks::<1>(right.z),
-    };
-    let below = Vectors {
-        x: normal.x.slide::<BLOCK>(below.x),
-        y: normal.y.slide::<BLOCK>(below.y),
-        z: normal.z.slide::<BLOCK>(below.z),
-    };
-    // Only the near side of a step gets a line.
-    let across = ramp(normal.dot(right), [BEND, CREASE]) * ramp(steps[0], [-STEP[1], -STEP[0]]);
-    let down = ramp(normal.dot(below), [BEND, CREASE]) * ramp(steps[1], [-STEP[1], -STEP[0]]);
-    (silhouette * DARKNESS[0]).max(across.max(down) * DARKNESS[1])
+    let per_pixel = view.nearness_of_a_pixel(own.nearness).recip();
+    darkness(&own, &beside, per_pixel).max(darkness(&own, &over, per_pixel))
 }
 
-/// How far a sample stands in front of the line between its two neighbours; negative if behind. Nearness is linear
-/// across a flat face, so this is zero there. On a curved one it grows with the slope, which is allowed for.
+/// How much darker samples are for what their neighbours along one axis show.
 #[inline(always)]
-fn step<S: Simd>(own: Floats<S>, [before, after]: [Floats<S>; 2]) -> Floats<S> {
-    let (first, second) = (own - before, own - after);
-    let allowance = first.abs().min(second.abs()) * 3.0;
-    ((first + second).abs() - allowance).max(0.0).copysign(first + second)
+fn darkness<S: Simd>(own: &Seen<S>, [before, after]: &[Seen<S>; 2], per_pixel: Floats<S>) -> Floats<S> {
+    // How far a sample stands in front of the line between its neighbours. Nearness is linear across a flat face, so
+    // this is zero there. On a curved one it grows with the slope, which is allowed for.
+    let (first, second) = ((own.nearness - before.nearness) * per_pixel, (own.nearness - after.nearness) * per_pixel);
+    let (step, allowance) = (first + second, first.abs().min(second.abs()) * 3.0);
+    let silhouette = ramp(step - allowance, STEP);
+
+    // Only the near side of a step gets a line.
+    let crease = ramp(own.normal.dot(after.normal), [BEND, CREASE]) * ramp(step + allowance, [-STEP[1], -STEP[0]]);
+    let same_item = own.item.simd_eq(before.item) & own.item.simd_eq(after.item);
+    let parallel = own.normal.dot(before.normal).min(own.normal.dot(after.normal)).simd_gt(BEND);
+    let ledge = (parallel & !same_item).select(ramp(step, LEDGE), floats(step.simd, 0.0));
+    (silhouette * DARKNESS[0]).max(crease.max(ledge) * DARKNESS[1])
+}
+
+/// What one sample of each pixel in a block shows.
+struct Seen<S: Simd> {
+    nearness: Floats<S>,
+    normal: Vectors<S>,
+    item: Ints<S>,
+}
+
+impl<S: Simd> Seen<S> {
+    #[inline(always)]
+    fn new<const N: usize>(simd: S, samples: &Samples, sitter: &Sitter, block: usize, sample: usize) -> Self {
+        let Spots { normal, color } = sitter.spots::<S, N>(simd, block, sample);
+        Self { nearness: samples.block::<N>(block)[sample].nearness.load(simd), normal, item: color >> 24 }
+    }
+
+    /// The block that starts `BY` lanes into this one and runs on into the next, which is below it or else beside it.
+    #[inline(always)]
+    fn slid<const BELOW: bool, const BY: usize>(&self, next: &Self) -> Self {
+        macro_rules! slid {
+            ($($field:ident).+) => {
+                if BELOW {
+                    self.$($field).+.slide::<BY>(next.$($field).+)
+                } else {
+                    self.$($field).+.slide_within_blocks::<BY>(next.$($field).+)
+                }
+            };
+        }
+        let normal = Vectors { x: slid!(normal.x), y: slid!(normal.y), z: slid!(normal.z) };
+        Self { nearness: slid!(nearness), normal, item: slid!(item) }
+    }
 }
 
 /// 0 at the first limit and 1 at the second.

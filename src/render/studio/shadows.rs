@@ -19,6 +19,8 @@ const TEXELS: f64 = 256.0;
 const BORDER: f64 = 16.0;
 /// A patch is made of squares this many texels wide, so that a row of the wider ones is whole vectors too.
 const SQUARE: usize = 2 * LANES;
+/// No sound camera needs a longer patch.
+const MOST_SQUARES: usize = 32;
 
 #[derive(Default)]
 pub struct Shadows {
@@ -61,7 +63,11 @@ impl Patch {
             0.0, 0.0, -f64::from(1.0 + GROUND) / room.high.z, GROUND.into(),
             0.0, 0.0, 0.0, 1.0,
         );
-        Self { corner, size: [0, 1].map(|axis| ((end(axis) - start(axis)) as usize).max(1) * SQUARE), from_floor }
+        Self {
+            corner,
+            size: [0, 1].map(|axis| ((end(axis) - start(axis)) as usize).clamp(1, MOST_SQUARES) * SQUARE),
+            from_floor,
+        }
     }
 }
 

@@ -193,13 +193,7 @@ impl Sitter {
 
     /// The lit model in a block, unless it is not there. Blocks are asked for in order, with one `cursor`.
     #[inline(always)]
-    pub fn lit<S: Simd, const N: usize>(
-        &self,
-        simd: S,
-        block: usize,
-        samples: &Samples,
-        cursor: &mut Cursor,
-    ) -> Option<Rgba<S>> {
+    pub fn lit<S: Simd>(&self, simd: S, block: usize, samples: &Samples, cursor: &mut Cursor) -> Option<Rgba<S>> {
         let (zero, first) = (floats(simd, 0.0), cursor.portion);
         let mut sum = Rgba { color: Vectors::splat(simd, [0.0; 3]), alpha: zero };
         while let Some(portion) = self.portions.get(cursor.portion).filter(|portion| portion.block == block) {
@@ -210,10 +204,10 @@ impl Sitter {
         if cursor.portion == first {
             return None;
         }
-        for layer in samples.block::<N>(block) {
-            sum.alpha += layer.mark.load(simd).simd_gt(0).select(floats(simd, 1.0 / N as f32), zero);
+        for layer in samples.layers(block) {
+            sum.alpha += layer.mark.load(simd).simd_gt(0).select(floats(simd, 1.0), zero);
         }
-        Some(sum)
+        Some(Rgba { alpha: sum.alpha * (samples.count as f32).recip(), ..sum })
     }
 }
 

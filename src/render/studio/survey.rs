@@ -77,7 +77,7 @@ impl Surveyor {
             }
             let mut marker = Marker { marking: Marking::Nothing, empty: 0, facets: &mut Facets::default() };
             dispatch!(level, simd => {
-                raster.draw::<_, MOST>(simd, scene, &tile, &mut marker);
+                raster.draw(simd, scene, &tile, MOST, &mut marker);
                 take_moments(simd, raster, &scene.pass.view, moments);
                 mosaic.put(&tile, moments);
             });

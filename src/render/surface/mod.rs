@@ -17,6 +17,7 @@ use crate::geometry::{Bounds, Mesh, Point};
 use bundle::Hull;
 use normals::Normals;
 use rayon::prelude::*;
+use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 /// Fewer packets than this are not worth waking a thread for.
@@ -92,6 +93,12 @@ impl Surface {
     /// Whether the backs of its faces can only be seen from inside it.
     pub(super) fn is_solid(&self) -> bool {
         *self.solid.get_or_init(|| solid::is_solid(&self.mesh))
+    }
+}
+
+impl fmt::Debug for Surface {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "Surface({} triangles)", self.mesh.triangles.len())
     }
 }
 

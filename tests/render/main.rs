@@ -1,0 +1,89 @@
+//! The renderer, from draw lists to pixels. Expected values come from arithmetic, or from casting rays.
+
+mod faces;
+mod lines;
+mod properties;
+mod studio;
+
+use armini::appearance::{Background, Color, Projection, Style};
+use armini::geometry::{Bounds, Mesh, Point, Transform, Vector, shapes};
+use armini::render::{Camera, DrawList, Image, Item, Look, Renderer, Stage, Surface};
+use std::sync::Arc;
+
+const WHITE: Color = Color::hex(0xffffff);
+const RED: Color = Color::hex(0xff0000);
+const BLUE: Color = Color::hex(0x0000ff);
+const BLACK: Color = Color::hex(0x000000);
+
+/// Faces at half their colour on black, with one sample a pixel.
+const PLAIN: Look = Look {
+    style: Style::Flat,
+    background: Background::Solid(BLACK),
+    shading: 0.0,
+    antialias: false,
+    back_faces: false,
+};
+
+/// A camera that looks at the origin with a field of 90°, so that Zs is half the picture's height.
+fn camera(eye: [f64; 3]) -> Camera {
+    let (target, up) = (Point::origin(), Vector::y());
+    Camera { eye: eye.into(), target, up, fov: 90.0, projection: Projection::Perspective, shift: Default::default() }
+}
+
+/// One face, with its corners counter-clockwise.
+fn face(corners: &[[f64; 3]]) -> Mesh {
+    let mut mesh = Mesh { positions: corners.iter().map(|&corner| corner.into()).collect(), ..Mesh::default() };
+    mesh.add_face(&(0..corners.len() as u32).collect::<Vec<_>>()).ok().expect("the outline does not cross itself");
+    mesh
+}
+
+/// A square that faces +Z.
+fn square(half: f64, z: f64) -> Mesh {
+    face(&[[-half, -half, z], [half, -half, z], [half, half, z], [-half, half, z]])
+}
+
+fn item(mesh: impl Into<Arc<Mesh>>, color: Color) -> Item {
+    let surface = Arc::new(Surface::new(mesh.into()));
+    Item { surface, transform: Transform::identity(), color, two_sided: false, highlight: 0.0 }
+}
+
+/// A shape stretched to fill the box between two corners.
+fn filling(shape: &Arc<Mesh>, low: [f64; 3], high: [f64; 3], color: Color) -> Item {
+    let (own, wanted) = (shape.bounds(&Transform::identity()), Bounds { low: low.into(), high: high.into() });
+    let scale = Transform::new_nonuniform_scaling(&wanted.extent().component_div(&own.extent()));
+    let transform = scale.prepend_translation(&-own.centre().coords).append_translation(&wanted.centre().coords);
+    Item { transform, ..item(shape.clone(), color) }
+}
+
+fn block(low: [f64; 3], high: [f64; 3], color: Color) -> Item {
+    filling(&shapes::CUBE, low, high, color)
+}
+
+fn list(items: impl IntoIterator<Item = Item>) -> DrawList {
+    let items: Vec<Item> = items.into_iter().collect();
+    let bounds =
+        items.iter().map(|item| item.surface.mesh().bounds(&item.transform)).fold(Bounds::EMPTY, Bounds::union);
+    DrawList { items, lines: Vec::new(), stage: Stage { bounds, up: Vector::y() } }
+}
+
+fn draw(list: &DrawList, camera: &Camera, look: &Look, size: [usize; 2]) -> Image {
+    let mut image = Image::new(size);
+    Renderer::default().draw(list, camera, look, &mut image);
+    image
+}
+
+/// Alpha, red, green and blue.
+fn at(image: &Image, [x, y]: [usize; 2]) -> [u8; 4] {
+    image.pixels()[y * image.width + x].to_be_bytes()
+}
+
+/// The pixel that shows a point.
+fn showing(image: &Image, camera: &Camera, point: [f64; 3]) -> [u8; 4] {
+    let pixel = camera.lens(image.size()).project(&point.into()).expect("the point is in front of the eye");
+    at(image, [pixel.x as usize, pixel.y as usize])
+}
+
+/// How many pixels are not black.
+fn lit(image: &Image) -> usize {
+    image.pixels().iter().filter(|&&pixel| pixel != BLACK.pixel()).count()
+}

@@ -1,0 +1,98 @@
+//! The `studio` style.
+
+use super::*;
+
+const SIZE: [usize; 2] = [320, 240];
+const GREY: Color = Color::hex(0xa0a0a0);
+
+fn studio(background: Background) -> Look {
+    Look { background, ..Look::default() }
+}
+
+/// The greatest change in red from one pixel to the next, along the middle of a row.
+fn sharpest_step(image: &Image, reach: usize) -> u8 {
+    let red = |x: usize| at(image, [x, image.height / 2])[1];
+    (image.width / 2 - reach..image.width / 2 + reach).map(|x| red(x).abs_diff(red(x + 1))).max().unwrap()
+}
+
+/// The sides of an upright prism of radius 1, with an edge toward +Z.
+fn prism(sides: u32) -> Mesh {
+    let angles = (0..sides).map(|side| f64::from(side) / f64::from(sides) * std::f64::consts::TAU);
+    let positions = angles.flat_map(|angle| [-1.0, 1.0].map(|y| Point::new(angle.sin(), y, angle.cos()))).collect();
+    let mut mesh = Mesh { positions, ..Mesh::default() };
+    (0..sides).for_each(|side| mesh.add_convex_face(&[0, 2, 3, 1].map(|corner| (2 * side + corner) % (2 * sides))));
+    mesh
+}
+
+#[test]
+fn twelve_sides_are_round_and_nine_have_outlined_creases() {
+    let step = |sides| {
+        let image = draw(&list([item(prism(sides), GREY)]), &camera([0.0, 0.0, 2.5]), &Look::default(), SIZE);
+        sharpest_step(&image, 30)
+    };
+    assert!(step(12) <= 3 && step(48) <= 3, "{} and {}", step(12), step(48));
+    assert!(step(9) > 20);
+}
+
+#[test]
+fn a_flat_face_has_no_line_or_mottle_at_any_slope() {
+    for eye in [[0.0, 0.0, 3.0], [2.0, 1.0, 1.0], [-2.5, -0.5, 0.6], [0.3, 2.5, 0.5]] {
+        let image = draw(&list([item(square(2.0, 0.0), GREY)]), &camera(eye), &Look::default(), SIZE);
+        assert!(sharpest_step(&image, 8) <= 1, "from {eye:?}");
+    }
+}
+
+#[test]
+fn every_side_of_a_cube_is_lit_and_differs_from_its_neighbours() {
+    let cube = list([block([-1.0; 3], [1.0; 3], GREY)]);
+    for y in [1.0, -1.0] {
+        let eye = camera([2.5, 2.0 * y, 2.5]);
+        let image = draw(&cube, &eye, &Look::default(), SIZE);
+        let [a, b, c] = [[1.0, 0.0, 0.0], [0.0, y, 0.0], [0.0, 0.0, 1.0]].map(|point| showing(&image, &eye, point)[1]);
+        assert!(a.min(b).min(c) > 70 && a.abs_diff(b).min(b.abs_diff(c)).min(c.abs_diff(a)) >= 5, "{a}, {b}, {c}");
+    }
+}
+
+#[test]
+fn without_shading_a_part_is_a_silhouette_of_its_own_colour() {
+    let look = Look { shading: 0.0, antialias: false, ..studio(Background::Transparent) };
+    for value in (0..=255).step_by(15) {
+        let color = Color([value, 255 - value, value / 3]);
+        let image = draw(&list([block([-1.0; 3], [1.0; 3], color)]), &camera([2.0, 2.0, 3.0]), &look, [60, 60]);
+        let opaque: Vec<u32> = image.pixels().iter().copied().filter(|pixel| pixel >> 24 == 0xff).collect();
+        assert!(opaque.len() > 200 && opaque.iter().all(|&pixel| pixel == color.pixel()));
+    }
+}
+
+#[test]
+fn shadows_fall_away_from_the_light_on_parts_and_on_the_ground() {
+    // The key light is above the viewer's left shoulder, so the roof's shadow falls to the right and away.
+    let (roof, eye) = (block([-0.5, 1.9, -0.5], [0.5, 2.0, 0.5], GREY), camera([0.0, 4.0, 4.0]));
+    let slab = block([-2.0, 0.0, -2.0], [2.0, 0.1, 2.0], GREY);
+    let stage = list([roof.clone(), slab.clone()]).stage;
+    for items in [vec![roof.clone(), slab], vec![roof]] {
+        let image = draw(&DrawList { stage, ..list(items) }, &eye, &studio(Background::Light), SIZE);
+        let [shaded, open] = [1.2, -1.2].map(|x| showing(&image, &eye, [x, 0.1, -0.8])[1]);
+        assert!(shaded + 25 < open, "{shaded} and {open}");
+    }
+}
+
+#[test]
+fn the_ground_fades_into_exactly_the_background() {
+    let (cube, eye) = (list([block([-0.2; 3], [0.2; 3], GREY)]), camera([0.0, 1.0, 2.0]));
+    let corner = |background| at(&draw(&cube, &eye, &studio(background), SIZE), [0, SIZE[1] - 1]);
+    assert_eq!(corner(Background::Solid(Color([1, 130, 254]))), [255, 1, 130, 254]);
+    assert_eq!(corner(Background::Transparent), [0; 4]);
+}
+
+#[test]
+fn the_grid_has_round_spacing_and_passes_through_the_origin() {
+    let stage = |size: f64| Stage { bounds: Bounds { low: Point::origin(), high: [size; 3].into() }, up: Vector::y() };
+    for (size, spacing) in [(1.0, 0.2), (0.03, 0.005), (450.0, 100.0), (7000.0, 1000.0)] {
+        assert!((stage(size).grid_spacing() / spacing - 1.0).abs() < 1e-12, "for {size}");
+    }
+    let eye = Camera { projection: Projection::Orthographic, ..camera([0.0, 1.0, 0.0]) };
+    let image = draw(&DrawList { stage: stage(1.0), ..list([]) }, &eye, &studio(Background::Solid(BLACK)), [201, 201]);
+    let on_line = [0.2, 0.3, 0.4, 0.5].map(|x| showing(&image, &eye, [x, 0.0, 0.5])[1] > 0);
+    assert_eq!(on_line, [true, false, true, false]);
+}
