@@ -90,20 +90,20 @@ fn delays_add_up_to_the_frame_rate() {
 }
 
 #[test]
-fn a_gradient_keeps_its_colours_on_average_and_does_not_shimmer() {
+fn a_gradient_keeps_its_brightness_on_average_and_does_not_shimmer() {
     let ramp = |x: usize, y: usize| [0xff, 60 + 2 * x as u8, 100 + 2 * y as u8, 90];
     let shown = play(&film(3, 25.0, |frame, x, y| {
         u32::from_be_bytes(if x + y == 0 { ramp(frame * 30, 0) } else { ramp(x, y) })
     }));
     assert_eq!(shown[2].0.pixels()[1..], shown[0].0.pixels()[1..]);
     for (left, top) in (1..23).flat_map(|x| (1..15).map(move |y| (4 * x, 4 * y))) {
-        for channel in 1..4 {
-            let error = |index: usize| {
-                let (x, y) = (left + index % 4, top + index / 4);
-                i32::from(shown[0].0.pixels()[y * SIZE[0] + x].to_be_bytes()[channel]) - i32::from(ramp(x, y)[channel])
-            };
-            assert!((0..16).map(error).sum::<i32>().abs() <= 4 * 16, "at {left},{top}");
-        }
+        let brightness =
+            |[_, red, green, blue]: [u8; 4]| 0.3 * f64::from(red) + 0.6 * f64::from(green) + 0.1 * f64::from(blue);
+        let error = |index: usize| {
+            let (x, y) = (left + index % 4, top + index / 4);
+            brightness(shown[0].0.pixels()[y * SIZE[0] + x].to_be_bytes()) - brightness(ramp(x, y))
+        };
+        assert!(((0..16).map(error).sum::<f64>() / 16.0).abs() < 1.5, "at {left},{top}");
     }
 }
 

@@ -33,7 +33,7 @@ fn camera(eye: [f64; 3]) -> Camera {
 /// One face, with its corners counter-clockwise.
 fn face(corners: &[[f64; 3]]) -> Mesh {
     let mut mesh = Mesh { positions: corners.iter().map(|&corner| corner.into()).collect(), ..Mesh::default() };
-    mesh.add_face(&(0..corners.len() as u32).collect::<Vec<_>>()).ok().expect("the outline does not cross itself");
+    mesh.add_face(&(0..corners.len() as u32).collect::<Vec<_>>()).expect("the outline does not cross itself");
     mesh
 }
 
