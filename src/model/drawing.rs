@@ -1,7 +1,7 @@
 //! The numbered points and planes of a classic file, kept so that they can be printed, labelled and checked.
 
 use super::Attachment;
-use crate::diagnostic::{Diagnostic, Source};
+use crate::diagnostic::{Diagnostic, Source, Span};
 use rayon::prelude::*;
 use std::{ops::Range, sync::Arc};
 
@@ -14,49 +14,73 @@ pub struct Drawing {
     pub table: Arc<Table>,
 }
 
-/// The part of a drawing that stays the same wherever it is included. Both lists are in order of id.
+/// The part of a drawing that stays the same wherever it is included. Its lists are in order of id.
 pub struct Table {
     pub source: Arc<Source>,
     pub point_ids: Vec<u64>,
-    pub planes: Vec<Plane>,
-    /// The points of every plane, as written, by their place in `point_ids`.
-    pub corners: Vec<u32>,
+    pub plane_ids: Vec<u64>,
+    pub planes: Planes,
+    pub two_sided: Vec<bool>,
 }
 
-pub struct Plane {
-    pub id: u64,
-    /// Its share of [`Table::corners`].
-    pub corners: Range<u32>,
-    /// The bytes of the source that list them.
-    pub written: Range<u32>,
-    pub two_sided: bool,
+/// The points of each plane, as written, by their place among the points. There may be millions, so they share one list.
+#[derive(Default)]
+pub struct Planes {
+    corners: Vec<u32>,
+    /// For each plane, where its corners end, and the bytes of the source that list them.
+    entries: Vec<(u32, Range<u32>)>,
+}
+
+impl Planes {
+    pub fn push(&mut self, corners: &[u32], written: Range<usize>) {
+        self.corners.extend(corners);
+        self.entries.push((self.corners.len() as u32, written.start as u32..written.end as u32));
+    }
+
+    pub fn append(&mut self, more: Self) {
+        let before = self.corners.len() as u32;
+        self.entries.extend(more.entries.into_iter().map(|(end, written)| (before + end, written)));
+        self.corners.extend(more.corners);
+    }
+
+    pub fn count(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn triangle_count(&self) -> usize {
+        self.corners.len().saturating_sub(2 * self.count())
+    }
+
+    pub fn corners(&self, plane: usize) -> &[u32] {
+        let start = plane.checked_sub(1).map_or(0, |before| self.entries[before].0);
+        &self.corners[start as usize..self.entries[plane].0 as usize]
+    }
+
+    pub fn written<'a>(&self, plane: usize, file: Span<'a>) -> Span<'a> {
+        let bytes = &self.entries[plane].1;
+        file.slice(bytes.start as usize..bytes.end as usize)
+    }
 }
 
 impl Table {
-    pub fn corners_of(&self, plane: &Plane) -> &[u32] {
-        &self.corners[plane.corners.start as usize..plane.corners.end as usize]
-    }
-
     /// A warning for each plane that is wound against most of the planes that it is joined to.
     pub fn miswound(&self) -> impl Iterator<Item = Diagnostic> + '_ {
         self.minority().into_iter().map(|plane| {
-            let plane = &self.planes[plane];
-            let corners = self.corners_of(plane);
+            let (id, corners) = (self.plane_ids[plane], self.planes.corners(plane));
             let reversed = corners[..1].iter().chain(corners[1..].iter().rev());
             let ids: Vec<_> = reversed.map(|&corner| self.point_ids[corner as usize].to_string()).collect();
-            let written = self.source.span().slice(plane.written.start as usize..plane.written.end as usize);
-            let message =
-                format!("plane {} is wound against its neighbours, so it shows from the wrong side", plane.id);
-            written.error(message).warning().hint(format!("write {}={}", plane.id, ids.join(",")))
+            let written = self.planes.written(plane, self.source.span());
+            let message = format!("plane {id} is wound against its neighbours, so it shows from the wrong side");
+            written.error(message).warning().hint(format!("write {id}={}", ids.join(",")))
         })
     }
 
     /// Splits each joined patch into the planes wound one way and the other, and returns the smaller halves.
     fn minority(&self) -> Vec<usize> {
         let joins = self.joins();
-        let mut flipped = vec![None; self.planes.len()];
+        let mut flipped = vec![None; self.planes.count()];
         let mut minority = Vec::new();
-        for seed in 0..self.planes.len() {
+        for seed in 0..self.planes.count() {
             if flipped[seed].is_some() {
                 continue;
             }
@@ -81,9 +105,9 @@ impl Table {
 
     /// Each plane with each neighbour that alone shares an edge with it, and whether both run that edge the same way.
     fn joins(&self) -> Vec<(u32, u32, bool)> {
-        let mut edges = Vec::with_capacity(self.corners.len());
-        for (index, plane) in self.planes.iter().enumerate().filter(|(_, plane)| !plane.two_sided) {
-            let corners = self.corners_of(plane);
+        let mut edges = Vec::with_capacity(self.planes.corners.len());
+        for index in (0..self.planes.count()).filter(|&plane| !self.two_sided[plane]) {
+            let corners = self.planes.corners(index);
             let sides = corners.iter().zip(corners.iter().cycle().skip(1));
             edges.extend(sides.map(|(&from, &to)| ([from.min(to), from.max(to)], index as u32, from < to)));
         }

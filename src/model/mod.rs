@@ -13,7 +13,7 @@ mod settings;
 mod tree;
 
 pub use body::{Attachment, Form, Part, Rope, Skin, Trace, palette};
-pub use drawing::{Drawing, Plane, Table};
+pub use drawing::{Drawing, Planes, Table};
 pub use joint::{Drive, Joint, JointKind, Object, Range};
 pub use links::Link;
 pub use movement::{Key, Loop, Motion, Pose};

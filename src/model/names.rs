@@ -86,6 +86,11 @@ impl Directory {
         self.find(name, "joint", &[&self.joints, &self.objects, &self.descs], &self.joints)
     }
 
+    /// Whether anything answers to a name. Unlike a look-up that fails, it does not search for a near spelling.
+    pub fn knows(&self, name: &str) -> bool {
+        [&self.objects, &self.joints, &self.descs].iter().any(|names| names.folded.contains_key(&name.to_lowercase()))
+    }
+
     /// A joint that moves, by its own name alone.
     pub fn moving_joint(&self, name: &str) -> Option<ObjectId> {
         self.joints.get(name)

@@ -78,15 +78,15 @@ impl Marks {
                 tags.write(spots, |point| format!("{prefix}{}", table.point_ids[point]), POINT_COLOR, false);
             }
             if self.planes {
-                let centres = table.planes.iter().map(|plane| {
-                    let corners = table.corners_of(plane);
+                let centres = (0..table.planes.count()).map(|plane| {
+                    let corners = table.planes.corners(plane);
                     Point::from(
                         corners.iter().map(|&corner| world(corner as usize).coords).sum::<Vector>()
                             / corners.len() as f64,
                     )
                 });
                 let spots = tags.spots(centres, is_in_sight);
-                tags.write(spots, |plane| format!("{prefix}{}", table.planes[plane].id), PLANE_COLOR, true);
+                tags.write(spots, |plane| format!("{prefix}{}", table.plane_ids[plane]), PLANE_COLOR, true);
             }
         }
     }

@@ -48,15 +48,15 @@ impl<'a> Document<'a> {
         let mut document = Self { sections: Vec::new(), lost_section: false };
         let mut known = HashMap::default();
         let mut is_open = false;
-        for line in lines::read(file.slice(file.narrow(first).range().start..), report).into_iter().flatten() {
+        lines::read(file.slice(file.narrow(first).range().start..), report, |line, report| {
             match (line, document.sections.last_mut().filter(|_| is_open)) {
-                (Line::Header(_), _) if report.is_full() => break,
+                (Line::Header(_), _) if report.is_full() => {}
                 (Line::Header(header), _) => is_open = document.open(header.within(file), file, &mut known, report),
                 (Line::Entry(entry), Some(section)) => section.entries.push(entry),
                 (Line::Broken, Some(section)) => section.broken_lines += 1,
                 (_, None) => {}
             }
-        }
+        });
         if report.is_full() { Err(Diagnostic::echo()) } else { Ok(document) }
     }
 
@@ -209,7 +209,8 @@ impl<'a> Fields<'a> {
 
     /// A key's value as `read` makes it, unless it is absent or has a fault.
     pub fn read<T>(&mut self, key: &str, report: &mut Report, read: impl FnOnce(Span<'a>) -> Checked<T>) -> Option<T> {
-        let value = report.take(read(self.get(key)?));
+        let written = self.get(key)?;
+        let value = if report.is_full() { None } else { report.take(read(written)) };
         self.is_damaged |= value.is_none();
         value
     }

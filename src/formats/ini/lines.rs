@@ -6,7 +6,6 @@ use crate::expression::quoted_length;
 use ini::{Ini, ParseOption};
 use rayon::prelude::*;
 use std::borrow::Cow;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// Bytes of the file. Millions are held at once, so they are smaller than a [`Span`].
 #[derive(Clone, Copy)]
@@ -31,28 +30,32 @@ pub enum Line {
     Broken,
 }
 
-/// Reads pieces on all threads, and gives up on those after one that is full of errors.
-pub fn in_parallel<P: Send, T: Send>(
-    pieces: Vec<P>,
+/// Reads pieces on all threads and hands the results to `take` in order, until the report is full. It goes a wave at a
+/// time, so that the results of one wave make room for the next.
+pub fn in_parallel<P: Sync, T: Send>(
+    pieces: &[P],
     report: &mut Report,
-    read: impl Fn(P, &mut Report) -> T + Sync,
-) -> Vec<T> {
-    let first_full = AtomicUsize::new(usize::MAX);
-    let read = |(index, piece): (usize, P)| {
-        let mut report = Report::default();
-        let result = (index < first_full.load(Relaxed)).then(|| read(piece, &mut report))?;
-        if report.is_full() {
-            first_full.fetch_min(index, Relaxed);
+    read: impl Fn(&P, &mut Report) -> T + Sync,
+    mut take: impl FnMut(T, &mut Report),
+) {
+    for wave in pieces.chunks(16 * rayon::current_num_threads()) {
+        let read = |piece| {
+            let mut found = Report::default();
+            (read(piece, &mut found), found)
+        };
+        for (result, found) in wave.par_iter().map(read).collect::<Vec<_>>() {
+            report.absorb(found);
+            if report.is_full() {
+                return;
+            }
+            take(result, report);
         }
-        Some((result, report))
-    };
-    let results: Vec<_> = pieces.into_par_iter().enumerate().map(read).collect();
-    results.into_iter().flatten().map(|(result, found)| (report.absorb(found), result).1).collect()
+    }
 }
 
-/// The lines of `text`, in runs.
-pub fn read(text: Span, report: &mut Report) -> Vec<Vec<Line>> {
-    const PIECE: usize = 1 << 18;
+/// Hands each line of `text` to `take`.
+pub fn read(text: Span, report: &mut Report, mut take: impl FnMut(Line, &mut Report)) {
+    const PIECE: usize = 1 << 16;
     let mut pieces = Vec::new();
     let mut rest = text;
     while !rest.is_empty() {
@@ -61,7 +64,7 @@ pub fn read(text: Span, report: &mut Report) -> Vec<Vec<Line>> {
         pieces.push(rest.slice(..end));
         rest = rest.slice(end..);
     }
-    in_parallel(pieces, report, |piece, report| {
+    let read = |piece: &Span, report: &mut Report| {
         let mut lines = Vec::new();
         for line in piece.text.split('\n').map(|line| piece.narrow(line).trimmed()) {
             if report.is_full() {
@@ -70,7 +73,8 @@ pub fn read(text: Span, report: &mut Report) -> Vec<Vec<Line>> {
             lines.extend(read_line(line, report));
         }
         lines
-    })
+    };
+    in_parallel(&pieces, report, read, |lines, report| lines.into_iter().for_each(|line| take(line, report)));
 }
 
 fn read_line(line: Span, report: &mut Report) -> Option<Line> {

@@ -45,14 +45,14 @@ impl Reader<'_, '_> {
 
     fn named_link(&self, Entry { key, value }: Entry) -> Checked<Link> {
         let follower = self.joint(&values::name(key), key)?;
-        let is_one_name = value.starts_with('"') && self.names.joint(&values::text(value)).is_ok();
+        let is_one_name = value.starts_with('"') && self.names.knows(&values::text(value));
         let text =
             if is_one_name { value.narrow(value.text.trim_end_matches([',', ' '])) } else { values::bare(value) };
         let formula = expression::parse(text, |name, written| match self.params.get(name, written) {
             Some(number) => number.map(|number| Some(Term::Number(number))),
             None if name.eq_ignore_ascii_case("pi") && self.names.moving_joint(name).is_none() => Ok(None),
             None => self.joint(name, written).map(|id| Some(Term::Variable(id))).map_err(|fault| {
-                let is_unknown = fault.severity() == Severity::Error && fault.message().starts_with("there is no");
+                let is_unknown = fault.severity() == Severity::Error && !self.names.knows(name);
                 if is_unknown { self.unknown_in_formula(name, written, text) } else { fault }
             }),
         })?;

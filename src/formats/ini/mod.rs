@@ -86,13 +86,12 @@ impl Reader<'_, '_> {
     }
 
     fn look_up(&self, name: &str, written: Span, find: fn(&Directory, &str) -> Checked<ObjectId>) -> Checked<ObjectId> {
-        if self.load.report.is_full() {
+        let is_damaged =
+            |host: &str| self.names.knows(host) && self.names.object(host).is_ok_and(|id| self.damaged.contains(&id));
+        let may_be_lost = self.lost_section || name.match_indices('.').take(4).any(|(dot, _)| is_damaged(&name[..dot]));
+        if self.load.report.is_full() || (may_be_lost && !self.names.knows(name)) {
             return Err(Diagnostic::echo());
         }
-        find(&self.names, name).map_err(|fault| {
-            let is_damaged = |host: &str| self.names.object(host).is_ok_and(|id| self.damaged.contains(&id));
-            let is_in_broken_include = name.match_indices('.').take(4).any(|(dot, _)| is_damaged(&name[..dot]));
-            if self.lost_section || is_in_broken_include { Diagnostic::echo() } else { fault.at(&written.place()) }
-        })
+        find(&self.names, name).map_err(|fault| fault.at(&written.place()))
     }
 }

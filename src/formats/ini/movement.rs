@@ -77,14 +77,13 @@ impl Reader<'_, '_> {
             return Err(key.error("a motion's times start from 0"));
         }
         let find = |written: Span| {
-            let found = poses.find(&values::name(written), "pose").map_err(|fault| fault.at(&written.place()));
-            found.map_err(|fault| {
-                if self.lost_section || (written.contains('.') && !self.damaged.is_empty()) {
-                    Diagnostic::echo()
-                } else {
-                    fault
-                }
-            })
+            let (name, may_be_lost) =
+                (values::name(written), self.lost_section || (written.contains('.') && !self.damaged.is_empty()));
+            if may_be_lost {
+                poses.get(&name).ok_or_else(Diagnostic::echo)
+            } else {
+                poses.find(&name, "pose").map_err(|fault| fault.at(&written.place()))
+            }
         };
         let poses = values::names(value, |name| poses.get(name).is_some())
             .into_iter()
@@ -104,10 +103,8 @@ impl Reader<'_, '_> {
         });
         let length =
             fields.get("Length").and_then(|value| self.take(self.params.number_within(value, "Length", 0.0..=1e15)));
-        let written = fields
-            .get("Free")
-            .map(|value| values::names(value, |name| self.names.joint(name).is_ok()))
-            .unwrap_or_default();
+        let written =
+            fields.get("Free").map(|value| values::names(value, |name| self.names.knows(name))).unwrap_or_default();
         let free = written
             .into_iter()
             .filter_map(|joint| Some((self.take(self.joint(&values::name(joint), joint))?, joint.place())))
@@ -118,8 +115,9 @@ impl Reader<'_, '_> {
 
     fn attachment(&self, value: Span, key: &str) -> Checked<Attachment> {
         let items = values::items(value);
-        let names_object =
-            items.first().is_some_and(|&first| self.params.evaluate(first).is_err() && self.object(first).is_ok());
+        let names_object = items
+            .first()
+            .is_some_and(|&first| self.names.knows(&values::name(first)) && self.params.evaluate(first).is_err());
         match items.len() {
             3 if !names_object => Ok(Attachment { object: None, point: self.point(&items)? }),
             4 => Ok(Attachment { object: Some(self.object(items[0])?), point: self.point(&items[1..])? }),

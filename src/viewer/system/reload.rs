@@ -129,7 +129,7 @@ impl Reloader {
         const QUICKLY_CHECKED: usize = 20_000;
         let scene = mechanism.map(|mechanism| Arc::new(Scene::new(mechanism, self.scene.as_deref())));
         if let Some(model) = scene.as_ref().map(|scene| &scene.mechanism.model)
-            && model.drawings.iter().all(|drawing| drawing.table.planes.len() < QUICKLY_CHECKED)
+            && model.drawings.iter().all(|drawing| drawing.table.planes.count() < QUICKLY_CHECKED)
         {
             model.check_winding(&mut report);
         }

@@ -9,7 +9,7 @@ use crate::formats::ini::lines::in_parallel;
 use crate::formats::ini::objects::Written;
 use crate::formats::ini::settings::Winding;
 use crate::geometry::{Frame, Mesh, Transform};
-use crate::model::{Attachment, Drawing, Form, Part, Plane, Skin, Table, Tree};
+use crate::model::{Drawing, Form, Part, Skin, Table, Tree};
 use std::{collections::BTreeMap, sync::Arc};
 
 /// The colour of a plane that no object lists.
@@ -40,67 +40,70 @@ impl Reader<'_, '_> {
         let movers = self.owners("Points", &lists.points, &classic.point_ids, objects, tree);
         let planes = if self.load.report.error_count() == errors { &lists.planes[..] } else { &[] };
         let painters = self.owners("Planes", planes, &classic.plane_ids, objects, tree);
-        let attach = |(&(point, _), mover): (&(_, _), &Option<u32>)| {
-            let object = mover.map(|mover| mover as usize);
-            Attachment { object, point: object.map_or(point, |object| rest[object].inverse_transform_point(&point)) }
-        };
-        let points: Vec<_> = classic.points.iter().zip(&movers).map(attach).collect();
+        for (point, mover) in classic.points.iter_mut().zip(&movers) {
+            point.object = mover.map(|mover| mover as usize);
+            point.point = point.object.map_or(point.point, |object| rest[object].inverse_transform_point(&point.point));
+        }
         let paint = |painter: Option<u32>| {
             painter.map_or((UNLISTED, false), |id| (objects[id as usize].color, objects[id as usize].two_sided))
         };
-
-        let mut groups: BTreeMap<Group, Vec<u32>> = BTreeMap::new();
-        for (index, (plane, painter)) in classic.planes.iter_mut().zip(painters).enumerate() {
-            plane.two_sided = paint(painter).1;
-            let mut moving = corners_of(&classic.corners, plane).iter().map(|&corner| movers[corner as usize]);
-            if let Some(first) = moving.next() {
-                let mover = moving.all(|mover| mover == first).then_some(first);
-                groups.entry(Group { painter, mover }).or_default().push(index as u32);
-            }
-        }
-        let winding = self.winding;
-        let meshes = in_parallel(groups.into_iter().collect(), &mut self.load.report, |(group, planes), report| {
-            let (mut mesh, used) = classic.mesh(&planes, winding, group, paint(group.painter).0, report);
-            let corners = used.iter().map(|&point| points[point as usize]);
-            if group.mover.is_none() {
-                return (group, mesh, corners.collect());
-            }
-            mesh.positions = corners.map(|corner| corner.point).collect();
-            (group, mesh, Vec::new())
-        });
-        for (group, mesh, corners) in meshes {
+        let two_sided = painters.iter().map(|&painter| paint(painter).1).collect();
+        let (groups, winding) = (classic.group(painters, movers), self.winding);
+        let build = |(group, planes): &(Group, Vec<u32>), report: &mut Report| {
+            (
+                *group,
+                classic.mesh(planes, winding, group.mover.is_none().then_some(rest), paint(group.painter).0, report),
+            )
+        };
+        in_parallel(&groups, &mut self.load.report, build, |(group, (mesh, used)), _| {
             let ((color, two_sided), mesh) = (paint(group.painter), Arc::new(mesh));
             let object = group.mover.unwrap_or(group.painter).map(|id| id as usize);
-            match group.mover {
-                Some(_) => self.draft.parts.push(Part {
+            if group.mover.is_some() {
+                self.draft.parts.push(Part {
                     object,
                     mesh,
                     transform: Transform::identity(),
                     form: Form::Other,
                     color,
                     two_sided,
-                }),
-                None => self.draft.skins.push(Skin { object, mesh, corners, mirrored: false, color, two_sided }),
+                });
+            } else {
+                let corners = used.iter().map(|&point| classic.points[point as usize]).collect();
+                self.draft.skins.push(Skin { object, mesh, corners, mirrored: false, color, two_sided });
             }
-        }
-        let source = classic.file.place().source;
-        let table =
-            Table { source, point_ids: classic.point_ids.sorted, planes: classic.planes, corners: classic.corners };
+        });
+        let Classic { file, point_ids, points, plane_ids, planes, .. } = classic;
+        let table = Table {
+            source: file.place().source,
+            point_ids: point_ids.sorted,
+            plane_ids: plane_ids.sorted,
+            planes,
+            two_sided,
+        };
         self.draft.drawings.insert(0, Drawing { prefix: String::new(), points, table: Arc::new(table) });
     }
 }
 
-fn corners_of<'a>(corners: &'a [u32], plane: &Plane) -> &'a [u32] {
-    &corners[plane.corners.start as usize..plane.corners.end as usize]
-}
-
 impl Classic<'_> {
-    /// The mesh of some planes at rest, and the point that each of its positions is.
+    fn group(&self, painters: Vec<Option<u32>>, movers: Vec<Option<u32>>) -> Vec<(Group, Vec<u32>)> {
+        let mut groups: BTreeMap<Group, Vec<u32>> = BTreeMap::new();
+        for (plane, painter) in painters.into_iter().enumerate() {
+            let mut moving = self.planes.corners(plane).iter().map(|&corner| movers[corner as usize]);
+            if let Some(first) = moving.next() {
+                let mover = moving.all(|mover| mover == first).then_some(first);
+                groups.entry(Group { painter, mover }).or_default().push(plane as u32);
+            }
+        }
+        groups.into_iter().collect()
+    }
+
+    /// The mesh of some planes, and the point that each of its positions is. It is in the frame of the object that
+    /// moves them or, if they stretch, in the world with the objects at `rest`.
     fn mesh(
         &self,
         planes: &[u32],
         winding: Winding,
-        group: Group,
+        rest: Option<&[Frame]>,
         color: Color,
         report: &mut Report,
     ) -> (Mesh, Vec<u32>) {
@@ -108,12 +111,13 @@ impl Classic<'_> {
         let mut places = foldhash::HashMap::default();
         let mut corners = Vec::new();
         mesh.triangles.reserve(planes.len());
-        for plane in planes.iter().map(|&plane| &self.planes[plane as usize]) {
+        for plane in planes.iter().map(|&plane| plane as usize) {
             corners.clear();
-            corners.extend(corners_of(&self.corners, plane).iter().map(|&point| {
-                *places.entry(point).or_insert_with(|| {
-                    used.push(point);
-                    mesh.positions.push(self.points[point as usize].0);
+            corners.extend(self.planes.corners(plane).iter().map(|&index| {
+                *places.entry(index).or_insert_with(|| {
+                    let point = self.points[index as usize];
+                    used.push(index);
+                    mesh.positions.push(rest.map_or(point.point, |rest| point.to_world(rest)));
                     used.len() as u32 - 1
                 })
             }));
@@ -129,20 +133,20 @@ impl Classic<'_> {
             {
                 continue;
             }
-            if group.mover.is_none() {
+            if rest.is_some() {
                 // At rest, a plane that stretches may have any shape.
                 mesh.add_convex_face(&corners);
             } else if !report.is_full() {
-                let written = self.file.slice(plane.written.start as usize..plane.written.end as usize);
+                let written = self.planes.written(plane, self.file);
                 report.add(
                     written
-                        .error(format!("the outline of plane {} crosses itself", plane.id))
+                        .error(format!("the outline of plane {} crosses itself", self.plane_ids.sorted[plane]))
                         .hint("list its points in order, going round one way"),
                 );
             }
         }
-        if used.iter().any(|&point| self.points[point as usize].1.is_some()) {
-            mesh.colors = used.iter().map(|&point| self.points[point as usize].1.unwrap_or(color)).collect();
+        if used.iter().any(|&point| self.colors[point as usize].is_some()) {
+            mesh.colors = used.iter().map(|&point| self.colors[point as usize].unwrap_or(color)).collect();
         }
         (mesh, used)
     }

@@ -24,11 +24,8 @@ impl Reader<'_, '_> {
             let points = fields
                 .read("Points", &mut self.load.report, |value| id_list(value, &classic.point_ids))
                 .unwrap_or_else(|| {
-                    let corners = planes.indices().flat_map(|plane| classic.planes[plane].corners.clone());
-                    corners
-                        .map(|corner| classic.corners[corner as usize] as usize)
-                        .map(|point| point..point + 1)
-                        .collect()
+                    let corners = planes.indices().flat_map(|plane| classic.planes.corners(plane));
+                    corners.map(|&point| point as usize..point as usize + 1).collect()
                 });
             lists.points.push(points);
             lists.planes.push(planes);

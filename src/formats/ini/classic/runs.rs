@@ -9,20 +9,33 @@ pub struct Runs(Vec<Range<usize>>);
 
 impl FromIterator<Range<usize>> for Runs {
     fn from_iter<I: IntoIterator<Item = Range<usize>>>(runs: I) -> Self {
-        let mut runs: Vec<_> = runs.into_iter().collect();
-        runs.sort_unstable_by_key(|run| run.start);
-        runs.dedup_by(|next, kept| {
+        let (mut set, mut tidy_at) = (Self::default(), 4096);
+        for run in runs {
+            set.0.push(run);
+            // The corners of a million planes soon merge into a few runs.
+            if set.0.len() == tidy_at {
+                set.tidy();
+                tidy_at = tidy_at.max(set.0.len() * 2);
+            }
+        }
+        set.tidy();
+        set.0.shrink_to_fit();
+        set
+    }
+}
+
+impl Runs {
+    fn tidy(&mut self) {
+        self.0.sort_unstable_by_key(|run| run.start);
+        self.0.dedup_by(|next, kept| {
             let touches = next.start <= kept.end;
             if touches {
                 kept.end = kept.end.max(next.end);
             }
             touches
         });
-        Self(runs)
     }
-}
 
-impl Runs {
     pub fn count(&self) -> usize {
         self.0.iter().map(ExactSizeIterator::len).sum()
     }

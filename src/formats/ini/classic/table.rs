@@ -8,7 +8,7 @@ use crate::formats::ini::lines::in_parallel;
 use crate::formats::ini::params::Params;
 use crate::formats::ini::{Reader, values};
 use crate::geometry::Point;
-use crate::model::Plane;
+use crate::model::{Attachment, Planes};
 use std::sync::{Mutex, PoisonError};
 
 /// A file's points and planes.
@@ -16,11 +16,11 @@ pub struct Classic<'a> {
     pub file: Span<'a>,
     pub point_ids: Ids,
     /// Not a number where a point has a fault.
-    pub points: Vec<(Point, Option<Color>)>,
+    pub points: Vec<Attachment>,
+    pub colors: Vec<Option<Color>>,
     pub plane_ids: Ids,
     /// A plane that has a fault has no corners.
-    pub planes: Vec<Plane>,
-    pub corners: Vec<u32>,
+    pub planes: Planes,
 }
 
 /// The ids of one section, in order.
@@ -76,49 +76,28 @@ impl Reader<'_, '_> {
         file: Span<'a>,
     ) -> Checked<Classic<'a>> {
         let (point_ids, section) = self.read_ids(document.remove(Kind::Points), "point");
-        let (params, report) = (&self.params, &mut self.load.report);
-        let points = read_entries(section, report, |entries, report| {
-            let broken = (Point::from([f64::NAN; 3]), None);
-            entries
-                .map_while(|entry| {
-                    (!report.is_full()).then(|| report.take(point(params, entry.value)).unwrap_or(broken))
-                })
-                .collect::<Vec<_>>()
+        let (mut points, mut colors) = (Vec::with_capacity(point_ids.sorted.len()), Vec::new());
+        let read = |value: Span, run: &mut Vec<_>, report: &mut Report| {
+            run.push(report.take(point(&self.params, value)).unwrap_or((Point::from([f64::NAN; 3]), None)));
+        };
+        read_values(section, &mut self.load.report, read, |run| {
+            points.extend(run.iter().map(|&(point, _)| Attachment { object: None, point }));
+            colors.extend(run.iter().map(|&(_, color)| color));
         });
-        let points = points.into_iter().flatten().collect();
+
         let (plane_ids, section) = self.read_ids(document.remove(Kind::Planes), "plane");
         let header = section.as_ref().map_or(file, |section| section.header).place();
-        let runs = read_entries(section, &mut self.load.report, |entries, report| {
-            let (mut planes, mut corners) = (Vec::new(), Vec::new());
-            for entry in entries {
-                let first = corners.len();
-                if report.is_full() || report.take(plane(&point_ids, entry.value, &mut corners)).is_none() {
-                    corners.truncate(first);
-                }
-                let written = entry.value.range();
-                planes.push(((corners.len() - first) as u32, written.start as u32..written.end as u32));
-            }
-            (planes, corners)
-        });
+        let mut planes = Planes::default();
+        let read = |value: Span, run: &mut Planes, report: &mut Report| {
+            let corners = report.take(plane(&point_ids, value)).unwrap_or_default();
+            run.push(&corners, value.range());
+        };
+        read_values(section, &mut self.load.report, read, |run| planes.append(run));
         if self.load.report.is_full() {
             return Err(Diagnostic::echo());
         }
-        let (mut planes, mut corners) = (Vec::with_capacity(plane_ids.sorted.len()), Vec::new());
-        for (run, run_corners) in runs {
-            let mut first = corners.len() as u32;
-            for (count, written) in run {
-                planes.push(Plane {
-                    id: plane_ids.sorted[planes.len()],
-                    corners: first..first + count,
-                    written,
-                    two_sided: false,
-                });
-                first += count;
-            }
-            corners.extend(run_corners);
-        }
-        self.load.spent.add(0, corners.len().saturating_sub(2 * planes.len()) as f64, &header)?;
-        Ok(Classic { file, point_ids, points, plane_ids, planes, corners })
+        self.load.spent.add(0, planes.triangle_count() as f64, &header)?;
+        Ok(Classic { file, point_ids, points, colors, plane_ids, planes })
     }
 
     /// Checks a section's keys, and leaves it one entry for each id, in order.
@@ -166,14 +145,24 @@ impl Reader<'_, '_> {
     }
 }
 
-fn read_entries<'a, T: Send>(
-    section: Option<Section<'a>>,
+/// Reads a section's values into runs, on all threads, and hands those to `take` in order.
+fn read_values<R: Default + Send>(
+    section: Option<Section>,
     report: &mut Report,
-    read: impl Fn(&mut dyn Iterator<Item = Entry<'a>>, &mut Report) -> T + Sync,
-) -> Vec<T> {
-    let Some(section) = section else { return Vec::new() };
-    let runs = section.entries.chunks(1 << 14).collect();
-    in_parallel(runs, report, |run, report| read(&mut run.iter().map(|entry| section.entry(entry)), report))
+    read: impl Fn(Span, &mut R, &mut Report) + Sync,
+    mut take: impl FnMut(R),
+) {
+    let Some(section) = section else { return };
+    let read_run = |entries: &&[_], report: &mut Report| {
+        let mut run = R::default();
+        for entry in *entries {
+            if !report.is_full() {
+                read(section.entry(entry).value, &mut run, report);
+            }
+        }
+        run
+    };
+    in_parallel(&section.entries.chunks(1 << 12).collect::<Vec<_>>(), report, read_run, |run, _| take(run));
 }
 
 fn point(params: &Params, value: Span) -> Checked<(Point, Option<Color>)> {
@@ -184,13 +173,10 @@ fn point(params: &Params, value: Span) -> Checked<(Point, Option<Color>)> {
     Ok((position.into(), color.map(|word| params.color_word(word)).transpose()?))
 }
 
-fn plane(points: &Ids, value: Span, corners: &mut Vec<u32>) -> Checked<()> {
+fn plane(points: &Ids, value: Span) -> Checked<Vec<u32>> {
     let items = values::items(value);
     if items.len() < 3 {
         return Err(values::miscount(value, "a plane takes 3 or more points", &items, 3));
     }
-    for item in items {
-        corners.push(points.find(item)? as u32);
-    }
-    Ok(())
+    items.into_iter().map(|item| Ok(points.find(item)? as u32)).collect()
 }
