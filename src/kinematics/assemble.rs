@@ -8,13 +8,14 @@ use crate::model::{Drive, Model};
 
 /// The state that a model starts in.
 pub fn first_state(model: &Model, solver: &Solver, report: &mut Report) -> Option<State> {
-    let first_value = |id: usize| {
-        let joint = model.joint(id);
-        model.ranges[id].clamp(joint.start.as_ref().map(|start| start.0).or(joint.assembled).unwrap_or(0.0))
-    };
+    let first_value = |id: usize| model.ranges[id].clamp(model.joint(id).first_value().unwrap_or(0.0));
     let mut values: Vec<_> = (0..model.objects.len()).map(first_value).collect();
     if model.loops.iter().any(|closed| closed.included) {
         report.take(move_included(model, &mut values))?;
+    }
+    solver.follow(model, &mut values);
+    for system in &solver.systems {
+        system.store(&fit_unwritten(model, system, system.load(&values)), &mut values);
     }
     let state = settle(model, solver, values, report)?;
     let errors = report.error_count();
@@ -66,16 +67,41 @@ pub fn settle(model: &Model, solver: &Solver, mut values: Vec<f64>, report: &mut
     (report.error_count() == errors).then(|| new_state(solver, values))
 }
 
+/// The guess with the free joints that `may_move` set off by up to `size`, within their limits.
+fn scatter(
+    model: &Model,
+    system: &System,
+    guess: &[f64],
+    attempt: usize,
+    size: f64,
+    may_move: impl Fn(usize) -> bool,
+) -> Vec<f64> {
+    let step = nudge(system.free_count(), attempt, size.min(3.0));
+    let allowed = |joint, _, step| if may_move(joint) { system.room(model, guess, joint).clamp(step) } else { 0.0 };
+    system.advanced(guess, &step.map_with_location(allowed))
+}
+
+/// Where only some free joints have a `Start`, those choose the assembly: the others are first fitted to them.
+fn fit_unwritten(model: &Model, system: &System, mut guess: Vec<f64>) -> Vec<f64> {
+    let is_unwritten = |joint: usize| model.joint(system.joints[joint]).first_value().is_none();
+    if !(1..system.free_count()).contains(&(0..system.free_count()).filter(|&joint| is_unwritten(joint)).count()) {
+        return guess;
+    }
+    system.follow(&mut guess);
+    let fit = |attempt| {
+        system.close_with(model, scatter(model, system, &guess, attempt, attempt as f64, is_unwritten), is_unwritten)
+    };
+    // A farther fit must be clearly better.
+    (1..4).map(fit).fold(fit(0), |best, other| if other.1 < best.1 * 0.8 - 1e-9 { other } else { best }).0
+}
+
 /// Tries the guess, and then guesses ever farther from it.
 fn close(model: &Model, system: &System, guess: Vec<f64>) -> Checked<Vec<f64>> {
     let attempts = if system.free_count() > 60 { 3 } else { 40 };
     let mut nearest = (guess.clone(), f64::INFINITY);
     for attempt in 0..attempts {
-        let mut values = guess.clone();
-        let mut step = nudge(system.free_count(), attempt, (attempt as f64 * 0.1).min(3.0));
-        step.iter_mut().enumerate().for_each(|(joint, step)| *step = system.room(model, &guess, joint).clamp(*step));
-        system.advance(&mut values, &step);
-        let (values, gap) = system.close(model, values);
+        let (values, gap) =
+            system.close(model, scatter(model, system, &guess, attempt, attempt as f64 * 0.1, |_| true));
         if gap <= system.tolerance && system.over_limit(model, &values).is_none() {
             return Ok(values);
         }
@@ -114,9 +140,7 @@ fn check_determined(model: &Model, system: &System, values: Vec<f64>) -> Checked
     let slack = modes.eigenvectors.column_iter().zip(&modes.eigenvalues).filter(|(_, stiffness)| **stiffness < 1e-9);
     // A dead centre is slack too, but from there a push springs back.
     for push in slack.flat_map(|(mode, _)| [mode * PUSH, mode * -PUSH]) {
-        let mut pushed = values.clone();
-        system.advance(&mut pushed, &push);
-        let (pushed, gap) = system.close(model, pushed);
+        let (pushed, gap) = system.close(model, system.advanced(&values, &push));
         let has_moved =
             |&joint: &usize| (pushed[joint] - values[joint]).abs() > system.units[joint] * push.amax() / 4.0;
         let loose: Vec<_> = (0..system.free_count()).filter(has_moved).map(|joint| system.joints[joint]).collect();

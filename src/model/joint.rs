@@ -77,6 +77,11 @@ pub struct Joint {
 }
 
 impl Joint {
+    /// The value that it is given to start from, if any.
+    pub fn first_value(&self) -> Option<f64> {
+        self.start.as_ref().map(|start| start.0).or(self.assembled)
+    }
+
     pub fn moves(&self) -> bool {
         self.kind != JointKind::Fixed
     }

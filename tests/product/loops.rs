@@ -151,6 +151,18 @@ fn a_piston_drives_its_crank_off_a_dead_centre_and_back_onto_it() {
 }
 
 #[test]
+fn the_one_start_that_is_written_chooses_the_assembly() {
+    for side in [1.0, -1.0] {
+        let engine = model(&format!(
+            "[OBJECT crank]\nAxis=Z\nStart=60\n[OBJECT rod]\nParent=crank\nAt=2,0,0\nAxis=Z\n[OBJECT piston]\nType=slide\nAxis=X\nStart={}\n\
+             [LOOP pin]\nPin=rod,6,0,0\nTo=piston,0,0,0\nFree=rod,piston",
+            side * 7.0
+        ));
+        assert_near(engine.value(&engine.start(), "piston").unwrap(), 1.0 + side * 33_f64.sqrt(), 1e-8);
+    }
+}
+
+#[test]
 fn a_spatial_loop_closes_through_linked_joints() {
     // Geared two to one, `arm` swings about X while `crank` turns about Z.
     let mechanism = model(

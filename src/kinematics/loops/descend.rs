@@ -1,6 +1,7 @@
 //! Closes gaps from afar, within limits: Levenberg–Marquardt in short steps, so that it ends at a near solution.
 
-use crate::model::Range;
+use super::{System, system::Gaps};
+use crate::model::{Model, Range};
 use nalgebra::{DMatrix, DVector};
 
 /// The gaps at some point, their slopes, and how far each unknown may step from there.
@@ -42,6 +43,25 @@ pub fn descend<T>(
         }
     }
     (point, slope.residual.norm())
+}
+
+impl System {
+    /// Brings the free joints from a rough guess to the least gap nearby, and returns that gap.
+    pub fn close(&self, model: &Model, values: Vec<f64>) -> (Vec<f64>, f64) {
+        self.close_with(model, values, |_| true)
+    }
+
+    /// The same, with only the free joints that `may_move`.
+    pub fn close_with(&self, model: &Model, values: Vec<f64>, may_move: impl Fn(usize) -> bool) -> (Vec<f64>, f64) {
+        let slope_at = |values: &Vec<f64>| {
+            let Gaps { residual, jacobian } = self.gaps(model, values);
+            let room =
+                |joint| if may_move(joint) { self.room(model, values, joint) } else { Range { low: 0.0, high: 0.0 } };
+            let jacobian = jacobian.columns(0, self.free_count()).into_owned();
+            Slope { residual, jacobian, room: (0..self.free_count()).map(room).collect() }
+        };
+        descend(values, 1e-14, slope_at, |values, step| self.advanced(values, step))
+    }
 }
 
 impl Slope {

@@ -44,9 +44,11 @@ struct Follower {
     leaders: Vec<usize>,
 }
 
+/// The objects that lead to a point, with the numbers of their joints.
+type Chain = Vec<(ObjectId, Option<usize>)>;
+
 struct Constraint {
-    /// For each end, its point and the objects that lead to it, with the numbers of their joints.
-    ends: [(Point, Vec<(ObjectId, Option<usize>)>); 2],
+    ends: [(Point, Chain); 2],
     length: f64,
     rows: std::ops::Range<usize>,
 }
@@ -133,9 +135,11 @@ impl System {
     }
 
     /// Moves the free joints by a step, and their followers with them.
-    pub fn advance(&self, values: &mut [f64], step: &DVector<f64>) {
+    pub fn advanced(&self, values: &[f64], step: &DVector<f64>) -> Vec<f64> {
+        let mut values = values.to_vec();
         values.iter_mut().zip(step).zip(&self.units).for_each(|((value, step), unit)| *value += step * unit);
-        self.follow(values);
+        self.follow(&mut values);
+        values
     }
 
     /// The largest step that any joint takes between two sets of values.

@@ -117,13 +117,7 @@ impl System {
     }
 
     /// Solves for the drivers in `values`, which otherwise are those of `base`.
-    fn step_from(
-        &self,
-        model: &Model,
-        base: &Sample,
-        mut values: Vec<f64>,
-        step: f64,
-    ) -> Result<Sample, Option<Cause>> {
+    fn step_from(&self, model: &Model, base: &Sample, values: Vec<f64>, step: f64) -> Result<Sample, Option<Cause>> {
         let mut opened = DVector::zeros(base.gaps.residual.len());
         for &joint in &self.drivers {
             opened.axpy(
@@ -132,7 +126,7 @@ impl System {
                 1.0,
             );
         }
-        self.advance(&mut values, &base.cancel(&opened).ok_or(None)?);
+        let values = self.advanced(&values, &base.cancel(&opened).ok_or(None)?);
         let predicted = self.distance(&base.values, &values);
         // A step so short that it cannot be halved is taken whatever a link makes of it, such as a `floor`.
         if predicted > LONGEST_STEP * 1.001 && step > SHORTEST_STEP * 4.0 {
@@ -154,8 +148,8 @@ impl System {
     fn step_blindly(&self, model: &Model, values: Vec<f64>, step: f64) -> Result<Sample, Option<Cause>> {
         let mut found = Err(None);
         for attempt in (0..5).filter(|_| step <= DEAD_ZONE) {
-            let mut guess = values.clone();
-            self.advance(&mut guess, &nudge(self.free_count(), attempt, if attempt == 0 { 0.0 } else { step.sqrt() }));
+            let guess = self
+                .advanced(&values, &nudge(self.free_count(), attempt, if attempt == 0 { 0.0 } else { step.sqrt() }));
             found = self.correct(model, self.close(model, guess).0).and_then(|sample| {
                 if self.distance(&values, &sample.values) <= LONGEST_STEP { Ok(sample) } else { Err(None) }
             });
@@ -183,9 +177,7 @@ impl System {
             };
             let step = (gap > self.tolerance.min(enough)).then(|| sample.cancel(&sample.gaps.residual)).flatten();
             let Some(step) = step else { return sample };
-            let mut values = sample.values.clone();
-            self.advance(&mut values, &step);
-            let next = self.sample(model, values);
+            let next = self.sample(model, self.advanced(&sample.values, &step));
             if next.gaps.residual.norm() < gap * 0.7 { sample = next } else { return sample }
         }
     }
@@ -218,20 +210,5 @@ impl System {
     /// The loop that gives way when the drivers are forced a little past a jam.
     fn jammed_loop(&self, model: &Model, forced: Vec<f64>) -> usize {
         self.widest_gap(&self.gaps(model, &self.close(model, forced).0)).0
-    }
-
-    /// Brings the free joints from a rough guess to the least gap nearby, and returns that gap.
-    pub fn close(&self, model: &Model, values: Vec<f64>) -> (Vec<f64>, f64) {
-        let slope_at = |values: &Vec<f64>| {
-            let Gaps { residual, jacobian } = self.gaps(model, values);
-            let room = (0..self.free_count()).map(|joint| self.room(model, values, joint)).collect();
-            super::Slope { residual, jacobian: jacobian.columns(0, self.free_count()).into_owned(), room }
-        };
-        let advance = |values: &Vec<f64>, step: &DVector<f64>| {
-            let mut values = values.clone();
-            self.advance(&mut values, step);
-            values
-        };
-        super::descend(values, 1e-14, slope_at, advance)
     }
 }

@@ -1,7 +1,7 @@
 //! A pose by names, so that it outlives the model that it was made on. Reload, undo and reset all go through it.
 
 use super::Rig;
-use crate::model::{Drive, Joint, Names, ObjectId};
+use crate::model::{Drive, Names, ObjectId};
 use std::collections::BTreeMap;
 
 #[derive(Clone, Default, PartialEq)]
@@ -22,10 +22,6 @@ struct Value {
     start: Option<f64>,
 }
 
-fn start_of(joint: &Joint) -> Option<f64> {
-    joint.start.as_ref().map(|start| start.0).or(joint.assembled)
-}
-
 impl Memory {
     pub fn of_pose(pose: Option<String>) -> Self {
         Self { pose, ..Self::default() }
@@ -37,7 +33,7 @@ impl Rig {
         let joint = self.model().joint(id);
         (
             joint.name.clone(),
-            Value { value: self.state.values[id], is_returning: self.state.returning[id], start: start_of(joint) },
+            Value { value: self.state.values[id], is_returning: self.state.returning[id], start: joint.first_value() },
         )
     }
 
@@ -66,7 +62,7 @@ impl Rig {
         let (model, start) = (&mechanism.model, mechanism.start());
         let find = |name: &str| model.directory().moving_joint(name);
         let is_current =
-            |name: &String, value: &mut Value| find(name).is_none_or(|id| start_of(model.joint(id)) == value.start);
+            |name: &String, value: &mut Value| find(name).is_none_or(|id| model.joint(id).first_value() == value.start);
         let remembered = memory.moved.len();
         memory.set.retain(is_current);
         memory.moved.retain(is_current);

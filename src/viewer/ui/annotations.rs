@@ -18,6 +18,11 @@ impl Painter<'_> {
     pub(super) fn annotations(&mut self, stand: &Stand) {
         let (Some(drawn), lens, model) = (&stand.drawn, stand.lens(), stand.rig.model()) else { return };
         let whole = std::mem::replace(&mut self.canvas.clip, self.layout.space);
+        if self.bench.controls.is_measuring {
+            self.measurement(stand, &drawn.frames, &lens);
+        } else if let Some(id) = stand.inspected.and_then(|id| stand.rig.outline.movers[id]).or(stand.rig.chosen) {
+            self.joint(stand, id, drawn.frames[id], &lens);
+        }
         let sight = (&drawn.list, &lens, stand.look(&self.bench.options).style);
         self.bench.options.marks.draw(
             &mut self.canvas,
@@ -26,11 +31,6 @@ impl Painter<'_> {
             &drawn.frames,
             sight,
         );
-        if self.bench.controls.is_measuring {
-            self.measurement(stand, &drawn.frames, &lens);
-        } else if let Some(id) = stand.inspected.and_then(|id| stand.rig.outline.movers[id]).or(stand.rig.chosen) {
-            self.joint(stand, id, drawn.frames[id], &lens);
-        }
         self.gizmo(stand, &lens);
         let pointer = &self.bench.pointer;
         if let Some((id, at)) = pointer.hovered.zip(pointer.at).filter(|_| pointer.control.is_none()) {
