@@ -37,4 +37,4 @@ pub use list::{DrawList, Item, Line, Stage};
 pub use look::{Look, backdrop};
 pub use pick::Hit;
 pub use renderer::Renderer;
-pub use surface::Surface;
+pub use surface::{Surface, corner_normals};

@@ -11,6 +11,7 @@ mod solid;
 
 pub(super) use bundle::Bundle;
 pub(super) use normals::CREASE;
+pub use normals::corner_normals;
 
 use super::lanes::{LANES, Lanes, StoredVectors};
 use crate::geometry::{Bounds, Mesh, Point};

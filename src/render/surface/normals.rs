@@ -40,15 +40,16 @@ struct Face {
     weights: [f32; 3],
 }
 
-/// The normals at the three corners of each packet.
-pub fn smooth(mesh: &Mesh, size: f64, packets: &[Packet]) -> Vec<[Normals; 3]> {
+/// For a mesh about this large, the normals at the three corners of any triangle.
+pub fn corner_normals(mesh: &Mesh, size: f64) -> impl Fn(usize) -> [Vector3<f32>; 3] + Sync {
     let faces: Vec<Face> = mesh
         .triangles
         .iter()
         .map(|corners| face(corners.map(|at| mesh.positions[at as usize].coords / size)))
         .collect();
     let (starts, corners) = corners_by_point(mesh);
-    let normal_at = |point: usize, own: &Face| {
+    let normal_at = move |point: usize, triangle: usize| {
+        let own = &faces[triangle];
         let around = &corners[starts[point] as usize..starts[point + 1] as usize];
         let mut sum = Vector3::zeros();
         for &corner in around.iter().step_by(around.len() / MOST_FACES + 1) {
@@ -58,11 +59,17 @@ pub fn smooth(mesh: &Mesh, size: f64, packets: &[Packet]) -> Vec<[Normals; 3]> {
         }
         sum.try_normalize(1e-18).unwrap_or(own.normal)
     };
+    move |triangle| mesh.triangles[triangle].map(|point| normal_at(point as usize, triangle))
+}
+
+/// The normals at the three corners of each packet.
+pub fn smooth(mesh: &Mesh, size: f64, packets: &[Packet]) -> Vec<[Normals; 3]> {
+    let normals_of = corner_normals(mesh, size);
     let of_packet = |packet: &Packet| {
         let mut all = [Normals::default(); 3];
         for (lane, triangle) in packet.members() {
-            for (normals, point) in all.iter_mut().zip(mesh.triangles[triangle]) {
-                normals.set(lane, normal_at(point as usize, &faces[triangle]));
+            for (normals, normal) in all.iter_mut().zip(normals_of(triangle)) {
+                normals.set(lane, normal);
             }
         }
         all
