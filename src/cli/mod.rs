@@ -1,6 +1,7 @@
 //! The command line: one file a command, and the options that they share.
 
 mod check;
+mod convert;
 mod manual;
 mod new;
 mod options;
@@ -43,6 +44,7 @@ enum Command {
     Check(check::Check),
     Pose(pose::Pose),
     Render(render::Render),
+    Convert(convert::Convert),
     Completions(manual::Completions),
     Man(manual::Man),
 }
@@ -56,6 +58,7 @@ pub fn run() -> ExitCode {
         Some(Command::Check(command)) => command.run(),
         Some(Command::Pose(command)) => command.run(),
         Some(Command::Render(command)) => command.run(),
+        Some(Command::Convert(command)) => command.run(),
         Some(Command::Completions(command)) => command.run(),
         Some(Command::Man(command)) => command.run(),
     };

@@ -10,6 +10,7 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::{
+    collections::HashSet,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -31,7 +32,8 @@ pub struct Loading {
 /// A model that has loaded whole, and the files that it came from.
 pub struct Opened {
     pub mechanism: Arc<Mechanism>,
-    inputs: Vec<PathBuf>,
+    /// By their canonical paths.
+    inputs: HashSet<PathBuf>,
 }
 
 impl Loading {
@@ -46,15 +48,15 @@ impl Loading {
         super::show(&report);
         // The process is about to end, and freeing a large model piece by piece would only delay that.
         std::mem::forget(mechanism.clone());
-        Ok(Opened { mechanism, inputs: files.into_keys().filter(|_| !built_in).collect() })
+        let inputs = files.into_keys().filter(|_| !built_in).filter_map(|input| input.canonicalize().ok()).collect();
+        Ok(Opened { mechanism, inputs })
     }
 }
 
 impl Opened {
     /// Fails if writing to `output` would replace one of the model's own files.
     pub fn protect(&self, output: &Path) -> Result<()> {
-        let Ok(target) = output.canonicalize() else { return Ok(()) };
-        let is_input = self.inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == target));
+        let is_input = output.canonicalize().is_ok_and(|target| self.inputs.contains(&target));
         ensure!(!is_input, "{} is one of the model's own files, and is never replaced", output.display());
         Ok(())
     }

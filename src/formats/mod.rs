@@ -1,5 +1,6 @@
 //! Bytes to and from models and pictures.
 
+pub mod export;
 mod files;
 pub mod ini;
 mod loader;

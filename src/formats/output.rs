@@ -1,6 +1,7 @@
 //! Writes files so that they appear whole or not at all.
 
 use std::{
+    collections::BTreeSet,
     fs, io,
     io::{BufWriter, Write},
     path::{Path, PathBuf},
@@ -9,9 +10,9 @@ use std::{
 use tempfile::TempPath;
 
 /// The temporary files that exist now, for an interrupt to remove.
-static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+static UNFINISHED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 
-fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
+fn unfinished() -> MutexGuard<'static, BTreeSet<PathBuf>> {
     UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -41,7 +42,7 @@ impl Staged {
         // The default would be readable by its owner alone.
         let create = |temporary: &Path| fs::File::create_new(temporary);
         let (file, temporary) = tempfile::Builder::new().prefix(".armini-").make_in(folder, create)?.into_parts();
-        unfinished.push(temporary.to_path_buf());
+        unfinished.insert(temporary.to_path_buf());
         drop(unfinished);
         self.files.push((temporary, path));
         let mut buffered = BufWriter::new(file);
@@ -61,7 +62,7 @@ impl Staged {
 
     fn finish(mut self, name: fn(TempPath, &Path) -> Result<(), tempfile::PathPersistError>) -> io::Result<()> {
         let mut unfinished = unfinished();
-        unfinished.retain(|path| self.files.iter().all(|(temporary, _)| **temporary != **path));
+        self.files.iter().for_each(|(temporary, _)| _ = unfinished.remove(&**temporary));
         self.files.drain(..).try_for_each(|(temporary, path)| Ok(name(temporary, &path)?))
     }
 }

@@ -139,7 +139,8 @@ fn element(tag: &BytesStart, written: Span) -> Checked<Element> {
         let std::borrow::Cow::Borrowed(value) = attribute.value else { unreachable!("nothing is decoded yet") };
         let written = inside.narrow(value);
         // ROS takes a bare `&` as itself.
-        let value = unescape(value).unwrap_or(value.into()).into_owned();
+        let value = value.replace(['\n', '\t'], " ");
+        let value = unescape(&value).map_or_else(|_| value.clone(), Into::into);
         element.attributes.push(Attribute { name: attribute.key.0.to_owned(), value, place: written.place() });
     }
     element.attributes.shrink_to_fit();

@@ -49,11 +49,8 @@ impl Reader<'_, '_> {
 
     /// A number. A xacro file also takes a word, or text in quotes.
     fn argument(&self, value: Span, name: &str, takes_text: bool) -> Checked<String> {
-        let is_quoted = value.starts_with(['"', '\'']);
-        match self.params.pass_on(value, name) {
-            _ if takes_text && is_quoted => Ok(values::text(value)),
-            Err(_) if takes_text && is_plain_name(&value) => Ok(values::text(value)),
-            number => number,
-        }
+        let is_word = is_plain_name(&value) && self.params.number(value, name).is_err();
+        let is_text = takes_text && (is_word || value.starts_with(['"', '\'']));
+        if is_text { Ok(values::text(value)) } else { self.params.pass_on(value, name) }
     }
 }

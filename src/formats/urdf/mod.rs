@@ -5,6 +5,8 @@ mod materials;
 mod values;
 mod visuals;
 
+pub use joints::UNBOUNDED;
+
 use super::loader::{Argument, Load};
 use super::xml::{self, Element};
 use super::{files, xacro};

@@ -207,8 +207,9 @@ impl Expander<'_, '_> {
         let number = |text: &String| xml::number(text.trim()).ok();
         let numbers =
             default.and_then(|default| number(&default.value)).zip(self.arguments.get(&name).and_then(number));
+        let is_count = default.is_some_and(|default| default.value.parse::<std::num::NonZeroU32>().is_ok());
         if self.note_argument(&name)? {
-            self.params.extend(numbers.map(|(written, value)| Param { name, written, value, is_count: false }));
+            self.params.extend(numbers.map(|(written, value)| Param { name, written, value, is_count }));
         }
         Ok(())
     }

@@ -1,0 +1,83 @@
+//! STL and OBJ: the posed faces, in the model's own axes and unit.
+
+use super::{Job, Unique, body, file_name};
+use crate::geometry::{Frame, Mesh, Point};
+use crate::model::Part;
+use std::{
+    collections::BTreeSet,
+    io::{self, Write},
+};
+
+/// Everything that is drawn, and the frames that place it.
+fn posed(job: &mut Job) -> io::Result<(Vec<Part>, Vec<Frame>)> {
+    let (model, frames) = (job.model, job.export.mechanism.frames(job.export.state));
+    if model.triangle_count() == 0 {
+        return Err(io::Error::other("the model has no faces"));
+    }
+    job.leave_out("joints", model.movable().next().is_some());
+    job.leave_out("poses and motions", model.poses.len() > 1 || !model.motions.is_empty());
+    Ok((model.parts.iter().cloned().chain(body::frozen(model, &frames)).collect(), frames))
+}
+
+pub fn write_stl(job: &mut Job) -> io::Result<()> {
+    let (parts, frames) = posed(job)?;
+    job.leave_out("colours", true);
+    let triangles = job.model.triangle_count();
+    job.main_file(|out| stl(triangles, parts.iter().map(|part| body::moved(&part.mesh, &part.to_world(&frames))), out))
+}
+
+/// A binary STL file of meshes that have so many triangles in all.
+pub fn stl(triangles: usize, meshes: impl IntoIterator<Item = Mesh>, out: &mut dyn Write) -> io::Result<()> {
+    write!(out, "{:80}", "Binary STL from armini")?;
+    out.write_all(&(triangles as u32).to_le_bytes())?;
+    for mesh in meshes {
+        for [a, b, c] in mesh.corners() {
+            let normal = (b - a).cross(&(c - a)).try_normalize(0.0).unwrap_or_default();
+            let mut record = [0; 50];
+            let numbers = [Point::from(normal), a, b, c].into_iter().flat_map(|point| [point.x, point.y, point.z]);
+            record.as_chunks_mut().0.iter_mut().zip(numbers).for_each(|(slot, x)| *slot = (x as f32).to_le_bytes());
+            out.write_all(&record)?;
+        }
+    }
+    Ok(())
+}
+
+pub fn write_obj(job: &mut Job) -> io::Result<()> {
+    let (model, library) = (job.model, job.stem() + ".mtl");
+    let (parts, frames) = posed(job)?;
+    let material = |part: &Part| part.color.to_string().replace('#', "color_");
+    job.companion(&library, |out| {
+        let mut written = BTreeSet::new();
+        parts.iter().filter(|part| written.insert(part.color.0)).try_for_each(|part| {
+            let [red, green, blue] = part.color.fractions();
+            writeln!(out, "newmtl {}\nKd {red:.4} {green:.4} {blue:.4}\n", material(part))
+        })
+    })?;
+    job.main_file(|out| {
+        writeln!(out, "mtllib {library}")?;
+        let (mut names, mut first) = (Unique::default(), 1);
+        for (id, parts) in body::by_object(model, &parts).iter().enumerate().filter(|(_, parts)| !parts.is_empty()) {
+            // OBJ has no quoting, so a name is cut down to what cannot be taken for anything else.
+            let name = model.objects.get(id).map_or(&model.name, |object| &object.name);
+            writeln!(out, "o {}", names.name(&name.split('.').map(file_name).collect::<Vec<_>>().join(".")))?;
+            for part in parts {
+                writeln!(out, "usemtl {}", material(part))?;
+                obj(&body::moved(&part.mesh, &part.to_world(&frames)), first, out)?;
+                first += part.mesh.positions.len() as u32;
+            }
+        }
+        Ok(())
+    })
+}
+
+/// A mesh whose vertices are numbered from `first`.
+fn obj(mesh: &Mesh, first: u32, out: &mut dyn Write) -> io::Result<()> {
+    for (index, position) in mesh.positions.iter().enumerate() {
+        write!(out, "v {} {} {}", position.x as f32, position.y as f32, position.z as f32)?;
+        if let Some([red, green, blue]) = mesh.colors.get(index).map(|color| color.fractions()) {
+            write!(out, " {red:.4} {green:.4} {blue:.4}")?;
+        }
+        writeln!(out)?;
+    }
+    mesh.triangles.iter().try_for_each(|[a, b, c]| writeln!(out, "f {} {} {}", first + a, first + b, first + c))
+}

@@ -1,0 +1,50 @@
+//! Numbers and angles as a person would have typed them.
+
+use crate::geometry::{Rotation, Vector};
+
+/// Twelve significant digits: enough to keep a limit, and few enough to hide rounding.
+pub fn tidy(value: f64) -> String {
+    let rounded = format!("{value:.11e}").parse().unwrap_or(value) + 0.0;
+    if rounded == 0.0 || (1e-9..1e12).contains(&rounded.abs()) { rounded.to_string() } else { format!("{rounded:e}") }
+}
+
+/// Three numbers, with what is only rounding beside the largest taken as zero.
+pub fn triple(vector: Vector, separator: &str) -> String {
+    let noise = vector.amax() * 1e-13;
+    vector.iter().map(|&value| tidy(if value.abs() < noise { 0.0 } else { value })).collect::<Vec<_>>().join(separator)
+}
+
+/// Roll, pitch and yaw, in radians. Unlike the usual formulas, these stay exact as the pitch nears a right angle.
+pub fn angles(rotation: Rotation) -> Vector {
+    let turned = rotation * Vector::x();
+    let yaw = if turned.xy().norm() < 1e-12 { 0.0 } else { turned.y.atan2(turned.x) };
+    let rest = (Rotation::from_axis_angle(&Vector::z_axis(), -yaw) * rotation).to_rotation_matrix();
+    let (roll, pitch) = ((-rest[(1, 2)]).atan2(rest[(1, 1)]), (-rest[(2, 0)]).atan2(rest[(0, 0)]));
+    Vector::new(roll, pitch, yaw).map(|angle| if angle.abs() < 1e-12 { 0.0 } else { angle })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+    use std::f64::consts::FRAC_PI_2;
+
+    #[test]
+    fn rounding_does_not_show() {
+        assert_eq!([tidy(0.1 + 0.2), tidy(-0.0), tidy(1e16), tidy(FRAC_PI_2.to_degrees())], ["0.3", "0", "1e16", "90"]);
+        assert_eq!(triple(Vector::new(1e-17, 0.5, -2.0), " "), "0 0.5 -2");
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(256))]
+
+        #[test]
+        fn angles_give_the_turn_back(roll in -4.0..4.0, yaw in -4.0..4.0, digits in 0..18, down: bool) {
+            let pitch = (FRAC_PI_2 - 0.1_f64.powi(digits)) * if down { -1.0 } else { 1.0 };
+            let turn = Rotation::from_euler_angles(roll, pitch, yaw);
+            let found = angles(turn);
+            let error = Rotation::from_euler_angles(found.x, found.y, found.z).to_homogeneous() - turn.to_homogeneous();
+            prop_assert!(error.amax() < 1e-11);
+        }
+    }
+}
