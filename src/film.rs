@@ -1,6 +1,7 @@
 //! A run of pictures: the model's own movement, a turntable, or both.
 
 use crate::diagnostic::{Checked, Diagnostic};
+use crate::formats::picture::MOST_GIF_FPS;
 use crate::geometry::Rotation;
 use crate::kinematics::{Mechanism, Playback, State};
 use crate::render::{Camera, Image};
@@ -46,10 +47,14 @@ impl Film {
         picture: &PictureOptions,
     ) -> Checked<Self> {
         let moves = playback.moves(&mechanism.model);
-        let seconds = playback.cycle(&mechanism.model).unwrap_or(USUAL_SECONDS);
+        let mut seconds = playback.cycle(&mechanism.model).unwrap_or(USUAL_SECONDS);
+        if film.turntable && film.frames.is_none() && seconds > 0.0 {
+            // A short cycle is repeated, or the camera would whirl.
+            seconds *= (USUAL_SECONDS / seconds).ceil();
+        }
         let (frames, fps, step) = match (film.frames.map(|frames| frames as f64), film.fps) {
             (Some(frames), Some(fps)) => (frames, fps, 1.0 / fps),
-            (Some(frames), None) => (frames, (frames / seconds).clamp(5.0, 50.0), seconds / frames),
+            (Some(frames), None) => (frames, (frames / seconds).clamp(5.0, MOST_GIF_FPS), seconds / frames),
             (None, fps) => {
                 let frames = (seconds * fps.unwrap_or(USUAL_FPS)).round().max(2.0);
                 let frames = if fps.is_some() { frames } else { frames.min(MOST_USUAL_FRAMES) };

@@ -115,6 +115,9 @@ impl Render {
                 "raw frames are not for a terminal: pipe them to ffmpeg, or name a file"
             }
             _ if self.output.as_os_str() == "-" => return Ok(Format::Raw),
+            Some("gif") if self.fps.is_some_and(|fps| fps > picture::MOST_GIF_FPS) => {
+                "a GIF plays at most 50 frames a second: lower --fps, or pipe raw frames (-o -) to ffmpeg"
+            }
             Some("gif") => return Ok(Format::Gif),
             Some("png") if asks_for_film && self.frames != Some(1) => {
                 "a PNG holds one picture: write a film to a .gif file, or to -"

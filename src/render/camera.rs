@@ -4,6 +4,9 @@ use crate::appearance::Projection;
 use crate::geometry::{Point, Vector};
 use nalgebra::{Isometry3, Point2, Vector2};
 
+/// How many times the target's distance behind the eye an orthographic line of sight starts.
+const BEHIND: f64 = 1e5;
+
 /// A viewpoint.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
@@ -81,11 +84,11 @@ impl Lens {
         Some(self.centre + Vector2::new(seen.x, -seen.y) * self.scale_at(point)?)
     }
 
-    /// The line of sight through a pixel.
+    /// The line of sight through a pixel. An orthographic one starts far behind the eye, since what is there is drawn.
     pub fn ray(&self, pixel: Point2<f64>) -> Ray {
         let slope = (pixel - self.centre) / self.screen_distance;
         let (origin, direction) = match self.fixed_depth {
-            Some(depth) => (Point::new(slope.x * depth, -slope.y * depth, 0.0), -Vector::z()),
+            Some(depth) => (Point::new(slope.x * depth, -slope.y * depth, BEHIND * depth), -Vector::z()),
             None => (Point::origin(), Vector::new(slope.x, -slope.y, -1.0).normalize()),
         };
         Ray {

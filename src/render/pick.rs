@@ -37,7 +37,9 @@ fn passes_near(ray: &Ray, item: &Item) -> bool {
 /// A ray in a mesh's own coordinates, along which distances are still the world's.
 struct Probe<'a> {
     item: &'a Item,
+    /// Its point nearest the mesh, from which corners are measured with little rounding, and how far along that is.
     origin: Point,
+    lead: f64,
     direction: Vector,
     /// Nothing farther than this matters.
     limit: f64,
@@ -46,8 +48,10 @@ struct Probe<'a> {
 impl<'a> Probe<'a> {
     fn new(ray: &Ray, item: &'a Item, limit: f64) -> Option<Self> {
         let inverse = item.transform.fixed_view::<3, 3>(0, 0).try_inverse()?;
-        let origin = inverse * (ray.origin - item.transform.fixed_view::<3, 1>(0, 3));
-        Some(Self { item, origin, direction: inverse * ray.direction, limit })
+        let start = inverse * (ray.origin - item.transform.fixed_view::<3, 1>(0, 3));
+        let direction = inverse * ray.direction;
+        let lead = (item.surface.bounds.centre() - start).dot(&direction) / direction.norm_squared();
+        Some(Self { item, origin: start + direction * lead, lead, direction, limit })
     }
 
     /// The distance to the nearest face within the limit.
@@ -71,7 +75,7 @@ impl<'a> Probe<'a> {
         let slowness = self.direction.map(|speed| bounds.size() / speed);
         let met: [bool; LANES] = std::array::from_fn(|lane| {
             let (centre, half) = (bundle.centre.get(lane), bundle.half.get(lane));
-            let (mut enter, mut leave) = (0.0_f64, self.limit);
+            let (mut enter, mut leave) = (-self.lead, self.limit - self.lead);
             for axis in 0..3 {
                 let side = |sign: f32| (f64::from(centre[axis] + sign * half[axis]) - origin[axis]) * slowness[axis];
                 enter = enter.max(side(-1.0).min(side(1.0)));
@@ -91,7 +95,7 @@ impl<'a> Probe<'a> {
             let (front, back) = (sides.iter().all(|&side| side <= 0.0), sides.iter().all(|&side| side >= 0.0));
             if front != back && (front || self.item.two_sided) {
                 let normal = (b - a).cross(&(c - a));
-                let distance = normal.dot(&a) / normal.dot(&self.direction);
+                let distance = self.lead + normal.dot(&a) / normal.dot(&self.direction);
                 if (0.0..self.limit).contains(&distance) {
                     self.limit = distance;
                 }

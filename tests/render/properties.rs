@@ -74,10 +74,7 @@ proptest! {
         let (image, lens) = (draw(&scene, &eye, &PLAIN, [150, 90]), eye.lens([150, 90]));
         let differs = |index: &usize| {
             let pixel = [index % 150, index / 150];
-            let mut ray = lens.ray(Point2::from(pixel.map(|at| at as f64 + 0.5)));
-            if eye.projection == Projection::Orthographic {
-                ray.origin -= ray.direction * 100.0;
-            }
+            let ray = lens.ray(Point2::from(pixel.map(|at| at as f64 + 0.5)));
             at(&image, pixel)[1] != scene.pick(&ray).map_or(0, |hit| 15 * (hit.item as u8 + 1))
         };
         // Only a pixel within a small fraction of an edge may go either way.

@@ -12,8 +12,8 @@ use std::io::{self, Write};
 const SAMPLED: usize = 5;
 /// The frames that are held at once have no more pixels than this, unless one alone has.
 const PIXELS_HELD: usize = 1 << 24;
-/// In hundredths of a second. Browsers slow down any frame that is shorter.
-const SHORTEST_DELAY: f64 = 2.0;
+/// Browsers slow down a GIF that has more frames a second.
+pub const MOST_GIF_FPS: f64 = 50.0;
 
 /// Writes a film that loops. `draw` is asked for frames in any order, and for some of a large film twice; `progress` is called once for
 /// each frame written.
@@ -76,10 +76,10 @@ pub fn write_gif(
     encoder.into_inner().map_err(to_io)?.flush()
 }
 
-/// How long a frame stays, rounded so that the errors do not add up.
+/// How many hundredths of a second a frame stays, rounded so that the errors do not add up.
 fn delay(frame: usize, fps: f64) -> u16 {
-    let start = |frame: usize| (frame as f64 * 100.0 / fps).round();
-    (start(frame + 1) - start(frame)).max(SHORTEST_DELAY) as u16
+    let start = |frame: usize| (frame as f64 * 100.0 / fps.min(MOST_GIF_FPS)).round();
+    (start(frame + 1) - start(frame)) as u16
 }
 
 /// The frame that turns one picture into the next: the rectangle around what changes, clear wherever nothing does.

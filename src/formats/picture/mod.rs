@@ -4,5 +4,5 @@ mod gif;
 mod palette;
 mod png;
 
-pub use self::gif::write_gif;
+pub use self::gif::{MOST_GIF_FPS, write_gif};
 pub use self::png::write_png;

@@ -36,9 +36,9 @@ impl<S: Simd> Visitor<S> for Edges<'_, '_, S> {
     fn visit(&mut self, id: PacketId) {
         let (simd, scene, view) = (self.sheet.simd, self.scene, self.sheet.view);
         let (item, placed, packet) = (&scene.items[id.item], &scene.placed[id.item], scene.packet(id));
-        let corners @ [a, b, c] = placed.corners(simd, packet);
-        let pixels = [view.project(a), view.project(b), view.project(c)];
-        let whole = view.holds(a, pixels[0]) & view.holds(b, pixels[1]) & view.holds(c, pixels[2]);
+        let corners = placed.corners(simd, packet);
+        let pixels = view.project_corners(&corners);
+        let whole = view.holds(&corners, &pixels);
 
         let near_tile = Footprints::of_packet(simd, packet, placed, view, EDGE_WIDTH).touching(&self.sheet.tile.rect());
         let mut wanted = near_tile & packet.triangles.load(simd).simd_ge(0);
@@ -48,14 +48,20 @@ impl<S: Simd> Visitor<S> for Edges<'_, '_, S> {
         }
 
         let (mesh, own) = (item.surface.mesh(), legible(Color(placed.color), self.backdrop));
+        // In a closed mesh every edge is run along both ways, and one is enough if no face is left out.
+        let has_twins = scene.pass.see_through && item.surface.is_solid();
         for lane in each_lane(wanted) {
             let triangle = packet.triangles[lane] as usize;
-            let diagonals = mesh.diagonals.get(triangle).copied().unwrap_or(0);
+            let mut skipped = mesh.diagonals.get(triangle).copied().unwrap_or(0);
+            if has_twins {
+                let [a, b, c] = mesh.triangles[triangle];
+                skipped |= u8::from(a > b) | u8::from(b > c) << 1 | u8::from(c > a) << 2;
+            }
             let color_at = |corner: usize| match placed.blended {
                 true => highlighted(mesh.colors[mesh.triangles[triangle][corner] as usize], item.highlight),
                 false => own,
             };
-            for edge in (0..3).filter(|edge| diagonals >> edge & 1 == 0) {
+            for edge in (0..3).filter(|edge| skipped >> edge & 1 == 0) {
                 let ends = [edge, (edge + 1) % 3];
                 let colors = ends.map(color_at);
                 let stroke = if whole.test(lane) {

@@ -10,9 +10,9 @@ pub use edges::{EDGE_WIDTH, draw_edges};
 pub use traces::Traces;
 
 use super::lanes::*;
-use super::raster::{Samples, clip_line};
+use super::raster::Samples;
 use super::rgba::{Rgba, pack, unpack, values};
-use super::scene::View;
+use super::scene::{View, clip_line};
 use super::tiles::{ACROSS, BLOCK, Plane, Rect, Tile};
 use crate::appearance::Color;
 use crate::geometry::Vector;
@@ -101,8 +101,11 @@ impl<S: Simd> Sheet<'_, S> {
             let x = to_floats(lane * BLOCK as i32 + (tile.origin[0] + BLOCK as i32 / 2));
             for row in rows {
                 let y = floats(simd, (tile.origin[1] + (row * BLOCK + BLOCK / 2) as i32) as f32);
-                let near = stroke.distance([x, y]).0.simd_lt(stroke.pen.width / 2.0 + 0.5 + BLOCK_RADIUS);
-                for column in each_lane(near & in_rect) {
+                let mut near = in_rect;
+                if columns.len() > 2 {
+                    near &= stroke.distance([x, y]).0.simd_lt(stroke.pen.width / 2.0 + 0.5 + BLOCK_RADIUS);
+                }
+                for column in each_lane(near) {
                     self.draw_in(row * ACROSS + column, stroke);
                 }
             }

@@ -3,17 +3,15 @@
 //! There is one way to fill a triangle, for every style: it leaves its nearness and one number, its *mark*. What a mark
 //! means is up to a [`Marker`]. Colours are worked out afterwards, and only for what stayed in front.
 
-mod clip;
 mod fill;
 mod queue;
 mod samples;
 mod setup;
 
-pub use clip::clip_line;
 pub use samples::{MOST, Samples};
 
 use super::lanes::*;
-use super::scene::{Backs, Footprint, Footprints, GUARD_BAND, PacketId, Projected, Scene, Visitor};
+use super::scene::{Backs, Footprint, GUARD_BAND, PacketId, Pieces, Projected, Scene, Visitor};
 use super::shade::Marker;
 use super::tiles::Tile;
 use fill::Filler;
@@ -88,12 +86,12 @@ impl<S: Simd> Visitor<S> for Drawing<'_, '_, S> {
         let (simd, scene) = (self.simd, self.scene);
         kernel!(simd, {
             let (view, placed) = (&scene.pass.view, &scene.placed[id.item]);
-            let corners @ [a, b, c] = placed.corners(simd, scene.packet(id));
-            let pixels = [view.project(a), view.project(b), view.project(c)];
-            let whole = view.holds(a, pixels[0]) & view.holds(b, pixels[1]) & view.holds(c, pixels[2]);
+            let corners = placed.corners(simd, scene.packet(id));
+            let pixels = view.project_corners(&corners);
+            let whole = view.holds(&corners, &pixels);
             self.submit(id, &corners, &pixels, whole, LANE.load(simd));
             if !whole.all_true() {
-                self.submit_clipped(id, (!whole).to_bitmask());
+                self.submit_pieces(id, &scene.pieces(id, corners, whole));
             }
         });
     }
@@ -127,24 +125,19 @@ impl<S: Simd> Drawing<'_, '_, S> {
     }
 
     #[inline(never)]
-    fn submit_clipped(&mut self, id: PacketId, lanes: u64) {
-        let (simd, scene) = (self.simd, self.scene);
+    fn submit_pieces(&mut self, id: PacketId, all: &[Pieces]) {
+        let (simd, view) = (self.simd, &self.scene.pass.view);
         kernel!(simd, {
-            let (view, placed, packet) = (&scene.pass.view, &scene.placed[id.item], scene.packet(id));
-            let near_tile = Footprints::of_packet(simd, packet, placed, view, 1.0).touching(&self.tile.rect());
-            let [a, b, c] = placed.corners(simd, packet);
-            let stored = [a.store(), b.store(), c.store()];
-            for lane in each_lane(Mask::from_bitmask(simd, lanes) & near_tile) {
-                let (fan, pieces) = clip::clip_triangle(view, stored.map(|corner| corner.get(lane)));
-                let corners @ [a, b, c] = [fan[0].load(simd), fan[1].load(simd), fan[2].load(simd)];
-                let mut pixels = [view.project(a), view.project(b), view.project(c)];
+            for Pieces { corners: [a, b, c], sources, count } in all {
+                let corners = [a.load(simd), b.load(simd), c.load(simd)];
+                let mut pixels = view.project_corners(&corners);
                 for pixel in &mut pixels {
                     // Rounding can leave a cut corner outside the band.
                     let [x, y] = view.size.map(|side| side / 2.0);
                     pixel.x = within(pixel.x, x - GUARD_BAND - 1.0, x + GUARD_BAND + 1.0);
                     pixel.y = within(pixel.y, y - GUARD_BAND - 1.0, y + GUARD_BAND + 1.0);
                 }
-                self.submit(id, &corners, &pixels, LANE.load(simd).simd_lt(pieces as i32), ints(simd, lane as i32));
+                self.submit(id, &corners, &pixels, LANE.load(simd).simd_lt(*count as i32), sources.load(simd));
             }
         });
     }

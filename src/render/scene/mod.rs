@@ -3,10 +3,12 @@
 //! No triangle is read here, and none is stored for later. A tile projects the packets that it needs, after it has
 //! ruled out those that what it drew first already hides.
 
+mod clip;
 mod footprint;
 mod placed;
 mod view;
 
+pub use clip::{Pieces, clip_line};
 pub use footprint::{Footprint, Footprints};
 pub use placed::{Backs, Placed};
 pub use view::{GUARD_BAND, Projected, View, normal};
@@ -14,9 +16,12 @@ pub use view::{GUARD_BAND, Projected, View, normal};
 use super::Item;
 use super::lanes::*;
 use super::surface::Packet;
-use super::team::Team;
+use super::team::{Team, locked};
 use super::tiles::{Bins, Tile, Tiling};
 use fearless_simd::{Level, dispatch};
+use foldhash::HashMap;
+use rayon::prelude::*;
+use std::sync::{Arc, Mutex};
 
 const ITEMS_A_JOB: usize = 128;
 
@@ -42,7 +47,7 @@ pub struct Cluster {
 }
 
 /// Names a packet of an item.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct PacketId {
     pub item: usize,
     pub packet: usize,
@@ -64,6 +69,8 @@ pub struct Scene<'a> {
     pub placed: &'a [Placed],
     clusters: &'a [Cluster],
     bins: &'a Bins,
+    /// A triangle that needs clipping tends to reach many tiles, so its pieces are kept for them all.
+    clipped: Mutex<HashMap<PacketId, Arc<[Pieces]>>>,
 }
 
 impl Sorter {
@@ -81,13 +88,20 @@ impl Sorter {
         self.clusters.clear();
         self.team.members().iter_mut().for_each(|found| self.clusters.append(found));
         // Ties are broken so that the order does not depend on which thread found what.
-        self.clusters.sort_unstable_by(|a, b| {
+        self.clusters.par_sort_unstable_by(|a, b| {
             let by_name = || (a.item, a.index).cmp(&(b.item, b.index));
             b.footprint.nearness.total_cmp(&a.footprint.nearness).then_with(by_name)
         });
 
         self.bins.fill(&pass.tiling, self.clusters.iter().map(|cluster| cluster.footprint.rect));
-        Scene { pass, items, placed: &self.placed, clusters: &self.clusters, bins: &self.bins }
+        Scene {
+            pass,
+            items,
+            placed: &self.placed,
+            clusters: &self.clusters,
+            bins: &self.bins,
+            clipped: Mutex::default(),
+        }
     }
 }
 
@@ -113,6 +127,14 @@ impl Scene<'_> {
     #[inline(always)]
     pub fn packet(&self, id: PacketId) -> &Packet {
         &self.items[id.item].surface.packets[id.packet]
+    }
+
+    /// What can be drawn of the triangles of a packet that are not `whole`, given its corners in view space.
+    #[inline(always)]
+    pub fn pieces<S: Simd>(&self, id: PacketId, [a, b, c]: [Vectors<S>; 3], whole: Mask<S>) -> Arc<[Pieces]> {
+        let (corners, lanes) = ([a.store(), b.store(), c.store()], each_lane(!whole));
+        let cut = || clip::clip_packet(&self.pass.view, &corners, lanes).into();
+        locked(&self.clipped).entry(id).or_insert_with(cut).clone()
     }
 
     /// Takes a visitor through the packets that may show in a tile, roughly near to far.

@@ -126,12 +126,21 @@ impl View {
         normal(corners) * side.simd_lt(0.0).select(floats(side.simd, 1.0), floats(side.simd, -1.0))
     }
 
-    /// The points that can be drawn without clipping.
     #[inline(always)]
-    pub fn holds<S: Simd>(&self, point: Vectors<S>, pixel: Projected<S>) -> Mask<S> {
-        point.z.simd_le(-self.near)
-            & (pixel.x - self.size[0] / 2.0).abs().simd_le(GUARD_BAND)
-            & (pixel.y - self.size[1] / 2.0).abs().simd_le(GUARD_BAND)
+    pub fn project_corners<S: Simd>(&self, [a, b, c]: &[Vectors<S>; 3]) -> [Projected<S>; 3] {
+        [self.project(*a), self.project(*b), self.project(*c)]
+    }
+
+    /// The triangles that can be drawn without clipping.
+    #[inline(always)]
+    pub fn holds<S: Simd>(&self, corners: &[Vectors<S>; 3], pixels: &[Projected<S>; 3]) -> Mask<S> {
+        let mut whole = Mask::splat(corners[0].x.simd, true);
+        for (corner, pixel) in corners.iter().zip(pixels) {
+            whole &= corner.z.simd_le(-self.near)
+                & (pixel.x - self.size[0] / 2.0).abs().simd_le(GUARD_BAND)
+                & (pixel.y - self.size[1] / 2.0).abs().simd_le(GUARD_BAND);
+        }
+        whole
     }
 
     /// The near plane and the four sides of the guard band. A point is inside where its dot product is positive.
