@@ -1,6 +1,6 @@
 use super::options::Loading;
 use crate::diagnostic::{Report, Severity, count, number};
-use crate::formats::{Loaded, Loader};
+use crate::formats::{LoadOptions, Loaded, Loader};
 use crate::model::Model;
 use anyhow::Result;
 use std::{io::Write, path::PathBuf};
@@ -18,11 +18,11 @@ pub struct Check {
 
 impl Check {
     pub fn run(self) -> Result<()> {
-        let (mut loader, mut all_sound) = (Loader::new(self.loading.options()), true);
+        let (mut loader, mut all_sound) =
+            (Loader::new(LoadOptions { checked_planes: usize::MAX, ..self.loading.options() }), true);
         for path in &self.models {
-            let Loaded { mechanism, mut report, .. } = loader.load(path);
+            let Loaded { mechanism, report, .. } = loader.load(path);
             let model = mechanism.as_ref().map(|mechanism| &mechanism.model);
-            model.inspect(|model| model.check_winding(&mut report));
             super::show(&report);
             all_sound &= !report.has_errors();
             let written = writeln!(std::io::stdout(), "{}: {}", path.display(), summary(model, &report));

@@ -38,7 +38,12 @@ pub struct Opened {
 
 impl Loading {
     pub fn options(&self) -> LoadOptions {
-        LoadOptions { params: self.params.clone(), packages: self.packages.clone(), gltf_up: self.gltf_up }
+        LoadOptions {
+            params: self.params.clone(),
+            packages: self.packages.clone(),
+            gltf_up: self.gltf_up,
+            checked_planes: 0,
+        }
     }
 
     /// Loads a model and prints its warnings.

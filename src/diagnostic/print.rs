@@ -15,10 +15,8 @@ impl Diagnostic {
         for (place, label) in &details.related {
             group = group.element(snippet(place, Some(label)));
         }
-        let mut inner = details.place.as_ref();
-        while let Some(outer) = inner.and_then(|place| place.source.included_from.as_ref()) {
+        for outer in details.place.iter().flat_map(|place| place.includes().skip(1)) {
             group = group.element(snippet(outer, Some("included here")));
-            inner = Some(outer);
         }
         if let Some(hint) = &details.hint {
             group = group.element(Level::HELP.with_name("hint").message(hint));
@@ -29,14 +27,9 @@ impl Diagnostic {
 
 /// The place's first line, with the place marked.
 fn snippet<'a>(place: &'a Place, label: Option<&'a str>) -> Snippet<'a, Annotation<'a>> {
-    const MARGIN: usize = 2000;
-    let text = &place.source.text;
-    let (number, line) = place.source.line_at(place.range.start);
-    let start = line.start.max(text.floor_char_boundary(place.range.start.saturating_sub(MARGIN)));
-    let end = line.end.min(text.floor_char_boundary(place.range.start + MARGIN));
     let kind = if label.is_some() { AnnotationKind::Context } else { AnnotationKind::Primary };
-    let mark = kind.span(place.range.start - start..place.range.end.min(end) - start).label(label);
-    Snippet::source(&text[start..end]).line_start(number).path(place.path().to_string_lossy()).annotation(mark)
+    let mark = kind.span(place.0.marked.clone()).label(label);
+    Snippet::source(&*place.0.text).line_start(place.line()).path(place.path().to_string_lossy()).annotation(mark)
 }
 
 impl fmt::Display for Diagnostic {

@@ -66,8 +66,8 @@ impl Report {
     pub fn diagnostics(&self) -> Vec<&Diagnostic> {
         let mut sorted: Vec<_> = self.diagnostics.iter().collect();
         sorted.sort_by_cached_key(|diagnostic| {
-            let includes = std::iter::successors(diagnostic.place(), |place| place.source.included_from.as_ref());
-            let mut offsets: Vec<_> = includes.map(|place| place.range.start).collect();
+            let includes = diagnostic.place().into_iter().flat_map(super::Place::includes);
+            let mut offsets: Vec<_> = includes.map(|place| place.0.offset).collect();
             offsets.reverse();
             (diagnostic.severity() == Severity::Warning, offsets)
         });
@@ -87,7 +87,7 @@ impl Report {
 }
 
 fn same(a: &Diagnostic, b: &Diagnostic) -> bool {
-    let spot = |diagnostic: &Diagnostic| diagnostic.place().map(|place| (place.path().to_owned(), place.range.start));
+    let spot = |diagnostic: &Diagnostic| diagnostic.place().map(|place| (place.path().to_owned(), place.0.offset));
     a.message() == b.message() && spot(a) == spot(b)
 }
 

@@ -10,25 +10,33 @@ use std::{
 
 /// The text of a file, with `\n` line ends.
 pub struct Source {
-    pub path: PathBuf,
+    origin: Arc<Origin>,
     pub text: String,
-    /// The line that brought this file in.
-    pub included_from: Option<Place>,
     line_starts: OnceLock<Vec<u32>>,
 }
 
+struct Origin {
+    path: PathBuf,
+    included_from: Option<Place>,
+}
+
 impl Source {
+    /// `included_from` is the line that brought this file in.
     pub fn new(path: impl Into<PathBuf>, text: String, included_from: Option<Place>) -> Arc<Self> {
-        Arc::new(Self { path: path.into(), text, included_from, line_starts: OnceLock::new() })
+        Arc::new(Self {
+            origin: Arc::new(Origin { path: path.into(), included_from }),
+            text,
+            line_starts: OnceLock::new(),
+        })
     }
 
     /// The whole text.
-    pub fn span(self: &Arc<Self>) -> Span<'_> {
+    pub fn span(&self) -> Span<'_> {
         Span { source: self, text: &self.text }
     }
 
     /// The line that holds a byte, counted from 1, and its extent.
-    pub(super) fn line_at(&self, offset: usize) -> (usize, Range<usize>) {
+    fn line_at(&self, offset: usize) -> (usize, Range<usize>) {
         let starts = self.line_starts.get_or_init(|| {
             std::iter::once(0).chain(self.text.match_indices('\n').map(|(at, _)| at as u32 + 1)).collect()
         });
@@ -40,7 +48,7 @@ impl Source {
 /// A borrowed piece of a source, which reads as a `str`.
 #[derive(Clone, Copy)]
 pub struct Span<'a> {
-    source: &'a Arc<Source>,
+    source: &'a Source,
     pub text: &'a str,
 }
 
@@ -70,7 +78,14 @@ impl<'a> Span<'a> {
     }
 
     pub fn place(self) -> Place {
-        Place { source: self.source.clone(), range: self.range() }
+        // A line may be a whole file long.
+        const MARGIN: usize = 300;
+        let (text, range) = (&self.source.text, self.range());
+        let (line, extent) = self.source.line_at(range.start);
+        let start = extent.start.max(text.floor_char_boundary(range.start.saturating_sub(MARGIN)));
+        let end = extent.end.min(text.floor_char_boundary(range.start + MARGIN));
+        let (origin, marked) = (self.source.origin.clone(), range.start - start..range.end.min(end) - start);
+        Place(Arc::new(Excerpt { origin, line, offset: range.start, text: text[start..end].into(), marked }))
     }
 
     pub fn error(self, message: impl Into<String>) -> Diagnostic {
@@ -98,20 +113,32 @@ impl fmt::Display for Span<'_> {
 
 /// A piece of a file. It prints as `file:line`.
 #[derive(Clone)]
-pub struct Place {
-    pub(crate) source: Arc<Source>,
-    pub(crate) range: Range<usize>,
+pub struct Place(pub(super) Arc<Excerpt>);
+
+/// A copy of one line, so that a model does not keep all of its file in memory.
+pub(super) struct Excerpt {
+    origin: Arc<Origin>,
+    line: usize,
+    /// Where the marked part starts in the file.
+    pub offset: usize,
+    pub text: Box<str>,
+    pub marked: Range<usize>,
 }
 
 impl Place {
     /// Its line, counted from 1.
     pub fn line(&self) -> usize {
-        self.source.line_at(self.range.start).0
+        self.0.line
     }
 
     /// Its file.
     pub fn path(&self) -> &std::path::Path {
-        &self.source.path
+        &self.0.origin.path
+    }
+
+    /// This place, the line that included its file, and so on outward.
+    pub(super) fn includes(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |place| place.0.origin.included_from.as_ref())
     }
 
     pub(crate) fn error(&self, message: impl Into<String>) -> Diagnostic {

@@ -24,6 +24,8 @@ pub struct LoadOptions {
     pub packages: Vec<(String, PathBuf)>,
     /// Which way is up in glTF meshes.
     pub gltf_up: Up,
+    /// A file with up to this many planes is checked for planes wound against their neighbours, which is slow.
+    pub checked_planes: usize,
 }
 
 /// Loads models. Keep one to load a model again, and it reads only the meshes that have changed.

@@ -21,7 +21,7 @@ pub use names::{Directory, Names};
 pub use settings::{Param, Unit, Up, View};
 pub use tree::{Tree, dependency_order};
 
-use crate::diagnostic::{Checked, Place, Report};
+use crate::diagnostic::{Checked, Place};
 use crate::geometry::{Bounds, Frame};
 
 /// An object's place in [`Draft::objects`]. It stands for the object's joint too.
@@ -115,17 +115,6 @@ impl Model {
             Drive::Loop(index) => return format!("loop {}", self.loops[index].name),
         };
         leaders.into_iter().take(8).map(|id| self.objects[id].joint_label()).collect::<Vec<_>>().join(", ")
-    }
-
-    /// Warns of each plane that is wound against its neighbours. It costs as much as loading, so it is not part of that.
-    pub fn check_winding(&self, report: &mut Report) {
-        let mut checked = foldhash::HashSet::default();
-        let tables = self
-            .drawings
-            .iter()
-            .map(|drawing| &drawing.table)
-            .filter(|&table| checked.insert(std::sync::Arc::as_ptr(table)));
-        tables.flat_map(|table| table.miswound()).take(100).for_each(|warning| report.add(warning));
     }
 
     /// The unit of a joint's value, as it is written after a number.

@@ -12,7 +12,7 @@ use std::borrow::Cow;
 pub struct Extent(u32, u32);
 
 impl Extent {
-    fn of(span: Span) -> Self {
+    pub fn of(span: Span) -> Self {
         Self(span.range().start as u32, span.range().end as u32)
     }
 

@@ -3,7 +3,7 @@
 use super::Post;
 use super::watch::Watch;
 use crate::diagnostic::Report;
-use crate::formats::{Loaded, Loader, Stamp};
+use crate::formats::{LoadOptions, Loaded, Loader, Stamp};
 use crate::model::Param;
 use crate::scene::Scene;
 use crate::viewer::{Settings, event::Event};
@@ -21,6 +21,8 @@ const QUIET: Duration = Duration::from_millis(2);
 const GRACE: Duration = Duration::from_millis(400);
 /// Network and WSL mounts give no events.
 const LOOK_AGAIN: Duration = Duration::from_secs(1);
+/// The winding of so many planes is checked in no time that shows.
+const QUICKLY_CHECKED: usize = 20_000;
 
 pub enum Message {
     Touched(PathBuf),
@@ -41,7 +43,10 @@ struct Reloader {
 
 pub fn start(settings: &Settings, post: Post, show: fn(&Report)) -> Sender<Message> {
     let (sender, messages) = mpsc::channel();
-    let (model, loader) = (settings.model.clone(), Loader::new(settings.loading.clone()));
+    let (model, loader) = (
+        settings.model.clone(),
+        Loader::new(LoadOptions { checked_planes: QUICKLY_CHECKED, ..settings.loading.clone() }),
+    );
     let mut reloader = Reloader {
         model,
         loader,
@@ -125,14 +130,8 @@ impl Reloader {
         loaded
     }
 
-    fn publish(&mut self, Loaded { mechanism, mut report, .. }: Loaded) {
-        const QUICKLY_CHECKED: usize = 20_000;
+    fn publish(&mut self, Loaded { mechanism, report, .. }: Loaded) {
         let scene = mechanism.map(|mechanism| Arc::new(Scene::new(mechanism, self.scene.as_deref())));
-        if let Some(model) = scene.as_ref().map(|scene| &scene.mechanism.model)
-            && model.drawings.iter().all(|drawing| drawing.table.planes.count() < QUICKLY_CHECKED)
-        {
-            model.check_winding(&mut report);
-        }
         self.scene = scene.clone().or(self.scene.take());
         self.post.send(Event::Loaded(scene, report.clone()));
         if std::mem::replace(&mut self.shown, report.to_string()) != self.shown {

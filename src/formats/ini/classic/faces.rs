@@ -47,7 +47,10 @@ impl Reader<'_, '_> {
         let paint = |painter: Option<u32>| {
             painter.map_or((UNLISTED, false), |id| (objects[id as usize].color, objects[id as usize].two_sided))
         };
-        let two_sided = painters.iter().map(|&painter| paint(painter).1).collect();
+        if classic.planes.count() <= self.load.loader.options.checked_planes && self.load.report.error_count() == 0 {
+            let two_sided: Vec<_> = painters.iter().map(|&painter| paint(painter).1).collect();
+            classic.miswound(&two_sided).take(100).for_each(|warning| self.load.report.add(warning));
+        }
         let (groups, winding) = (classic.group(painters, movers), self.winding);
         let build = |(group, planes): &(Group, Vec<u32>), report: &mut Report| {
             (
@@ -72,14 +75,8 @@ impl Reader<'_, '_> {
                 self.draft.skins.push(Skin { object, mesh, corners, mirrored: false, color, two_sided });
             }
         });
-        let Classic { file, point_ids, points, plane_ids, planes, .. } = classic;
-        let table = Table {
-            source: file.place().source,
-            point_ids: point_ids.sorted,
-            plane_ids: plane_ids.sorted,
-            planes,
-            two_sided,
-        };
+        let Classic { point_ids, points, plane_ids, planes, .. } = classic;
+        let table = Table { point_ids: point_ids.sorted, plane_ids: plane_ids.sorted, planes };
         self.draft.drawings.insert(0, Drawing { prefix: String::new(), points, table: Arc::new(table) });
     }
 }
@@ -137,7 +134,7 @@ impl Classic<'_> {
                 // At rest, a plane that stretches may have any shape.
                 mesh.add_convex_face(&corners);
             } else if !report.is_full() {
-                let written = self.planes.written(plane, self.file);
+                let written = self.written[plane].within(self.file);
                 report.add(
                     written
                         .error(format!("the outline of plane {} crosses itself", self.plane_ids.sorted[plane]))

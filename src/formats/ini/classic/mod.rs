@@ -4,3 +4,4 @@ mod faces;
 mod hierarchy;
 mod runs;
 mod table;
+mod winding;

@@ -4,7 +4,7 @@ use crate::appearance::Color;
 use crate::diagnostic::{Checked, Diagnostic, Report, Span, count};
 use crate::formats::ini::document::{Document, Entry, Section, given_twice};
 use crate::formats::ini::keys::{Kind, NUM};
-use crate::formats::ini::lines::in_parallel;
+use crate::formats::ini::lines::{Extent, in_parallel};
 use crate::formats::ini::params::Params;
 use crate::formats::ini::{Reader, values};
 use crate::geometry::Point;
@@ -21,6 +21,8 @@ pub struct Classic<'a> {
     pub plane_ids: Ids,
     /// A plane that has a fault has no corners.
     pub planes: Planes,
+    /// Where each plane's points are listed.
+    pub written: Vec<Extent>,
 }
 
 /// The ids of one section, in order.
@@ -87,17 +89,19 @@ impl Reader<'_, '_> {
 
         let (plane_ids, section) = self.read_ids(document.remove(Kind::Planes), "plane");
         let header = section.as_ref().map_or(file, |section| section.header).place();
-        let mut planes = Planes::default();
-        let read = |value: Span, run: &mut Planes, report: &mut Report| {
-            let corners = report.take(plane(&point_ids, value)).unwrap_or_default();
-            run.push(&corners, value.range());
+        let (mut planes, mut written) = (Planes::default(), Vec::new());
+        let read = |value: Span, run: &mut Vec<_>, report: &mut Report| {
+            run.push((report.take(plane(&point_ids, value)).unwrap_or_default(), Extent::of(value)));
         };
-        read_values(section, &mut self.load.report, read, |run| planes.append(run));
+        read_values(section, &mut self.load.report, read, |run| {
+            run.iter().for_each(|(corners, _)| planes.push(corners));
+            written.extend(run.iter().map(|&(_, extent)| extent));
+        });
         if self.load.report.is_full() {
             return Err(Diagnostic::echo());
         }
         self.load.spent.add(0, planes.triangle_count() as f64, &header)?;
-        Ok(Classic { file, point_ids, points, colors, plane_ids, planes })
+        Ok(Classic { file, point_ids, points, colors, plane_ids, planes, written })
     }
 
     /// Checks a section's keys, and leaves it one entry for each id, in order.
