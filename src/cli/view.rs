@@ -13,6 +13,9 @@ pub struct View {
     /// The file or built-in sample to open in a window
     #[arg(default_value = samples::DEFAULT)]
     model: PathBuf,
+    /// What follows a misspelt command, which is taken for the model.
+    #[arg(hide = true)]
+    extra: Vec<PathBuf>,
     /// The size of text and controls, such as 2 for a HiDPI screen [default: it follows the window's height]
     #[arg(long, value_name = "FACTOR", value_parser = ui_scale)]
     ui_scale: Option<f64>,
@@ -32,17 +35,18 @@ fn ui_scale(text: &str) -> Result<f64, String> {
 impl View {
     pub fn run(self) -> Result<()> {
         let name = self.model.to_string_lossy();
+        let did_you_mean = |near: &str| format!("did you mean `{near}`?");
+        if !self.extra.is_empty() {
+            let near =
+                nearest(&name, super::Cli::command().get_subcommands().map(clap::Command::get_name)).map(did_you_mean);
+            return Err(super::usage(format!(
+                "there is no command `{name}`; {}",
+                near.unwrap_or("the window opens one model".into())
+            )));
+        }
         if samples::find(&name).is_none() && !self.model.exists() {
-            let command = super::Cli::command();
-            let near = nearest(
-                &name,
-                samples::names()
-                    .map(|name| -> &str { name })
-                    .chain(command.get_subcommands().map(clap::Command::get_name)),
-            );
-            let hint = near.map_or(format!("`armini new {name}` writes a model to start from"), |near| {
-                format!("did you mean `{near}`?")
-            });
+            let hint = nearest(&name, samples::names())
+                .map_or(format!("`armini new {name}` writes a model to start from"), did_you_mean);
             return Err(Diagnostic::error(format!("there is no file or sample `{name}`")).hint(hint).into());
         }
         let picture =

@@ -36,12 +36,21 @@ struct Details {
     place: Option<Place>,
     related: Vec<(Place, String)>,
     hint: Option<String>,
+    /// Whether the same message anywhere else has the same cause.
+    is_once: bool,
 }
 
 impl Diagnostic {
     pub(crate) fn error(message: impl Into<String>) -> Self {
         let message = message.into();
-        Self(Box::new(Details { severity: Severity::Error, message, place: None, related: Vec::new(), hint: None }))
+        Self(Box::new(Details {
+            severity: Severity::Error,
+            message,
+            place: None,
+            related: Vec::new(),
+            hint: None,
+            is_once: false,
+        }))
     }
 
     pub(crate) fn echo() -> Self {
@@ -55,6 +64,12 @@ impl Diagnostic {
 
     pub(crate) fn warning(self) -> Self {
         self.with_severity(Severity::Warning)
+    }
+
+    /// Marks a fault that one change mends everywhere, such as a missing name, so that it is shown only once a file.
+    pub(crate) fn once(mut self) -> Self {
+        self.0.is_once = true;
+        self
     }
 
     /// Points it at a place, unless it has one.

@@ -87,7 +87,9 @@ impl Report {
 }
 
 fn same(a: &Diagnostic, b: &Diagnostic) -> bool {
-    let spot = |diagnostic: &Diagnostic| diagnostic.place().map(|place| (place.path().to_owned(), place.0.offset));
+    let spot = |diagnostic: &Diagnostic| {
+        diagnostic.place().map(|place| (place.path().to_owned(), (!a.0.is_once).then_some(place.0.offset)))
+    };
     a.message() == b.message() && spot(a) == spot(b)
 }
 

@@ -1,23 +1,32 @@
 //! Closes a model's loops for the first time, from rough values.
 
 use super::State;
-use super::loops::{System, nudge};
+use super::loops::{System, Track, nudge};
 use super::travel::Solver;
 use crate::diagnostic::{Checked, Report, list, number};
-use crate::model::{Drive, Model};
+use crate::model::{Drive, Model, ObjectId};
 
 /// The state that a model starts in.
 pub fn first_state(model: &Model, solver: &Solver, report: &mut Report) -> Option<State> {
     let first_value = |id: usize| model.ranges[id].clamp(model.joint(id).first_value().unwrap_or(0.0));
     let mut values: Vec<_> = (0..model.objects.len()).map(first_value).collect();
-    if model.loops.iter().any(|closed| closed.included) {
-        report.take(move_included(model, &mut values))?;
-    }
+    let has_included = model.loops.iter().any(|closed| closed.included);
+    let mut approach = if has_included { report.take(move_included(model, &mut values))? } else { Vec::new() };
     solver.follow(model, &mut values);
+    let mut rest = vec![0.0; values.len()];
+    solver.follow(model, &mut rest);
     for system in &solver.systems {
-        system.store(&fit_unwritten(model, system, system.load(&values)), &mut values);
+        let guess = match move_from_rest(model, system, &mut rest, &values) {
+            Some(track) => {
+                approach.extend(system.joints.iter().copied().zip(track.approach.into_iter().flatten()));
+                track.values
+            }
+            None => fit_unwritten(model, system, system.load(&values)),
+        };
+        system.store(&guess, &mut values);
     }
-    let state = settle(model, solver, values, report)?;
+    let mut state = settle(model, solver, values, report)?;
+    solver.adopt_approach(model, &mut state, &approach);
     let errors = report.error_count();
     for system in &solver.systems {
         report.take(check_determined(model, system, system.load(&state.values)));
@@ -25,18 +34,19 @@ pub fn first_state(model: &Model, solver: &Solver, report: &mut Report) -> Optio
     (report.error_count() == errors).then_some(state)
 }
 
-/// Takes included linkages from where they were assembled alone to where this model's links put them.
-fn move_included(model: &Model, values: &mut [f64]) -> Checked<()> {
+/// Takes included linkages from where they were assembled alone to where this model's links put them. Returns the
+/// approach of any that end on a dead centre.
+fn move_included(model: &Model, values: &mut [f64]) -> Checked<Vec<(ObjectId, f64)>> {
     model.links.iter().for_each(|link| values[link.follower] = link.formula.evaluate(values));
     let inner = Solver::new(model, true)?;
     let as_assembled =
         model.objects.iter().zip(&*values).map(|(object, &value)| object.joint.assembled.unwrap_or(value));
     let mut state = new_state(&inner, as_assembled.collect());
-    let drivers = inner.systems.iter().flat_map(|system| system.drivers.iter().map(|&joint| system.joints[joint]));
+    let drivers = model.movable().filter(|&id| !matches!(model.drives[id], Drive::Loop(_)));
     let targets: Vec<_> = drivers.map(|id| (id, values[id])).collect();
     inner.travel(model, &mut state, &targets).map_err(|stop| stop.explain(model))?;
     inner.systems.iter().for_each(|system| system.store(&system.load(&state.values), values));
-    Ok(())
+    Ok(inner.approach(&state))
 }
 
 fn new_state(solver: &Solver, values: Vec<f64>) -> State {
@@ -81,9 +91,35 @@ fn scatter(
     system.advanced(guess, &step.map_with_location(allowed))
 }
 
+/// Whether nothing says where a free joint starts.
+fn has_no_guess(model: &Model, id: ObjectId) -> bool {
+    let (joint, is_solved) =
+        (model.joint(id), matches!(model.drives[id], Drive::Loop(index) if model.loops[index].included));
+    joint.start.is_none() && joint.assembled.is_none_or(|value| value == 0.0 && !is_solved)
+}
+
+/// A linkage that is drawn assembled and has no guesses is closed as drawn, and then moved to its drivers' `Start`.
+fn move_from_rest(model: &Model, system: &System, rest: &mut [f64], start: &[f64]) -> Option<Track> {
+    let [drawn, guessed] = [&*rest, start].map(|all| {
+        let mut values = system.load(all);
+        system.follow(&mut values);
+        (system.gaps(model, &values).residual.norm(), values)
+    });
+    if !system.goal.free.iter().all(|&id| has_no_guess(model, id)) || drawn.0 >= guessed.0 {
+        return None;
+    }
+    // Rest may lie outside the limits.
+    let unlimited = system.without_limits();
+    let (closed, gap) = if drawn.0 <= system.tolerance { (drawn.1, drawn.0) } else { system.close(model, drawn.1) };
+    system.store(&closed, rest);
+    (gap <= system.tolerance)
+        .then(|| unlimited.track(model, rest, start, 1.0, &None))
+        .filter(|track| track.cause.is_none())
+}
+
 /// Where only some free joints have a `Start`, those choose the assembly: the others are first fitted to them.
 fn fit_unwritten(model: &Model, system: &System, mut guess: Vec<f64>) -> Vec<f64> {
-    let is_unwritten = |joint: usize| model.joint(system.joints[joint]).first_value().is_none();
+    let is_unwritten = |joint: usize| has_no_guess(model, system.joints[joint]);
     if !(1..system.free_count()).contains(&(0..system.free_count()).filter(|&joint| is_unwritten(joint)).count()) {
         return guess;
     }
@@ -102,7 +138,7 @@ fn close(model: &Model, system: &System, guess: Vec<f64>) -> Checked<Vec<f64>> {
     for attempt in 0..attempts {
         let (values, gap) =
             system.close(model, scatter(model, system, &guess, attempt, attempt as f64 * 0.1, |_| true));
-        if gap <= system.tolerance && system.over_limit(model, &values).is_none() {
+        if gap <= system.tolerance && system.over_limit(&values).is_none() {
             return Ok(values);
         }
         if gap < nearest.1 {
@@ -112,7 +148,7 @@ fn close(model: &Model, system: &System, guess: Vec<f64>) -> Checked<Vec<f64>> {
     let (index, gap) = system.widest_gap(&system.gaps(model, &nearest.0));
     let closed = &model.loops[index];
     let fault = |why: String| closed.place.error(format!("the loop `{}` cannot be assembled: {why}", closed.name));
-    if let Some(id) = system.over_limit(model, &nearest.0) {
+    if let Some(id) = system.over_limit(&nearest.0) {
         return Err(fault(format!("it puts `{}` outside its limits", model.joint(id).name)));
     }
     let is_pressed = |&joint: &usize| {
@@ -151,7 +187,7 @@ fn check_determined(model: &Model, system: &System, values: Vec<f64>) -> Checked
             let place = closed.free.iter().find(|(id, _)| *id == first).map_or(&closed.place, |(_, place)| place);
             let names = list(loose.iter().map(|&id| model.joint(id).name.as_str()));
             let fault = place.error(format!("the loop `{}` leaves {names} undetermined", closed.name));
-            return Err(fault.hint("there is more than one way to stand: take a joint out of `Free`, or add a loop"));
+            return Err(fault.hint("take a joint out of `Free`, or add a loop; if it only starts folded flat, give a driven joint another `Start`"));
         }
     }
     Ok(())

@@ -89,10 +89,17 @@ impl Mechanism {
         self.solver.travel(&self.model, state, targets)
     }
 
-    /// Jumps to the driven joints' `values`, and closes the loops from the rest. Returns whether they do close.
-    pub(crate) fn settle(&self, state: &mut State, values: Vec<f64>) -> bool {
-        let settled = assemble::settle(&self.model, &self.solver, values, &mut Report::default());
-        settled.map(|settled| (state.values, state.approaches) = (settled.values, settled.approaches)).is_some()
+    /// For the joints of loops that rest on a dead centre, their values just before.
+    pub(crate) fn approach(&self, state: &State) -> Vec<(ObjectId, f64)> {
+        self.solver.approach(state)
+    }
+
+    /// Jumps to the driven joints' `values`, if the loops can be closed there from the rest of them.
+    pub(crate) fn settle(&self, state: &mut State, values: Vec<f64>, approach: &[(ObjectId, f64)]) {
+        if let Some(settled) = assemble::settle(&self.model, &self.solver, values, &mut Report::default()) {
+            (state.values, state.approaches) = (settled.values, settled.approaches);
+            self.solver.adopt_approach(&self.model, state, approach);
+        }
     }
 
     /// Each object's frame in the world.

@@ -1,7 +1,7 @@
 //! A pose as a person asks for it, by names.
 
 use super::{Mechanism, Playback, State};
-use crate::diagnostic::Checked;
+use crate::diagnostic::{Checked, Diagnostic, list};
 use crate::geometry::Point;
 use crate::model::Names;
 
@@ -38,16 +38,39 @@ impl Mechanism {
         let mut setting = model.overlay(pose);
         let mut state = State { shading: setting.shading, ..self.start() };
         playback.aim(self, &mut state, posing.time.unwrap_or(0.0), &mut setting.values);
-        for (joint, value) in &posing.set {
-            let (id, value) = model.setting(model.directory().joint(joint)?, *value)?;
+        let mut given = foldhash::HashMap::default();
+        for (name, value) in &posing.set {
+            let joint = model.directory().joint(name)?;
+            let (id, value) = model.setting(joint, *value)?;
+            if given
+                .insert(id, (joint, value))
+                .is_some_and(|(other, earlier)| other != joint && (earlier - value).abs() > 1e-9)
+            {
+                return Err(Diagnostic::error(format!(
+                    "`{name}` is linked to a joint that is already set, to a value that disagrees"
+                )));
+            }
             setting.values.insert(id, value);
             playback.held.insert(id);
         }
         self.travel(&mut state, &Vec::from_iter(setting.values)).map_err(|stop| stop.explain(model))?;
-        for (object, target) in &posing.reach {
-            self.reach(&mut state, object, *target)?;
+        self.reach_all(&mut state, &posing.reach)?;
+        for (object, _) in &posing.reach {
             playback.held.extend(self.drivers_of(model.directory().object(object)?));
         }
         Ok((state, playback))
+    }
+
+    /// Reaching for one target may move another's joints, so it goes round until all hold.
+    fn reach_all(&self, state: &mut State, targets: &[(String, Point)]) -> Checked<()> {
+        for _ in 0..100 {
+            let before = state.values.clone();
+            targets.iter().try_for_each(|(object, target)| self.reach(state, object, *target))?;
+            if targets.len() < 2 || state.values == before {
+                return Ok(());
+            }
+        }
+        let objects = list(targets.iter().map(|(object, _)| object.as_str()));
+        Err(Diagnostic::error(format!("{objects} can each reach their point, but not all at once")))
     }
 }

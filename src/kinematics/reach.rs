@@ -10,6 +10,9 @@ use nalgebra::DVector;
 /// Brings an object's pivot to `target`, from other starts too if this one leads nowhere.
 pub fn reach(mechanism: &Mechanism, state: &mut State, object: ObjectId, target: Point) -> Checked<()> {
     let model = &mechanism.model;
+    if (mechanism.frames(state)[object] * Point::origin() - target).norm() <= 1e-7 * model.size {
+        return Ok(());
+    }
     let arm = Arm::new(mechanism, Attachment { object: Some(object), point: Point::origin() }, target);
     let attempts = if arm.system.drivers.len() > 1000 { 3 } else { 40 };
     let mut nearest = (state.clone(), f64::INFINITY);

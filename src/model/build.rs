@@ -185,7 +185,9 @@ impl Model {
                 match self.setting(*id, *value) {
                     Ok(setting) => (*id, *value) = setting,
                     // This model has taken over a joint that an included pose sets.
-                    Err(_) if pose.included => return false,
+                    Err(_) if pose.included && !self.is_drivable(*id) => return false,
+                    // Or it only limits the joint, which stops the pose if it is ever taken.
+                    Err(_) if pose.included => {}
                     Err(fault) => report.add(fault.at(place)),
                 }
                 if let Some((other, first)) = given.insert(*id, (*value, place.clone()))

@@ -83,7 +83,9 @@ impl Draft {
     }
 
     pub(super) fn fixed_joint(&self, id: ObjectId) -> Diagnostic {
-        Diagnostic::error(format!("`{}` is fixed, so it has no value", self.objects[id].name)).hint("give it an `Axis`")
+        Diagnostic::error(format!("`{}` is fixed, so it has no value", self.objects[id].name))
+            .once()
+            .hint("give it an `Axis`")
     }
 
     /// Each link of `ring` follows the next. Returns links from one of them to all the others.

@@ -52,7 +52,7 @@ impl Names {
 }
 
 fn unknown<'a>(name: &str, kind: &str, known: impl Iterator<Item = &'a str> + Clone) -> Diagnostic {
-    Diagnostic::error(format!("there is no {kind} `{name}`")).suggest(name, known)
+    Diagnostic::error(format!("there is no {kind} `{name}`")).once().suggest(name, known)
 }
 
 /// The names of a model's objects and joints.

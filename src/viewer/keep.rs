@@ -52,12 +52,15 @@ impl Keepsake {
     }
 }
 
-/// The pose and the camera, as `[POSE]` and `[VIEW]`.
+/// The pose and the camera, as `[POSE]` and `[VIEW]`. Params that differ from the file's come first, as comments.
 pub fn sections(mechanism: &Mechanism, state: &State, camera: &Camera, look: &Look) -> String {
     let model = &mechanism.model;
     let taken = Names::of(model.poses.iter().map(|pose| pose.name.as_str()));
     let name = (1..).map(|number| format!("pose{number}")).find(|name| taken.get(name).is_none()).unwrap_or_default();
-    let mut lines = vec![format!("[POSE {name}]")];
+    let tried = model.params.iter().filter(|param| param.value != param.written);
+    let mut lines: Vec<_> =
+        tried.map(|param| format!("; in [PARAMS]: {} = {}", quote(&param.name), param.value)).collect();
+    lines.push(format!("[POSE {name}]"));
     for id in model.movable().filter(|&id| model.drives[id] == Drive::Direct) {
         let (value, short) = (state.values[id], number(state.values[id]));
         // Rounding must not take a joint past its limit, or a loop past its jam.

@@ -30,7 +30,8 @@ fn new_copies_each_sample_whole_and_never_replaces_a_file() {
 #[test]
 fn a_wrong_value_is_status_1_and_wrong_usage_is_2() {
     let folder = tempfile::tempdir().unwrap();
-    let cases: [(&[&str], i32, &str); 9] = [
+    let cases: [(&[&str], i32, &str); 10] = [
+        (&["chek", "crane"], 2, "`check`"),
         (&["pose", "crane", "--set", "bom=1"], 1, "`boom`"),
         (&["pose", "crane", "--set", "boom=-999"], 1, "limits"),
         (&["pose", "crane", "--param", "x=1"], 1, "no param `x`"),

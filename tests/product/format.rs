@@ -39,6 +39,26 @@ fn a_follower_of_two_joints_stops_them_at_its_limit() {
 }
 
 #[test]
+fn a_follower_that_would_leave_its_limits_and_come_back_stops_a_long_move() {
+    let rocker = model("[OBJECT a]\nAxis=Z\n[OBJECT b]\nAxis=Z\nLimits=-10,10\n[LINKS]\nb=20*sin(a)");
+    let mut state = rocker.start();
+    assert!(rocker.set(&mut state, "a", 2880.0).is_err());
+    assert_near(rocker.value(&state, "a").unwrap(), 30.0, 1e-6);
+}
+
+#[test]
+fn a_written_parent_is_not_turned_into_a_ring_by_inference() {
+    let text = "[POINTS]\n0=0,0,0\n1=1,0,0\n[OBJECT a]\nPoints=0\nOffset=0,2,0\n[OBJECT b]\nPoints=0,1\nParent=a";
+    assert_eq!(model(text).frame(&model(text).start(), "b").unwrap().translation.y, 2.0);
+}
+
+#[test]
+fn a_key_above_the_first_section_is_warned_of() {
+    let loaded = Loader::default().load_text("a.ini", "My model\nBox = 1,1,1\n[OBJECT a]");
+    assert!(loaded.mechanism.is_some() && loaded.report.to_string().contains("a.ini:2"));
+}
+
+#[test]
 fn a_ring_is_driven_and_started_at_any_member() {
     let text =
         "[OBJECT a]\nAxis=Z\n[OBJECT b]\nAxis=Z\n[OBJECT c]\nAxis=Z\nStart=30\n[LINKS]\nb=2*a+10\nc=3*b\na=c/6-5";

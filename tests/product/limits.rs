@@ -77,6 +77,25 @@ fn a_chain_as_long_as_the_limit_is_posed() {
 }
 
 #[test]
+fn thousands_of_loops_on_one_chain_of_links_take_little_memory() {
+    let folder = tempfile::tempdir().unwrap();
+    let engine = |id| {
+        format!(
+            "[OBJECT c{id}]\nAxis=Z\n[OBJECT p{id}]\nType=slide\nAxis=X\nStart=4\n[LOOP l{id}]\nPin=c{id},1,0,0\nTo=p{id},0,0,0\nLength=3\nFree=p{id}\n"
+        )
+    };
+    let links: String = (1..5000).map(|id| format!("c{id}=c{}\n", id - 1)).collect();
+    fs::write(folder.path().join("a.ini"), format!("{}[LINKS]\n{links}", (0..5000).map(engine).collect::<String>()))
+        .unwrap();
+    let printed = capped(folder.path(), &["pose", "a.ini", "--json", "--set", "c0=180"]).1;
+    assert_near(
+        serde_json::from_str::<serde_json::Value>(&printed).unwrap()["joints"]["p4999"].as_f64().unwrap(),
+        2.0,
+        1e-8,
+    );
+}
+
+#[test]
 fn a_deep_classic_hierarchy_is_inferred_without_spelling_out_its_ranges() {
     let points: String = (0..50_000).map(|id| format!("{id}=0,0,0\n")).collect();
     let objects: String =

@@ -92,6 +92,18 @@ proptest! {
     }
 
     #[test]
+    fn a_four_bar_that_is_drawn_assembled_stays_so_whatever_its_cranks_start(lengths in prop::array::uniform3(4.0..7.0_f64), start in -400.0..400.0_f64, crossed: bool) {
+        let [coupler, rocker, ground] = lengths;
+        let bar = FourBar { crank: 0.9, coupler, rocker, ground, side: if crossed { -1.0 } else { 1.0 } };
+        let (x, y) = (bar.knee(0.0).x, bar.knee(0.0).y);
+        let mechanism = model(&format!(
+            "[OBJECT crank]\nAxis=Z\nStart={start}\nLimits={start},500\n[OBJECT coupler]\nParent=crank\nOffset=0.9,0,0\nAxis=Z\n[OBJECT knee]\nParent=coupler\nOffset={x},{y},0\n\
+             [OBJECT rocker]\nAt={ground},0,0\nAxis=Z\n[LOOP ring]\nPin=knee,0,0,0\nTo=rocker,{x}-{ground},{y},0\nFree=coupler,rocker"
+        ));
+        prop_assert!((position(&mechanism, &mechanism.start(), "knee").xy() - bar.knee(start)).norm() < 1e-7);
+    }
+
+    #[test]
     fn a_slider_crank_follows_its_closed_form(crank in 0.5..3.0_f64, spare in 0.01..6.0_f64, offset in -1.0..1.0_f64, moves in moves()) {
         let rod = crank + offset.abs() + spare;
         let mechanism = model(&format!(
@@ -160,6 +172,68 @@ fn the_one_start_that_is_written_chooses_the_assembly() {
         ));
         assert_near(engine.value(&engine.start(), "piston").unwrap(), 1.0 + side * 33_f64.sqrt(), 1e-8);
     }
+}
+
+#[test]
+fn a_ram_at_full_stretch_comes_back_the_way_that_it_went() {
+    let ram = model(
+        "[OBJECT boom]\nAxis=Z\nStart=30\n[OBJECT barrel]\nAt=0,-3,0\nAxis=Z\nStart=50\n[OBJECT rod]\nParent=barrel\nType=slide\nAxis=X\nStart=6\n\
+                     [LOOP g]\nPin=rod,0,0,0\nTo=boom,4,0,0\nFree=boom,barrel",
+    );
+    let mut state = ram.start();
+    for (end, back) in [(7.0, 6.0), (9.0, 6.9), (1.0, 2.0), (0.0, 1.001), (7.0 - 1e-9, 5.0), (7.0, 7.0 - 1e-4)] {
+        assert_eq!(ram.set(&mut state, "rod", end).is_ok(), (1.0..=7.0).contains(&end), "{end}");
+        ram.set(&mut state, "rod", back).unwrap();
+        assert_near(ram.value(&state, "boom").unwrap(), ((back * back - 25.0) / 24.0).asin().to_degrees(), 1e-4);
+    }
+}
+
+#[test]
+fn a_scissor_lift_that_is_lowered_flat_rises_whole() {
+    let mut text = "[OBJECT foot]\nType=slide\nAxis=X\nStart=8\n[OBJECT a0]\nAxis=Z\nStart=35\n[OBJECT b0]\nParent=foot\nAxis=Z\nStart=145\n".to_owned();
+    for stage in 0..4 {
+        let next = stage + 1;
+        text += &format!(
+            "[LOOP l{stage}]\nPin=a{stage},5,0,0\nTo=b{stage},5,0,0\nFree=a{stage},b{stage}\n\
+                          [OBJECT a{next}]\nParent=b{stage}\nAt=10,0,0\nAxis=Z\nStart=-100\n[OBJECT b{next}]\nParent=a{stage}\nAt=10,0,0\nAxis=Z\nStart=100\n"
+        );
+    }
+    let lift = model(&text);
+    let mut state = lift.start();
+    for (flat, raised) in [(10.0, 8.0), (9.9999999, 6.0), (9.999, 8.0), (12.0, 9.9), (10.0, 2.0)] {
+        assert_eq!(lift.set(&mut state, "foot", flat).is_ok(), flat <= 10.0, "{flat}");
+        lift.set(&mut state, "foot", raised).unwrap();
+        assert_near(position(&lift, &state, "a4").y, 4.0 * (100.0 - raised * raised).sqrt(), 1e-5);
+    }
+}
+
+#[test]
+fn an_included_parallelogram_that_starts_flat_stays_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let bar = FourBar { crank: 2.0, coupler: 5.0, rocker: 2.0, ground: 5.0, side: 1.0 };
+    std::fs::write(folder.path().join("side.ini"), bar.text(90.0, 0.0)).unwrap();
+    for (start, end) in [(0.0, 90.0), (0.0, -70.0), (180.0, 250.0), (180.0, 100.0)] {
+        let text =
+            format!("[OBJECT side]\nInclude=side.ini\n[OBJECT axle]\nAxis=Z\nStart={start}\n[LINKS]\nside.crank=axle");
+        let wheels = armini::Loader::default().load_text(folder.path().join("a.ini"), &text).into_result().unwrap();
+        let mut state = wheels.start();
+        wheels.set(&mut state, "axle", end).unwrap();
+        assert_near(wheels.value(&state, "side.rocker").unwrap(), end, 1e-6);
+    }
+}
+
+#[test]
+fn two_reaches_both_hold_or_fail() {
+    let arm = model("[OBJECT a]\nAxis=Z\n[OBJECT b]\nParent=a\nAt=1,0,0\nAxis=Z\n[OBJECT c]\nParent=b\nAt=1,0,0");
+    let reach = |x, y| {
+        arm.pose(&armini::Posing {
+            reach: vec![("b".into(), Point3::new(0.0, 1.0, 0.0)), ("c".into(), Point3::new(x, y, 0.0))],
+            ..Default::default()
+        })
+    };
+    let state = reach(-0.6, 1.8).unwrap();
+    assert_near(arm.value(&state, "a").unwrap(), 90.0, 1e-3);
+    assert!(reach(1.4, 0.3).unwrap_err().message().contains("not all at once"));
 }
 
 #[test]

@@ -40,15 +40,25 @@ impl<'a> Document<'a> {
                 .hint("save the file as UTF-8"));
         }
         // Whatever stands above the first section is a title.
-        let Some(first) = file.text.lines().find(|line| line.trim_start().starts_with('[')) else {
+        let is_header = |line: &&str| {
+            line.trim_start().starts_with('[')
+                || (line.trim_end().ends_with(']') && lines::is_bare_header(file.narrow(line).trimmed()))
+        };
+        let Some(first) = file.text.lines().find(is_header) else {
             return Err(start
                 .error("the file has no sections, so the model is empty")
                 .hint("a model starts with a section such as [OBJECT base]"));
         };
+        let title = file.slice(..file.narrow(first).range().start);
+        if let Some(key) = title.text.lines().take(10_000).find_map(|line| stray_key(file.narrow(line))) {
+            let fault =
+                key.error(format!("`{key}` is above the first section, so it is taken for a title and skipped"));
+            report.add(fault.warning().hint("put a header such as [OBJECT base] above it, or `;` before it"));
+        }
         let mut document = Self { sections: Vec::new(), lost_section: false };
         let mut known = HashMap::default();
         let mut is_open = false;
-        lines::read(file.slice(file.narrow(first).range().start..), report, |line, report| {
+        lines::read(file.slice(title.len()..), report, |line, report| {
             match (line, document.sections.last_mut().filter(|_| is_open)) {
                 (Line::Header(_), _) if report.is_full() => {}
                 (Line::Header(header), _) => is_open = document.open(header.within(file), file, &mut known, report),
@@ -97,6 +107,13 @@ impl<'a> Document<'a> {
     pub fn remove(&mut self, kind: Kind) -> Option<Section<'a>> {
         Some(self.sections.remove(self.sections.iter().position(|section| section.kind == kind)?))
     }
+}
+
+/// The key of a line that would mean something in a section.
+fn stray_key(line: Span<'_>) -> Option<Span<'_>> {
+    let key = line.slice(..line.find('=')?).trimmed();
+    let mut known = Kind::WORDS.iter().flat_map(|(_, kind)| kind.keys().iter().copied()).chain(Shape::words());
+    (key.parse::<u64>().is_ok() || known.any(|known| known.eq_ignore_ascii_case(&key))).then_some(key)
 }
 
 pub fn given_twice(what: &str, second: Span, first: Span) -> Diagnostic {

@@ -1,6 +1,8 @@
 //! Text to headers and entries. rust-ini gets one line at a time, without its comment: given a whole file it
 //! joins stray lines to the next key, and it keeps no positions.
 
+use super::{keys::Kind, values};
+use crate::appearance::Keyword;
 use crate::diagnostic::{Checked, Report, Span};
 use crate::expression::quoted_length;
 use ini::{Ini, ParseOption};
@@ -86,11 +88,21 @@ fn read_line(line: Span, report: &mut Report) -> Option<Line> {
         return None;
     }
     let read = check_characters(code, comment).and_then(|()| split(code, &masked[..code.len()]));
-    Some(report.take(read).unwrap_or_else(|| match code.text.strip_prefix('[') {
-        // Take it for the header that it looks like, so that its keys are not blamed as well.
-        Some(inner) => Line::Header(Extent::of(code.narrow(inner.split(']').next().unwrap_or(inner)).trimmed())),
-        None => Line::Broken,
+    Some(report.take(read).unwrap_or_else(|| {
+        match code.text.strip_prefix('[').or(is_bare_header(code).then_some(code.text)) {
+            // Take it for the header that it looks like, so that its keys are not blamed as well.
+            Some(inner) => Line::Header(Extent::of(code.narrow(inner.split(']').next().unwrap_or(inner)).trimmed())),
+            None => Line::Broken,
+        }
     }))
+}
+
+/// Whether a line is a section's header without its opening bracket.
+pub fn is_bare_header(code: Span) -> bool {
+    let (word, name) = values::split_word(code);
+    let name = name.trim_end_matches(']');
+    Kind::from_word(&word)
+        .is_some_and(|kind| kind.is_named() != name.is_empty() && !name.contains([' ', '=', ':', ',']))
 }
 
 /// The text with each quoted stretch blanked out, byte for byte, so that nothing in one counts as punctuation.
@@ -147,6 +159,9 @@ fn split(code: Span, masked: &str) -> Checked<Line> {
         Some((key, value)) => {
             Ok(Line::Entry([code.slice(..key.len()), code.slice(code.len() - value.len()..)].map(Extent::of)))
         }
+        None if is_bare_header(code) => Err(code
+            .error("a section's header goes in square brackets")
+            .hint(format!("write [{}]", code.trim_end_matches(']')))),
         None if code.starts_with(['=', ':']) => Err(code.slice(..1).error("this line has no key")),
         None => Err(code.error("this line has no `=`").hint(match code.split_once(char::is_whitespace) {
             Some((key, value)) if code.len() < 60 && key.chars().all(char::is_alphanumeric) => {

@@ -22,6 +22,8 @@ impl Reader<'_, '_> {
         for entry in entries {
             let (word, number) = values::split_word(entry.key);
             let is_classic = word.eq_ignore_ascii_case("Angle") && number.parse::<u64>().is_ok();
+            // A joint may be called `angle2` too.
+            let is_classic = is_classic && !(self.names.knows(&entry.key) && values::items(entry.value).len() == 1);
             let link = self.take(if is_classic { self.classic_link(entry.value) } else { self.named_link(entry) });
             self.draft.links.extend(link);
         }

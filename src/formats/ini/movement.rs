@@ -9,7 +9,10 @@ use crate::model::{Attachment, Key, Loop, Motion, Names, Pose};
 impl Reader<'_, '_> {
     pub(super) fn read_movement(&mut self, document: &Document) {
         let included = std::mem::take(&mut self.draft.poses);
-        self.draft.poses = document.all(Kind::Pose).map(|section| self.pose(section)).chain(included).collect();
+        self.draft.poses = document.all(Kind::Pose).map(|section| self.pose(section)).collect();
+        // This file's pose replaces an included one of the same name.
+        let own = Names::of(self.draft.poses.iter().map(|pose| pose.name.as_str()));
+        self.draft.poses.extend(included.into_iter().filter(|pose| own.get(&pose.name).is_none()));
         self.draft.poses.insert(0, Pose::start());
         let poses = Names::of(self.draft.poses.iter().map(|pose| pose.name.as_str()));
         self.draft.motions = document.all(Kind::Motion).filter_map(|section| self.motion(section, &poses)).collect();

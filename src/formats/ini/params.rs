@@ -123,7 +123,16 @@ impl Params {
         let (typed, none) = (Source::new("--param", format!("{name}={value}"), None), Self::default());
         let value = typed.span().slice(name.len() + 1..).trimmed();
         let color = none.literal_color(value)?;
-        Ok((index, if color.is_some() { f64::NAN } else { none.evaluate(value)? }, color))
+        Ok((
+            index,
+            if color.is_some() {
+                f64::NAN
+            } else {
+                none.evaluate(value)
+                    .map_err(|fault| fault.hint("--param takes a colour or a formula of numbers alone"))?
+            },
+            color,
+        ))
     }
 
     /// The colour of a value that is written as one, and is not the name of a param.
@@ -181,7 +190,7 @@ impl Params {
         let fault = written
             .error(format!("there is no {kind} `{written}`"))
             .hint("a name that stands for a number is defined in [PARAMS]");
-        fault.suggest(name, self.names.iter().chain(others))
+        fault.once().suggest(name, self.names.iter().chain(others))
     }
 
     /// A param's value, if there is a param of this name.

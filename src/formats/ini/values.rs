@@ -1,5 +1,6 @@
 //! The kinds of value: lists, names, numbers, keywords and colours.
 
+use super::keys::Step;
 use super::lines::mask_quotes;
 use super::params::Params;
 use crate::appearance::{Background, Color, Keyword};
@@ -87,7 +88,17 @@ pub fn miscount(value: Span, form: &str, found: &[Span], wanted: usize) -> Diagn
     let is_cut_by_semicolon = after
         .strip_prefix(';')
         .is_some_and(|rest| rest.trim_start_matches([' ', '-']).starts_with(|c: char| c.is_ascii_digit()));
-    if found.iter().any(is_spaced) {
+    let step =
+        value.text.split([' ', '\t', ',']).zip(value.text.split([' ', '\t', ',']).skip(1)).find(|(word, next)| {
+            Step::from_word(word).is_some() && next.starts_with(|c: char| c.is_alphanumeric() || "#-(.".contains(c))
+        });
+    if let Some((step, _)) = step {
+        fault.hint(format!("put a `|` before `{step}`"))
+    } else if found.len() == 1 && value.starts_with(['(', '[']) && value.contains(',') {
+        fault.hint("a list takes no brackets")
+    } else if found.len() == 1 && (value.contains("..") || value.contains(" to ")) {
+        fault.hint("numbers are separated by commas")
+    } else if found.iter().any(is_spaced) {
         fault.hint("numbers are separated by commas, not by spaces")
     } else if found.len() < wanted && is_cut_by_semicolon {
         fault.hint("`;` starts a comment: numbers are separated by commas, and use a decimal point")
@@ -167,7 +178,7 @@ impl Params {
             let by_number = || {
                 self.evaluate(*word)
                     .ok()
-                    .filter(|index| [0.0, 1.0, 2.0].contains(index))
+                    .filter(|index| [0.0, 1.0, 2.0].contains(index) && sign > 0.0)
                     .map(|index| (index as usize, 1.0))
             };
             let by_letter = ["x", "y", "z"]

@@ -45,16 +45,19 @@ pub fn group(model: &Model, included_only: bool) -> Checked<(Vec<System>, Vec<us
         }
     }
     let mut link_of = vec![None; objects];
+    // A follower that moves in a straight line, as driven joints do, is as good as one.
+    let mut is_bent = vec![false; objects];
     let (mut open_links, mut led) = (Vec::new(), Vec::new());
     for index in links {
         let link = &model.links[index];
-        link_of[link.follower] = Some(index);
         for leader in link.formula.variables() {
             if is_solved[leader] {
                 is_solved[link.follower] = true;
                 sets.join(leader, link.follower);
             }
         }
+        is_bent[link.follower] = link.formula.straight().is_none_or(|line| is_bent[line.variable]);
+        link_of[link.follower] = Some(index).filter(|_| is_solved[link.follower] || is_bent[link.follower]);
         if is_solved[link.follower] { led.push(link.follower) } else { open_links.push(index) }
     }
     for &index in &loops {

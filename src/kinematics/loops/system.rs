@@ -22,11 +22,12 @@ pub struct Goal {
     pub reach: Option<[Attachment; 2]>,
 }
 
+#[derive(Clone)]
 pub struct System {
     pub goal: Goal,
     /// The model's id for each of the system's joints.
     pub joints: Vec<ObjectId>,
-    /// Those that are neither free nor followers.
+    /// Those that are neither free nor worked out from the others.
     pub drivers: Vec<usize>,
     /// The change in each joint's value that counts as a step of 1.
     pub units: Vec<f64>,
@@ -34,10 +35,12 @@ pub struct System {
     pub span: f64,
     /// The gap below which the loops are closed.
     pub tolerance: f64,
+    limits: Vec<Range>,
     links: Vec<Follower>,
     constraints: Vec<Constraint>,
 }
 
+#[derive(Clone)]
 struct Follower {
     joint: usize,
     formula: Formula,
@@ -47,6 +50,7 @@ struct Follower {
 /// The objects that lead to a point, with the numbers of their joints.
 type Chain = Vec<(ObjectId, Option<usize>)>;
 
+#[derive(Clone)]
 struct Constraint {
     ends: [(Point, Chain); 2],
     length: f64,
@@ -105,6 +109,7 @@ impl System {
         let unit = |&id: &ObjectId| if model.joint(id).kind == JointKind::Slide { span } else { 1.0_f64.to_degrees() };
         Self {
             units: joints.iter().map(unit).collect(),
+            limits: joints.iter().map(|&id| model.joint(id).limits).collect(),
             links: links.into_iter().map(follower).collect(),
             tolerance: (5e-10 * model.size / span).clamp(1e-13, 5e-10),
             goal,
@@ -154,8 +159,13 @@ impl System {
     }
 
     /// A joint that is outside its limits.
-    pub fn over_limit(&self, model: &Model, values: &[f64]) -> Option<ObjectId> {
-        self.joints.iter().zip(values).find(|&(&id, &value)| !model.joint(id).limits.holds(value)).map(|(&id, _)| id)
+    pub fn over_limit(&self, values: &[f64]) -> Option<ObjectId> {
+        self.limits.iter().zip(values).position(|(limits, &value)| !limits.holds(value)).map(|joint| self.joints[joint])
+    }
+
+    /// The same system, which no limit stops as it tracks.
+    pub fn without_limits(&self) -> Self {
+        Self { limits: vec![Range::ALL; self.limits.len()], ..self.clone() }
     }
 
     /// The index of the loop with the widest gap, and that gap in the model's unit.

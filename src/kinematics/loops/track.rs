@@ -14,8 +14,8 @@ use nalgebra::{Cholesky, DVector, Dyn};
 const LONGEST_STEP: f64 = 0.15;
 const CROSSING_STEP: f64 = 2e-4;
 const SHORTEST_STEP: f64 = 1e-12;
-/// How far a tangent can be trusted across a dead centre.
-const DEAD_ZONE: f64 = 0.01;
+/// The longest step where there is no tangent to go by.
+const BLIND_STEP: f64 = 0.01;
 /// A smaller pivot in the Jacobian's factor means a dead centre.
 const DEAD_PIVOT: f64 = 3e-5;
 const MOST_DEGREES: f64 = 1000.0 * 360.0;
@@ -41,9 +41,13 @@ struct Sample {
 
 impl Sample {
     fn is_regular(&self) -> bool {
+        self.has_pivots_over(DEAD_PIVOT)
+    }
+
+    fn has_pivots_over(&self, least: f64) -> bool {
         self.factor.as_ref().is_some_and(|factor| {
             let lower = factor.l_dirty();
-            (0..lower.nrows()).all(|at| lower[(at, at)] > DEAD_PIVOT)
+            (0..lower.nrows()).all(|at| lower[(at, at)] > least)
         })
     }
 
@@ -76,26 +80,24 @@ impl System {
         if (0..end.len()).any(|joint| is_hinge(joint) && (end[joint] - start[joint]).abs() > MOST_DEGREES) {
             return Track { approach: approach.clone(), ..track };
         }
-        let length = self
-            .drivers
-            .iter()
-            .map(|&joint| (to[self.joints[joint]] - start[joint]).abs() / self.units[joint])
-            .fold(0.0, f64::max);
+        let length = self.driven_distance(&start, &drive(&start, 1.0));
         let mut base =
             Some(self.sample(model, approach.clone().unwrap_or_else(|| start.clone()))).filter(Sample::is_regular);
-        let mut step = (LONGEST_STEP / length).min(1.0);
+        // Going back the way that it came onto a dead centre, it steps straight to where it was.
+        let back = base.as_ref().map(|base| self.share_at(&start, &drive(&start, 1.0), &base.values));
+        let mut step = back.filter(|&back| back > 0.0).unwrap_or(LONGEST_STEP / length).min(1.0);
         for _ in 0..MOST_TRIES {
             let share = (track.share + step).min(until);
             step = share - track.share;
             let landed = match &base {
-                Some(base) => self.step_from(model, base, drive(&base.values, share), step * length),
+                Some(base) => self.step_from(model, base, &track.values, drive(&base.values, share)),
                 None => self.step_blindly(model, drive(&track.values, share), step * length),
             };
             match landed {
                 Ok(sample) => {
                     (track.share, step) = (share, step * 2.0);
                     track.values.clone_from(&sample.values);
-                    let is_near = |base: &Sample| self.distance(&base.values, &track.values) < DEAD_ZONE;
+                    let is_near = |base: &Sample| self.distance(&base.values, &track.values) < LONGEST_STEP;
                     base = if sample.is_regular() { Some(sample) } else { base.filter(is_near) };
                     if share == until {
                         track.cause = None;
@@ -116,15 +118,29 @@ impl System {
         track
     }
 
-    /// Solves for the drivers in `values`, which otherwise are those of `base`.
-    fn step_from(&self, model: &Model, base: &Sample, values: Vec<f64>, step: f64) -> Result<Sample, Option<Cause>> {
+    /// The step of each driver between two sets of values.
+    fn driven_steps<'a>(&'a self, from: &'a [f64], to: &'a [f64]) -> impl Iterator<Item = f64> + 'a {
+        self.drivers.iter().map(|&joint| (to[joint] - from[joint]) / self.units[joint])
+    }
+
+    fn driven_distance(&self, from: &[f64], to: &[f64]) -> f64 {
+        self.driven_steps(from, to).fold(0.0, |most, step| step.abs().max(most))
+    }
+
+    /// The share of a move at which its drivers pass nearest to those of `point`.
+    fn share_at(&self, from: &[f64], to: &[f64], point: &[f64]) -> f64 {
+        let along =
+            |other| self.driven_steps(from, to).zip(self.driven_steps(from, other)).map(|(a, b)| a * b).sum::<f64>();
+        along(point) / along(to)
+    }
+
+    /// Solves for the drivers in `values`, which otherwise are those of `base`. Unless the mechanism is on a dead
+    /// centre, `base` is also where it is `now`.
+    fn step_from(&self, model: &Model, base: &Sample, now: &[f64], values: Vec<f64>) -> Result<Sample, Option<Cause>> {
+        let step = self.driven_distance(now, &values).min(self.driven_distance(&base.values, &values));
         let mut opened = DVector::zeros(base.gaps.residual.len());
-        for &joint in &self.drivers {
-            opened.axpy(
-                (values[joint] - base.values[joint]) / self.units[joint],
-                &base.gaps.jacobian.column(joint),
-                1.0,
-            );
+        for (&joint, step) in self.drivers.iter().zip(self.driven_steps(&base.values, &values)) {
+            opened.axpy(step, &base.gaps.jacobian.column(joint), 1.0);
         }
         let values = self.advanced(&values, &base.cancel(&opened).ok_or(None)?);
         let predicted = self.distance(&base.values, &values);
@@ -134,12 +150,13 @@ impl System {
         }
         let sample = self.correct(model, values.clone())?;
         let corrected = self.distance(&values, &sample.values);
+        let is_tiny = step <= CROSSING_STEP && (predicted <= 5.0 * CROSSING_STEP || base.values != now);
         let is_sound = if sample.is_regular() {
             let free = self.free_count();
             let kept = base.gaps.jacobian.columns(0, free).tr_mul(&sample.gaps.jacobian.columns(0, free));
-            corrected <= predicted / 2.0 + 1e-7 && (step <= CROSSING_STEP || kept.determinant().is_sign_positive())
+            corrected <= predicted / 2.0 + 1e-7 && (is_tiny || kept.determinant().is_sign_positive())
         } else {
-            step <= CROSSING_STEP && corrected < DEAD_ZONE
+            is_tiny && corrected < BLIND_STEP.max(predicted * 2.0)
         };
         if is_sound { Ok(sample) } else { Err(None) }
     }
@@ -147,7 +164,7 @@ impl System {
     /// Leaves a dead centre that the mechanism was assembled on, where nothing tells which way to go.
     fn step_blindly(&self, model: &Model, values: Vec<f64>, step: f64) -> Result<Sample, Option<Cause>> {
         let mut found = Err(None);
-        for attempt in (0..5).filter(|_| step <= DEAD_ZONE) {
+        for attempt in (0..5).filter(|_| step <= BLIND_STEP) {
             let guess = self
                 .advanced(&values, &nudge(self.free_count(), attempt, if attempt == 0 { 0.0 } else { step.sqrt() }));
             found = self.correct(model, self.close(model, guess).0).and_then(|sample| {
@@ -166,15 +183,7 @@ impl System {
         loop {
             let gap = sample.gaps.residual.norm();
             // On a dead centre the values are only as good as the square root of the gap.
-            let enough = if sample
-                .factor
-                .as_ref()
-                .is_some_and(|factor| factor.l_dirty().diagonal().iter().all(|&pivot| pivot > 0.02))
-            {
-                1e-11
-            } else {
-                1e-14
-            };
+            let enough = if sample.has_pivots_over(0.02) { 1e-11 } else { 1e-14 };
             let step = (gap > self.tolerance.min(enough)).then(|| sample.cancel(&sample.gaps.residual)).flatten();
             let Some(step) = step else { return sample };
             let next = self.sample(model, self.advanced(&sample.values, &step));
@@ -184,7 +193,7 @@ impl System {
 
     fn correct(&self, model: &Model, values: Vec<f64>) -> Result<Sample, Option<Cause>> {
         let sample = self.newton(model, values);
-        match self.over_limit(model, &sample.values) {
+        match self.over_limit(&sample.values) {
             Some(id) => Err(Some(Cause::Limit(id))),
             None if sample.gaps.residual.norm() <= self.tolerance => Ok(sample),
             None => Err(None),

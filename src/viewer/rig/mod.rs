@@ -158,18 +158,17 @@ impl Rig {
         !self.is_paused && self.playback.moves(self.model())
     }
 
-    /// Lets the model's own time pass, forward or back.
+    /// Lets the model's own time pass, forward or back. A jam pauses it.
     pub fn advance(&mut self, seconds: f64) {
         let moved = self.playback.advance(&self.mechanism, &mut self.state, seconds);
-        self.has_stopped(moved);
+        self.is_paused |= self.has_stopped(moved);
     }
 
     pub fn toggle_play(&mut self) {
         if self.is_playing() {
             self.is_paused = true;
         } else {
-            let has_own = self.playback.moves(self.model());
-            self.play(if has_own { self.playback.motion } else { Playback::of(self.model()).motion });
+            self.play(self.playback.motion.or(Playback::of(self.model()).motion));
         }
     }
 

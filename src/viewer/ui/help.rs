@@ -1,19 +1,23 @@
 //! Every key and gesture, with how things stand.
 
 use super::{Control, Painter, Size};
-use crate::canvas::{Paint, Pixel, Rect};
+use crate::canvas::{Font, Paint, Pixel, Rect};
 use crate::viewer::keys::{BINDINGS, GESTURES};
 
 impl Painter<'_> {
     pub(super) fn help(&mut self) {
         let keys = BINDINGS.iter().map(|binding| (binding.label, binding.what, self.bench.state_of(binding.action)));
         let rows: Vec<_> = keys.chain(GESTURES.iter().map(|&(label, what)| (label, what, String::new()))).collect();
-        let (window, pad, theme) = (self.canvas.bounds(), self.px(20.0), self.theme);
-        let size = if window.width() >= self.px(940.0) { Size::Body } else { Size::Small };
+        let (window, pad, theme) =
+            (self.canvas.bounds(), self.px(20.0).min((self.canvas.bounds().width() / 50.0).round()), self.theme);
+        // It has a font of its own, as large as lets every word fit.
+        let fitting = ((window.width() - 3.5 * pad) / 96.0).floor() * 1.93;
+        let (size, height) = (Size::Body, fitting.min(window.height() / 24.0).min(self.px(15.5)));
+        let usual = std::mem::replace(&mut self.fonts[size as usize], Font::new(height));
         let (advance, per_column) = (self.font(size).advance, rows.len().div_ceil(2));
         let line_height =
             (self.font(size).line_height + self.px(5.0)).min((window.height() - 3.0 * pad) / per_column as f64).floor();
-        let column_width = (50.0 * advance).min((window.width() - 4.0 * pad) / 2.0).floor();
+        let column_width = (50.0 * advance).min((window.width() - 3.5 * pad) / 2.0).floor();
         let (width, height) = (2.0 * column_width + 3.0 * pad, per_column as f64 * line_height + 2.0 * pad);
         let card = Rect::new(
             ((window.width() - width) / 2.0).round(),
@@ -35,5 +39,6 @@ impl Painter<'_> {
                 self.text_to(size, Pixel::new(left + column_width, y), &state, theme.dim);
             }
         }
+        self.fonts[size as usize] = usual;
     }
 }

@@ -189,6 +189,7 @@ impl Workbench {
                     stand.rig.checkpoint();
                 }
             }
+            (Control::Timeline, Some(stand)) => stand.rig.checkpoint(),
             (Control::Problems, _) => self.controls.problems.is_open ^= true,
             (Control::Help, _) => self.act(Action::Help, false),
             (Control::Button(action), _) => self.act(action, false),

@@ -209,6 +209,23 @@ fn a_jam_names_its_loop_and_a_reload_solves_from_where_it_was() {
 }
 
 #[test]
+fn a_parallelogram_that_is_saved_while_flat_stays_one() {
+    let text = "[OBJECT a]\nAxis=Z\n[OBJECT b]\nParent=a\nAt=0,2,0\nAxis=Z\n[OBJECT c]\nAt=5,0,0\nAxis=Z\n[LOOP l]\nPin=b,5,0,0\nTo=c,0,2,0\nFree=b,c";
+    for (key, sign) in [(Key::Right, 1.0), (Key::Left, -1.0)] {
+        let mut session = Session::open(text);
+        session.tap(&[key; 18]);
+        session.save(text);
+        session.tap(&[key; 3]);
+        session.assert_joint("c", 105.0 * sign, 1e-6);
+    }
+    // Nor does it cross when the pose on show is edited.
+    let mut session = Session::open(&format!("{text}\n[POSE p]\na=60"));
+    session.type_in("p");
+    session.save(&format!("{text}\n[POSE p]\na=-60"));
+    session.assert_joint("c", -60.0, 1e-6);
+}
+
+#[test]
 fn undo_goes_back_a_gesture_at_a_time_even_over_a_reload() {
     let mut session = Session::open(ARM);
     session.slide(Control::Slider(0), 0.75);

@@ -7,6 +7,9 @@ use crate::formats::ini::objects::Written;
 use crate::formats::ini::{Reader, values};
 use crate::model::Tree;
 
+/// How far a search goes where failing only makes for another error message.
+const NEARBY: usize = 1000;
+
 /// Each written object's points and planes.
 pub struct Lists {
     pub points: Vec<Runs>,
@@ -47,17 +50,18 @@ impl Reader<'_, '_> {
             if names_parent(id) || former.iter().any(|(_, owner)| owner.is_none()) {
                 continue;
             }
-            let has_one_owner = former.iter().all(|(_, owner)| *owner == former[0].1);
-            let searched = if may_overlap { rank } else { rank.min(1000) };
-            let search = || {
-                largest_first[..rank]
-                    .iter()
-                    .rev()
-                    .take(searched)
-                    .copied()
-                    .find(|&other| points[other].contains(&points[id]))
+            // It cannot hang from an object that is written to hang from it.
+            let is_below = |other: usize| {
+                let named = std::iter::successors(Some(other), |&above| {
+                    self.draft.objects[above].parent.filter(|_| above >= objects.len() || names_parent(above))
+                });
+                named.take(NEARBY).any(|above| above == id)
             };
-            self.draft.objects[id].parent = if has_one_owner { former[0].1 } else { search() };
+            let only_owner =
+                former[0].1.filter(|&first| former.iter().all(|(_, owner)| *owner == Some(first)) && !is_below(first));
+            let mut larger = largest_first[..rank].iter().rev().take(if may_overlap { rank } else { NEARBY }).copied();
+            self.draft.objects[id].parent =
+                only_owner.or_else(|| larger.find(|&other| points[other].contains(&points[id]) && !is_below(other)));
         }
     }
 
