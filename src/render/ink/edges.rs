@@ -28,7 +28,7 @@ struct Edges<'a, 'b, S: Simd> {
 
 impl<S: Simd> Visitor<S> for Edges<'_, '_, S> {
     #[inline(always)]
-    fn hides(&self, _: &Footprint) -> bool {
+    fn hides(&mut self, _: &Footprint) -> bool {
         false
     }
 

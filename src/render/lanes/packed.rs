@@ -1,3 +1,5 @@
+//! Lanes gathered from many vectors.
+
 use super::*;
 
 /// The lanes that matter out of many vectors, moved up against each other so that they fill whole vectors again. Each

@@ -1,3 +1,5 @@
+//! Three numbers a lane.
+
 use super::*;
 use crate::geometry::Transform;
 use std::ops::{Add, Mul, Neg, Sub};
@@ -67,6 +69,16 @@ impl<S: Simd> Vectors<S> {
     #[inline(always)]
     pub fn length(self) -> Floats<S> {
         self.dot(self).sqrt()
+    }
+
+    #[inline(always)]
+    pub fn min(self, other: Self) -> Self {
+        Self { x: self.x.min(other.x), y: self.y.min(other.y), z: self.z.min(other.z) }
+    }
+
+    #[inline(always)]
+    pub fn max(self, other: Self) -> Self {
+        Self { x: self.x.max(other.x), y: self.y.max(other.y), z: self.z.max(other.z) }
     }
 
     /// Each scaled to length 1, or zero if it has none.

@@ -62,9 +62,9 @@ impl Raster {
 
 /// Faces of two parts that lie flush would fight over their samples by rounding errors. So each item is set back, in
 /// pixels, by a little more than snapping can account for, and the same one always wins.
-fn tie_breaker(item: usize) -> f32 {
+fn tie_breaker(item: usize, items: usize) -> f32 {
     const RANKS: usize = 32;
-    (RANKS - 1 - item % RANKS) as f32 / 256.0
+    ((items - 1 - item) % RANKS) as f32 / 256.0
 }
 
 struct Drawing<'a, 'b, S: Simd> {
@@ -77,7 +77,7 @@ struct Drawing<'a, 'b, S: Simd> {
 
 impl<S: Simd> Visitor<S> for Drawing<'_, '_, S> {
     #[inline(always)]
-    fn hides(&self, footprint: &Footprint) -> bool {
+    fn hides(&mut self, footprint: &Footprint) -> bool {
         self.raster.samples.hide(self.simd, self.tile, footprint)
     }
 
@@ -109,7 +109,8 @@ impl<S: Simd> Drawing<'_, '_, S> {
         sources: Ints<S>,
     ) {
         let placed = &self.scene.placed[id.item];
-        let snapped = Snapped::new(self.simd, pixels, self.tile, self.marker.setback() + tie_breaker(id.item));
+        let setback = self.marker.setback() + tie_breaker(id.item, self.scene.items.len());
+        let snapped = Snapped::new(self.simd, pixels, self.tile, setback);
         // The area in the picture has the determinant's sign, and is what the fill rule goes by.
         let area = snapped.area();
         let fronts = placed.fronts(area.simd_lt(0.0));

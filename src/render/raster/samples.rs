@@ -30,13 +30,16 @@ pub struct Layer {
 /// The samples of a tile.
 pub struct Samples {
     layers: Box<[Layer; BLOCKS * MOST]>,
+    /// For each block, a nearness that none of its samples is behind. It is raised only when it is found wanting, which
+    /// costs less than keeping it up to date.
+    floors: [Lanes<f32>; ACROSS],
     /// How many layers each block has: 1 or `MOST`. The busiest kernels are compiled for each, as `N`.
     pub count: usize,
 }
 
 impl Default for Samples {
     fn default() -> Self {
-        Self { layers: boxed(), count: 1 }
+        Self { layers: boxed(), floors: Default::default(), count: 1 }
     }
 }
 
@@ -59,23 +62,29 @@ impl Samples {
     #[inline(always)]
     pub fn clear<S: Simd>(&mut self, simd: S, count: usize, mark: i32) {
         self.count = count;
+        self.floors = [floats(simd, FAR).into(); ACROSS];
         for layer in &mut self.layers[..BLOCKS * count] {
             *layer = Layer { nearness: floats(simd, FAR).into(), mark: ints(simd, mark).into() };
         }
     }
 
-    /// Whether every sample under a footprint is nearer than it. The samples themselves are read, a block at a time:
-    /// that costs less than keeping a coarser copy up to date, and most of what shows is found out in the first row.
+    /// Whether every sample under a footprint is nearer than it.
     #[inline(always)]
-    pub fn hide<S: Simd>(&self, simd: S, tile: &Tile, footprint: &Footprint) -> bool {
-        let [columns, rows] = tile.blocks_under(&footprint.rect);
+    pub fn hide<S: Simd>(&mut self, simd: S, tile: &Tile, footprint: &Footprint) -> bool {
+        let ([columns, rows], lane) = (tile.blocks_under(&footprint.rect), LANE.load(simd));
+        let columns = lane.simd_ge(columns.start as i32) & lane.simd_lt(columns.end as i32);
         for row in rows {
-            let mut farthest = floats(simd, f32::MAX);
-            for layer in &self.layers[(row * ACROSS + columns.start) * self.count..][..columns.len() * self.count] {
-                farthest = farthest.min(layer.nearness.load(simd));
-            }
-            if farthest.simd_le(footprint.nearness).any_true() {
-                return false;
+            let mut floors = self.floors[row].load(simd);
+            for column in each_lane(columns & floors.simd_le(footprint.nearness)) {
+                let mut farthest = floats(simd, f32::MAX);
+                for layer in self.layers(row * ACROSS + column) {
+                    farthest = farthest.min(layer.nearness.load(simd));
+                }
+                if farthest.simd_le(footprint.nearness).any_true() {
+                    return false;
+                }
+                floors = lane.simd_eq(column as i32).select(floats(simd, farthest.reduce_min()), floors);
+                self.floors[row] = floors.into();
             }
         }
         true

@@ -35,33 +35,45 @@ impl<S: Simd> Footprints<S> {
         all
     }
 
-    /// The footprints of boxes in view space.
-    #[inline(always)]
-    pub fn of_boxes(low: Vectors<S>, high: Vectors<S>, view: &View, reach: f32) -> Self {
-        let (front, back) = (high.z.min(-view.near), low.z);
-        let [near_low, near_high] =
-            [view.project(Vectors { z: front, ..low }), view.project(Vectors { z: front, ..high })];
-        let [far_low, far_high] = [view.project(low), view.project(Vectors { z: back, ..high })];
-        let (left, right) = (near_low.x.min(far_low.x) - reach, near_high.x.max(far_high.x) + reach);
-        let (top, bottom) = (near_high.y.min(far_high.y) - reach, near_low.y.max(far_low.y) + reach);
-        let [width, height] = view.size;
-        let across = right.simd_ge(0.0) & left.simd_le(width);
-        let down = bottom.simd_ge(0.0) & top.simd_le(height);
-        Self {
-            low: [within(left, 0.0, width - 1.0).to_int(), within(top, 0.0, height - 1.0).to_int()],
-            high: [within(right, 0.0, width - 1.0).to_int(), within(bottom, 0.0, height - 1.0).to_int()],
-            nearness: near_low.nearness,
-            seen: across & down & back.simd_le(-view.near),
-        }
-    }
-
     /// The footprints of a packet's triangles.
     #[inline(always)]
     pub fn of_packet(simd: S, packet: &Packet, placed: &Placed, view: &View, reach: f32) -> Self {
-        let [a, b, c] = placed.corners(simd, packet);
-        let low = Vectors { x: a.x.min(b.x).min(c.x), y: a.y.min(b.y).min(c.y), z: a.z.min(b.z).min(c.z) };
-        let high = Vectors { x: a.x.max(b.x).max(c.x), y: a.y.max(b.y).max(c.y), z: a.z.max(b.z).max(c.z) };
-        Self::of_boxes(low, high, view, reach)
+        let corners @ [a, b, c] = placed.corners(simd, packet);
+        let pixels @ [p, q, r] = view.project_corners(&corners);
+        if !view.holds(&corners, &pixels).all_true() {
+            return Self::of_boxes(a.min(b).min(c), a.max(b).max(c), view, reach);
+        }
+        let across = [p.x.min(q.x).min(r.x), p.x.max(q.x).max(r.x)];
+        let down = [p.y.min(q.y).min(r.y), p.y.max(q.y).max(r.y)];
+        Self::new([across, down], p.nearness.max(q.nearness).max(r.nearness), view, reach)
+    }
+
+    /// The footprints of boxes in view space.
+    #[inline(always)]
+    fn of_boxes(low: Vectors<S>, high: Vectors<S>, view: &View, reach: f32) -> Self {
+        let (front, back) = (high.z.min(-view.near), low.z);
+        let (near_low, far_low) = (view.project(Vectors { z: front, ..low }), view.project(low));
+        let near_high = view.project(Vectors { z: front, ..high });
+        let far_high = view.project(Vectors { z: back, ..high });
+        let across = [near_low.x.min(far_low.x), near_high.x.max(far_high.x)];
+        let down = [near_high.y.min(far_high.y), near_low.y.max(far_low.y)];
+        let mut all = Self::new([across, down], near_low.nearness, view, reach);
+        all.seen &= back.simd_le(-view.near);
+        all
+    }
+
+    /// From the least and the greatest coordinate along each axis of the picture.
+    #[inline(always)]
+    fn new(spans: [[Floats<S>; 2]; 2], nearness: Floats<S>, view: &View, reach: f32) -> Self {
+        let none = [ints(nearness.simd, 0); 2];
+        let mut all = Self { low: none, high: none, nearness, seen: Mask::splat(nearness.simd, true) };
+        for (axis, &[least, most]) in spans.iter().enumerate() {
+            let (least, most, side) = (least - reach, most + reach, view.size[axis]);
+            all.low[axis] = within(least, 0.0, side - 1.0).to_int();
+            all.high[axis] = within(most, 0.0, side - 1.0).to_int();
+            all.seen &= most.simd_ge(0.0) & least.simd_le(side);
+        }
+        all
     }
 
     #[inline(always)]

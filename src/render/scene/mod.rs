@@ -169,7 +169,7 @@ impl Scene<'_> {
 /// Something that draws the packets of a tile.
 pub trait Visitor<S: Simd> {
     /// Whether whatever lies within a footprint can be passed over.
-    fn hides(&self, footprint: &Footprint) -> bool;
+    fn hides(&mut self, footprint: &Footprint) -> bool;
 
     fn visit(&mut self, id: PacketId);
 }

@@ -28,7 +28,8 @@ impl Studio<'_> {
                 let batch = first..sitter.vectors().min(first + BATCH);
                 for (vector, found) in batch.clone().zip(&mut surroundings) {
                     let unlit = sitter.unlit(simd, vector);
-                    *found = Some(self.shadows.look_up(self.place(&unlit), unlit.spots.normal.times(&self.set.turn)));
+                    let normal = unlit.spots.normal.times(&self.set.turn);
+                    *found = Some(self.shadows.look_up(self.place(&unlit), normal, self.set.key));
                 }
                 for (reaching, found) in reaching.iter_mut().zip(surroundings[..batch.len()].iter().flatten()) {
                     *reaching = found.reaching();
@@ -53,7 +54,7 @@ impl Studio<'_> {
         let (simd, set, spots) = (open.simd, &self.set, &unlit.spots);
         let to_eye = -self.view.ahead(self.view.unproject(unlit.centres)).unit();
         let (normal, to_eye) = (spots.normal.times(&set.turn), to_eye.times(&set.turn));
-        let to_key = Vectors::splat(simd, set.key.cast().into());
+        let to_key = Vectors::splat(simd, set.key);
 
         // The key light is near enough to fade a little across the stage, so even a flat face has a gradient.
         let nearer = (self.place(unlit) - Vectors::splat(simd, set.stage.centre().coords.cast().into())).dot(to_key);
@@ -65,14 +66,22 @@ impl Studio<'_> {
         let ambient = Vectors::splat(simd, SKY) * (upward * open) + Vectors::splat(simd, BOUNCE) * (-upward + 1.0);
         let diffuse = Vectors::splat(simd, KEY) * key + Vectors::splat(simd, FILL) * fill + ambient;
 
-        // A broad highlight with a brighter core, and the sheen that any surface has at a glancing angle.
-        let broad = squared(within(normal.dot((to_key + to_eye).unit()), 0.0, 1.0), 4);
-        let glancing = squared(within(-normal.dot(to_eye) + 1.0, 0.0, 1.0), 2);
-        let highlight = (broad * 0.07 + squared(broad, 2) * 0.14) * key;
-        let gloss = highlight + (glancing * 0.1 + 0.014) * ambient.y + fill * 0.004;
+        // The key light's reflection is broad with a brighter core. A panel below it puts a streak on upright curves,
+        // and any surface has a sheen at a glancing angle.
+        let facing = normal.dot(to_eye);
+        let mirrored = normal * (facing + facing) - to_eye;
+        let broad = squared(within(mirrored.dot(to_key), 0.0, 1.0), 2);
+        let streak = squared(within(mirrored.along(set.panel), 0.0, 1.0), 3);
+        let glancing = squared(within(-facing + 1.0, 0.0, 1.0), 2);
+        let highlights = (broad * 0.07 + squared(broad, 2) * 0.16) * key + streak * open * 0.06;
+        let gloss = highlights + (glancing * 0.1 + 0.01) * ambient.y;
 
         let color = to_light(unpack(spots.color));
-        let lit = color * diffuse + Vectors { x: gloss, y: gloss, z: gloss };
+        // No paint is as black or as white as its colour may say, and either would lose its form.
+        let lift = within(color.x.max(color.y).max(color.z) * -0.1 + 0.022, 0.0, 1.0);
+        let paint = color * floats(simd, 0.92) + Vectors { x: lift, y: lift, z: lift };
+        // A highlight takes on some of the paint's colour, so that it does not look like dust.
+        let lit = paint * diffuse + (paint + Vectors::splat(simd, [0.65; 3])) * gloss;
         let lit = Vectors { x: ease(lit.x), y: ease(lit.y), z: ease(lit.z) };
         to_values(color + (lit - color) * floats(simd, self.shading))
     }

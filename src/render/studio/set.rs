@@ -19,7 +19,9 @@ pub struct Set {
     pub world_to_floor: Transform,
     pub view_to_floor: Affine,
     /// Toward the key light, in floor space.
-    pub key: Vector,
+    pub key: [f32; 3],
+    /// Toward a bright panel under the key light, which shows only in reflections.
+    pub panel: [f32; 3],
     /// The stage, in floor space.
     pub stage: Bounds,
     /// The part of floor space in which things cast shadows.
@@ -51,7 +53,8 @@ impl Set {
         Self {
             world_to_floor,
             view_to_floor: Affine::new(&view_to_floor),
-            key,
+            key: key.cast().into(),
+            panel: key.xy().normalize().push(-0.2).normalize().cast().into(),
             stage,
             room: room(list, &world_to_floor, &stage),
             fading: (half.xy().norm() * 1.6 + 0.65).powi(-2) as f32,

@@ -73,7 +73,7 @@ impl Patch {
 
 impl Shadows {
     pub fn cast(&mut self, level: Level, items: &[Item], set: &Set) {
-        let slanting = Patch::new(&set.room, (set.key.xy() / set.key.z).into());
+        let slanting = Patch::new(&set.room, [0, 1].map(|axis| f64::from(set.key[axis] / set.key[2])));
         let upright = Patch::new(&set.room, [0.0; 2]);
         let coarse = |depth: f64| upright.from_floor.append_nonuniform_scaling(&Vector::new(0.5, 0.5, depth));
         self.surveys[0].aim(slanting.from_floor * set.world_to_floor, slanting.size);
@@ -107,13 +107,14 @@ impl Shadows {
 
     /// What the surveys hold for points in floor space, with these unit normals.
     #[inline(always)]
-    pub fn look_up<S: Simd>(&self, point: Vectors<S>, normal: Vectors<S>) -> Surroundings<S> {
+    pub fn look_up<S: Simd>(&self, point: Vectors<S>, normal: Vectors<S>, to_key: [f32; 3]) -> Surroundings<S> {
         // A point is lifted off its surface by about the blur's radius, or the surface would shade itself.
         let simd = point.x.simd;
         let lit = self.to_key.apply(point + normal * floats(simd, 1.6 * self.texel));
         let under = self.to_sky.apply(point + normal * floats(simd, 8.0 * self.texel));
+        let faces_key = normal.along(to_key).simd_gt(0.0).any_true();
         Surroundings {
-            key: (self.key.read(lit.x, lit.y), lit.z - 0.002),
+            key: if faces_key { Some((self.key.read(lit.x, lit.y), lit.z - 0.002)) } else { None },
             sky: (self.sky.read(under.x, under.y), under.z),
         }
     }
@@ -135,7 +136,8 @@ impl Shadows {
 /// For each light, the moments around some points and the points' own depths.
 #[derive(Clone, Copy)]
 pub struct Surroundings<S: Simd> {
-    key: ([Floats<S>; 4], Floats<S>),
+    /// `None` if all the points face away from it.
+    key: Option<([Floats<S>; 4], Floats<S>)>,
     sky: ([Floats<S>; 4], Floats<S>),
 }
 
@@ -143,7 +145,9 @@ impl<S: Simd> Surroundings<S> {
     /// The shares of the key light and of the sky that reach the points.
     #[inline(always)]
     pub fn reaching(&self) -> [Floats<S>; 2] {
-        let (key, sky) = (share_in_front(self.key.0, self.key.1), share_in_front(self.sky.0, self.sky.1));
+        let sky = share_in_front(self.sky.0, self.sky.1);
+        let key =
+            if let Some((moments, depth)) = self.key { share_in_front(moments, depth) } else { floats(sky.simd, 1.0) };
         // A lone wall still covers a fifth of the sky beside it, and that should not show as a smudge.
         [-key + 1.0, (sky * -1.25 + 1.25).min(1.0)]
     }
