@@ -83,7 +83,7 @@ impl Load<'_> {
 /// The package that an address names, if any, and the path within that.
 fn split_address(address: &str) -> (Option<&str>, &str) {
     let path = address.strip_prefix("file://").unwrap_or(address);
-    let in_package = ["package://", "model://"].iter().find_map(|scheme| path.strip_prefix(scheme));
+    let in_package = ["package://", "model://"].iter().find_map(|scheme| Some(path.rsplit_once(scheme)?.1));
     let in_package = in_package.map(|rest| rest.trim_start_matches('/').split_once('/').unwrap_or((rest, "")));
     match in_package.or_else(|| path.strip_prefix("$(find ")?.split_once(')')) {
         Some((package, path)) => (Some(package.trim()), path.trim_start_matches('/')),

@@ -9,6 +9,8 @@ mod mesh;
 pub mod output;
 pub mod picture;
 pub mod samples;
+#[cfg(test)]
+mod testing;
 mod urdf;
 mod xacro;
 mod xml;

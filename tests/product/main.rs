@@ -2,6 +2,7 @@
 
 mod cases;
 mod commands;
+mod convert;
 mod format;
 mod limits;
 mod loops;

@@ -16,9 +16,10 @@ pub use cache::MeshCache;
 use super::files::{self, Files};
 use crate::appearance::{Color, Keyword};
 use crate::diagnostic::{Checked, Diagnostic, list};
-use crate::geometry::{Mesh, Transform};
+use crate::geometry::{Mesh, Point, Transform};
 use crate::model::{Form, ObjectId, Part, Unit, Up};
 use std::{
+    hash::BuildHasher,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -58,6 +59,8 @@ pub struct MeshFile {
     path: Arc<Path>,
     pub format: MeshFormat,
     pieces: Vec<Piece>,
+    /// Real meshes are often open, or wound either way, so nearly all are.
+    two_sided: bool,
     warnings: Vec<String>,
 }
 
@@ -80,8 +83,7 @@ impl MeshFile {
             transform,
             form: Form::File { path: self.path.clone(), piece: index, own_color: piece.color },
             color: piece.color.unwrap_or(color),
-            // Real meshes are often open, or wound either way.
-            two_sided: true,
+            two_sided: self.two_sided,
         })
     }
 }
@@ -119,7 +121,22 @@ fn read(path: &Path, files: &mut Files) -> Checked<MeshFile> {
     if pieces.is_empty() {
         return Err(corrupt("it is empty: it has no faces"));
     }
-    Ok(MeshFile { path: path.into(), format, pieces, warnings: reading.warnings })
+    let two_sided = pieces.len() == 1 || !has_own_backs(&pieces);
+    Ok(MeshFile { path: path.into(), format, pieces, two_sided, warnings: reading.warnings })
+}
+
+/// Whether each triangle has a twin that faces the other way. SketchUp paints the backs of faces so, and the two
+/// colours would fight if both were drawn from both sides.
+fn has_own_backs(pieces: &[Piece]) -> bool {
+    let hasher = foldhash::quality::FixedState::default();
+    let balance = |corners: [Point; 3]| {
+        let [a, b, c] = corners.map(|corner| hasher.hash_one(corner.coords.map(|x| (x + 0.0).to_bits()).data.0));
+        // It changes sign with the winding, and stays the same whichever corner comes first.
+        a.wrapping_sub(b).wrapping_mul(b.wrapping_sub(c)).wrapping_mul(c.wrapping_sub(a))
+    };
+    // Cubed, because the plain products cancel over any closed surface.
+    let cubed = |triangle| balance(triangle).wrapping_pow(3);
+    pieces.iter().flat_map(|piece| piece.mesh.corners()).map(cubed).fold(0, u64::wrapping_add) == 0
 }
 
 /// Why a mesh cannot be read. The cache adds which mesh it is.
@@ -133,9 +150,9 @@ impl Reading<'_> {
         let written = written.trim().trim_start_matches("file://");
         let decoded = percent_encoding::percent_decode_str(written).decode_utf8_lossy();
         let name = decoded.rsplit(['/', '\\']).next().unwrap_or_default();
-        let [first, others @ ..] = [written, &decoded, name].map(|path| files::beside(self.path, path));
-        self.files.note(&first);
-        [first.clone()].into_iter().chain(others).find(|path| path.is_file()).unwrap_or(first)
+        let paths = [written, &decoded, name].map(|path| files::beside(self.path, path));
+        let found = paths.iter().inspect(|path| _ = self.files.note(path)).find(|path| path.is_file());
+        found.unwrap_or(&paths[0]).clone()
     }
 
     /// The average colour of an image file, or `None` and a warning.

@@ -41,7 +41,7 @@ impl<'a> Reader<'a, '_> {
             };
             material = definition;
         }
-        let mut color = material.child("color").map(|color| self.rgba(color)).transpose()?;
+        let mut color = material.child("color").map(|color| self.rgba(color)).transpose()?.flatten();
         if let Some(image) = material.child("texture").and_then(|texture| texture.attribute("filename")) {
             let average = materials.textures.entry(&image.value).or_insert_with(|| {
                 let average = self.load.locate(&image.value, self.path, &image.place).and_then(|path| {
@@ -55,18 +55,19 @@ impl<'a> Reader<'a, '_> {
         Ok(color)
     }
 
-    fn rgba(&mut self, color: &Element) -> Checked<Color> {
-        let written = color.required("rgba")?;
-        let [rgb @ .., alpha] = match xml::numbers(&written.value, &written.place)?[..] {
-            [red, green, blue] => [red, green, blue, 1.0],
-            _ => values::numbers(written)?,
+    /// ROS draws a robot whatever is wrong with its colours, so real ones have such faults.
+    fn rgba(&mut self, color: &Element) -> Checked<Option<Color>> {
+        let Some(written) = color.attribute("rgba") else {
+            self.warn(color.place.error("this <color> has no `rgba`"));
+            return Ok(None);
         };
-        if rgb.iter().any(|channel| !(0.0..=1.0).contains(channel)) {
-            self.warn(written.place.error("the numbers of a colour run from 0 to 1"));
+        let channels = xml::numbers(&written.value, &written.place)?;
+        if channels.len() != 4 || channels.iter().any(|channel| !(0.0..=1.0).contains(channel)) {
+            self.warn(written.place.error("`rgba` takes 4 numbers, from 0 to 1"));
         }
-        if alpha < 1.0 {
+        if channels.get(3).is_some_and(|&alpha| alpha < 1.0) {
             self.draft.not_carried.insert("transparency".into());
         }
-        Ok(Color::from_fractions(rgb))
+        Ok(channels.first_chunk().copied().map(Color::from_fractions))
     }
 }

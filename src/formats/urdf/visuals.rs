@@ -3,7 +3,7 @@
 use super::materials::Materials;
 use super::{Reader, values};
 use crate::appearance::Color;
-use crate::diagnostic::{Checked, Place, Severity};
+use crate::diagnostic::{Checked, Severity};
 use crate::formats::xml::{self, Element};
 use crate::geometry::{Transform, Vector, shapes};
 use crate::model::{Form, ObjectId, Part, Up, palette};
@@ -34,6 +34,9 @@ impl<'a> Reader<'a, '_> {
                     None => self.warn(visual.place.error("this visual has no geometry, so nothing is drawn")),
                 }
             }
+        }
+        if let Some(collision) = links.iter().find_map(|link| link.child("collision")).filter(|_| visuals.is_empty()) {
+            self.warn(collision.place.error("this robot has no visuals, and collision shapes are not drawn"));
         }
         let paths = self.find_meshes(&visuals);
         for visual in &visuals {
@@ -96,7 +99,7 @@ impl<'a> Reader<'a, '_> {
 
     /// Adds a unit solid at this size, and this far along Z.
     fn add_unit(&mut self, visual: &Visual, form: Form, size: [f64; 3], z: f64) -> Checked<()> {
-        let place: &Place = &visual.shape.place;
+        let place = &visual.shape.place;
         if size.iter().any(|&side| side < 0.0) {
             self.warn(place.error("a size cannot be negative; its sign is dropped"));
         }

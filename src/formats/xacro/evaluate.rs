@@ -7,6 +7,8 @@ use crate::diagnostic::{Checked, Diagnostic, Place};
 
 /// Their members are the built-in names, which need no prefix either.
 const MODULES: [&str; 3] = ["math", "python", "xacro"];
+/// The functions that are given the name of a function or a type, which is not a value here.
+const BY_NAME: [&str; 2] = ["map", "isinstance"];
 
 impl Expander<'_, '_> {
     pub(super) fn evaluate(&mut self, expression: &Expression, scope: ScopeId, place: &Place) -> Checked<Value> {
@@ -63,18 +65,22 @@ impl Expander<'_, '_> {
                 Value::Namespace(inner) => self.property(name, inner)?,
                 owner => operators::index(&owner, &(*name).into())?,
             },
+            Call(function, arguments)
+                if self.builtin_name(function, scope).is_some_and(|name| BY_NAME.contains(&name)) =>
+            {
+                self.call_with_name(function, arguments, scope, place)?
+            }
             Call(function, arguments) => {
                 let arguments = arguments
                     .iter()
                     .map(|argument| self.evaluate(argument, scope, place))
                     .collect::<Checked<Vec<_>>>()?;
                 self.spend(arguments.iter().map(Value::weight).sum::<usize>() / 8)?;
-                match &**function {
-                    Name(name) => self.call_function(name, &arguments, place)?,
-                    Member(owner, name) if self.is_module(owner, scope) => {
-                        self.call_function(name, &arguments, place)?
+                match (self.builtin_name(function, scope), &**function) {
+                    (Some(name), _) => self.call_function(name, &arguments, place)?,
+                    (_, Member(owner, name)) => {
+                        builtins::method(&self.evaluate(owner, scope, place)?, name, &arguments)?
                     }
-                    Member(owner, name) => builtins::method(&self.evaluate(owner, scope, place)?, name, &arguments)?,
                     _ => return Err(Diagnostic::error("only a function or a method can be called")),
                 }
             }
@@ -100,6 +106,38 @@ impl Expander<'_, '_> {
 
     fn is_module(&self, expression: &Expression, scope: ScopeId) -> bool {
         matches!(expression, Name(name) if MODULES.contains(name) && self.owner(name, scope).is_none())
+    }
+
+    /// `name` or `module.name`.
+    fn builtin_name<'e>(&self, expression: &Expression<'e>, scope: ScopeId) -> Option<&'e str> {
+        match expression {
+            Name(name) => Some(name),
+            Member(owner, name) if self.is_module(owner, scope) => Some(name),
+            _ => None,
+        }
+    }
+
+    /// `map(function, list)` or `isinstance(value, type)`.
+    fn call_with_name(
+        &mut self,
+        called: &Expression,
+        arguments: &[Expression],
+        scope: ScopeId,
+        place: &Place,
+    ) -> Checked<Value> {
+        let names: Vec<_> = [called].into_iter().chain(arguments).map(|part| self.builtin_name(part, scope)).collect();
+        match names[..] {
+            [Some("map"), Some(function), _] => {
+                let items = self.evaluate(&arguments[1], scope, place)?.items()?;
+                items.into_iter().map(|item| self.call_function(function, &[item], place)).collect()
+            }
+            [Some("isinstance"), _, Some(kind)] => {
+                Ok(Value::Bool(self.evaluate(&arguments[0], scope, place)?.type_name() == kind))
+            }
+            _ => Err(Diagnostic::error(
+                "`map` takes a function's name and a list, and `isinstance` a value and a type's name",
+            )),
+        }
     }
 
     /// The functions of xacro itself, and then Python's.

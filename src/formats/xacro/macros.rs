@@ -20,6 +20,16 @@ struct Parameter {
     default: Option<String>,
 }
 
+/// A macro that is being given its arguments.
+struct Call<'a> {
+    name: &'a str,
+    called: &'a Macro,
+    call: &'a Element,
+    caller: ScopeId,
+    /// Where the arguments go.
+    scope: ScopeId,
+}
+
 impl Expander<'_, '_> {
     pub(super) fn define_macro(&mut self, written: &Element, scope: ScopeId) -> Checked<()> {
         let name = self.required(written, "name", scope)?.trim_start_matches("xacro:").to_owned();
@@ -30,6 +40,12 @@ impl Expander<'_, '_> {
         Ok(())
     }
 
+    /// Whether a macro has this name, other than one that makes an element of the same name.
+    pub(super) fn is_macro(&self, name: &str, scope: ScopeId) -> bool {
+        let found = self.outward(scope).find_map(|scope| self.scopes[scope].macros.get(name));
+        found.is_some_and(|found| found.body.find(name).is_none())
+    }
+
     pub(super) fn call_macro(&mut self, name: &str, call: &Element, caller: ScopeId, out: &mut Element) -> Checked<()> {
         let (mut home, mut bare) = (caller, name);
         while let Some((space, rest)) = bare.split_once('.') {
@@ -38,8 +54,9 @@ impl Expander<'_, '_> {
         }
         let called = self.look_up(bare, "macro", home, |scope| &scope.macros)?;
         let scope = self.open_scope(home, false)?;
-        self.pass_values(name, &called, call, caller, scope)?;
-        self.pass_blocks(name, &called, call, caller, scope)?;
+        let passing = Call { name, called: &called, call, caller, scope };
+        self.pass_values(&passing)?;
+        self.pass_blocks(&passing)?;
         self.calls.push(call.place.clone());
         self.children(&called.body, scope, out);
         self.calls.pop();
@@ -50,14 +67,7 @@ impl Expander<'_, '_> {
         Ok(())
     }
 
-    fn pass_values(
-        &mut self,
-        name: &str,
-        called: &Macro,
-        call: &Element,
-        caller: ScopeId,
-        scope: ScopeId,
-    ) -> Checked<()> {
+    fn pass_values(&mut self, &Call { name, called, call, caller, scope }: &Call) -> Checked<()> {
         let params = called.params.iter().filter(|param| !param.name.starts_with('*'));
         self.spend(called.params.len() * (32 + call.attributes.len()))?;
         for given in &call.attributes {
@@ -81,14 +91,7 @@ impl Expander<'_, '_> {
         Ok(())
     }
 
-    fn pass_blocks(
-        &mut self,
-        name: &str,
-        called: &Macro,
-        call: &Element,
-        caller: ScopeId,
-        scope: ScopeId,
-    ) -> Checked<()> {
+    fn pass_blocks(&mut self, &Call { name, called, call, caller, scope }: &Call) -> Checked<()> {
         let empty = || Element::new(call.name.clone(), call.place.clone());
         let (mut given, errors) = (empty(), self.load.report.error_count());
         self.children(call, caller, &mut given);

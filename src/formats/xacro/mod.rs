@@ -3,6 +3,7 @@
 
 mod builtins;
 mod evaluate;
+mod include;
 mod macros;
 mod operators;
 mod python;
@@ -11,17 +12,14 @@ mod text;
 mod value;
 mod yaml;
 
+use super::files;
 use super::loader::{Argument, Load};
 use super::xml::{self, Attribute, Element};
-use super::{files, locate};
 use crate::diagnostic::{Checked, Diagnostic, Place};
 use crate::model::Param;
 use foldhash::HashMap;
-use scope::{Binding, GLOBAL, Scope, ScopeId};
-use std::{
-    path::{Path, PathBuf},
-    rc::Rc,
-};
+use scope::{GLOBAL, Scope, ScopeId};
+use std::{path::PathBuf, rc::Rc};
 use value::Value;
 
 /// How deep elements, macros and expressions may nest in all. Recursion is how xacro loops.
@@ -105,7 +103,8 @@ impl Expander<'_, '_> {
 
     /// Takes a step one level down.
     fn deeper<T>(&mut self, step: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<T> {
-        self.spend(32)?;
+        // A name is looked for through every call.
+        self.spend(32 + self.calls.len())?;
         if self.depth == MAX_DEPTH {
             self.is_halted = true;
             let fault = Diagnostic::error(format!("this is nested deeper than the limit of {MAX_DEPTH}"));
@@ -133,7 +132,8 @@ impl Expander<'_, '_> {
     }
 
     fn element(&mut self, written: &Element, scope: ScopeId, out: &mut Element) -> Checked<()> {
-        let Some(directive) = written.name.strip_prefix("xacro:") else {
+        let unprefixed = || self.is_unprefixed_xacro(written, scope, out).then_some(written.name.as_str());
+        let Some(directive) = written.name.strip_prefix("xacro:").or_else(unprefixed) else {
             return self.plain(written.name.clone(), written, scope, out);
         };
         match directive {
@@ -163,6 +163,19 @@ impl Expander<'_, '_> {
             name => self.call_macro(name, written, scope, out)?,
         }
         Ok(())
+    }
+
+    /// Until 2019 the prefix could be left out, and older robots do.
+    fn is_unprefixed_xacro(&self, written: &Element, scope: ScopeId, out: &Element) -> bool {
+        let is_in_urdf = || ["robot", "link"].contains(&out.name.as_str());
+        match written.name.as_str() {
+            "property" | "macro" | "arg" => is_in_urdf() && written.get("name").is_some(),
+            "include" => written.get("filename").is_some(),
+            "if" | "unless" => written.get("value").is_some(),
+            "insert_block" => true,
+            "link" | "joint" | "material" | "visual" | "collision" | "inertial" | "gazebo" | "transmission" => false,
+            name => is_in_urdf() && self.is_macro(name, scope),
+        }
     }
 
     fn plain(&mut self, name: String, written: &Element, scope: ScopeId, out: &mut Element) -> Checked<()> {
@@ -221,57 +234,6 @@ impl Expander<'_, '_> {
         self.known_arguments.extend(is_new.then(|| name.to_owned()));
         Ok(is_new)
     }
-
-    fn include(&mut self, written: &Element, mut scope: ScopeId, out: &mut Element) -> Checked<()> {
-        let address = self.attribute(written.required("filename")?, scope)?;
-        let is_optional = written.attribute("optional").map_or(Ok(false), |flag| self.condition(flag, scope))?;
-        if written.attribute("ns").is_some() {
-            let (name, inner) = (self.required(written, "ns", scope)?, self.open_scope(scope, true)?);
-            self.scopes[scope].properties.insert(name, Binding::Value(Value::Namespace(inner)));
-            scope = inner;
-        }
-        let paths = match self.load.locate(&address.value, address.place.path(), &address.place) {
-            Ok(path) => vec![path],
-            Err(fault) => match matching(&files::beside(address.place.path(), &address.value)) {
-                paths if paths.is_empty() && !is_optional => {
-                    // Whatever it would have defined would be reported as missing too.
-                    self.is_halted = true;
-                    return Err(fault);
-                }
-                paths => paths,
-            },
-        };
-        for path in paths {
-            let identity = files::identity(&path);
-            if self.open.contains(&identity) {
-                return Err(address.place.error(format!("{} includes itself", path.display())));
-            }
-            let document = self.document(&path, &identity, &address.place).inspect_err(|_| self.is_halted = true)?;
-            self.open.push(identity);
-            self.children(&document, scope, out);
-            self.open.pop();
-        }
-        Ok(())
-    }
-
-    fn document(&mut self, path: &Path, identity: &Path, from: &Place) -> Checked<Rc<Element>> {
-        // Asking the disk is as slow as expanding this much.
-        self.spend(10_000)?;
-        if !self.documents.contains_key(identity) {
-            let root = xml::parse(self.load.files.source(path, Some(from))?.span())?;
-            self.documents.insert(identity.to_owned(), Rc::new(root));
-        }
-        Ok(self.documents[identity].clone())
-    }
-}
-
-/// The files that fit a name with one `*` in it.
-fn matching(pattern: &Path) -> Vec<PathBuf> {
-    let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let wanted = name(pattern);
-    let Some((start, end)) = wanted.split_once('*') else { return Vec::new() };
-    let fits = |path: &PathBuf| name(path).strip_prefix(start).is_some_and(|rest| rest.ends_with(end));
-    locate::entries(&files::beside(pattern, ".")).into_iter().filter(fits).collect()
 }
 
 #[cfg(test)]

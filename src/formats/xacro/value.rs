@@ -54,6 +54,18 @@ impl Value {
         word.parse().map(Self::Int).or_else(|_| word.parse().map(Self::Float)).ok()
     }
 
+    pub fn type_name(&self) -> &'static str {
+        match self {
+            Self::None | Self::Namespace(_) => "object",
+            Self::Bool(_) => "bool",
+            Self::Int(_) => "int",
+            Self::Float(_) => "float",
+            Self::Text(_) => "str",
+            Self::List(_) => "list",
+            Self::Dict(_) => "dict",
+        }
+    }
+
     pub fn is_true(&self) -> bool {
         match self {
             Self::None => false,

@@ -1,0 +1,234 @@
+//! `armini convert`: what goes out comes back the same.
+
+use crate::{armini, assert_near, outcome};
+use armini::formats::samples;
+use nalgebra::{Matrix4, Point3, Quaternion, UnitQuaternion, Vector3};
+use serde_json::Value;
+use std::{fs, path::Path};
+
+const ODD: &str = r#"<robot name="a &lt;b&gt; ; c">
+<link name="../../Up; &quot;x&quot; # y | z"><visual><geometry><mesh filename="a|b.obj" scale="1 -2 1"/></geometry></visual></link>
+<link name="007"><visual><origin rpy="0.1 1.5707963267948966 0.3"/><geometry><cylinder radius="1" length="4"/></geometry></visual></link>
+<link name="tip"/><link name="TIP"/><link name="${x}]"/>
+<joint name="pi" type="revolute"><parent link="../../Up; &quot;x&quot; # y | z"/><child link="007"/>
+  <origin xyz="1 2 3" rpy="1 -1.5707963 2"/><axis xyz="0 3 4"/><limit lower="0.2" upper="1"/></joint>
+<joint name="Num" type="prismatic"><parent link="007"/><child link="tip"/><mimic joint="pi" multiplier="-2" offset="-1"/></joint>
+<joint name="a=b" type="continuous"><parent link="007"/><child link="TIP"/><mimic joint="Num"/></joint>
+<joint name="tip" type="fixed"><parent link="tip"/><child link="${x}]"/></joint>
+</robot>"#;
+
+fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+    folder
+}
+
+/// Standard output and standard error of a command that must succeed.
+#[track_caller]
+fn run(folder: &Path, arguments: &[&str]) -> (String, String) {
+    let (status, out, errors) = outcome(armini(folder).args(arguments));
+    assert_eq!(status, 0, "{arguments:?}: {errors}");
+    (out, errors)
+}
+
+fn pose(folder: &Path, model: &str, more: &[&str]) -> Value {
+    serde_json::from_str(&run(folder, &[&["pose", model, "--json"], more].concat()).0).unwrap()
+}
+
+fn numbers(value: &Value) -> Vec<f64> {
+    match value {
+        Value::Array(items) => items.iter().flat_map(numbers).collect(),
+        _ => vec![value.as_f64().unwrap()],
+    }
+}
+
+#[track_caller]
+fn assert_all_near(found: &[f64], expected: &[f64], tolerance: f64) {
+    assert_eq!(found.len(), expected.len());
+    found.iter().zip(expected).for_each(|(found, expected)| assert_near(*found, *expected, tolerance));
+}
+
+/// Both have the same joints, frames and bounds.
+#[track_caller]
+fn assert_same(found: &Value, expected: &Value) {
+    for list in ["joints", "frames"] {
+        assert_eq!(found[list].as_object().unwrap().len(), expected[list].as_object().unwrap().len());
+        for (name, value) in expected[list].as_object().unwrap() {
+            assert_all_near(&numbers(&found[list][name]), &numbers(value), 1e-7);
+        }
+    }
+    assert_all_near(&numbers(&found["bounds"]), &numbers(&expected["bounds"]), size(expected) * 1e-5);
+}
+
+fn size(pose: &Value) -> f64 {
+    numbers(&pose["bounds"]).into_iter().map(f64::abs).fold(0.0, f64::max)
+}
+
+/// From a sample's coordinates to metres, and whether it is Z-up.
+fn unit_and_up(sample: &str) -> (f64, bool) {
+    let text = samples::file(&samples::find(sample).unwrap()).unwrap().replace(' ', "");
+    let units = [("\nUnit=mm", 0.001), ("\nUnit=cm", 0.01), ("\nUnit=in", 0.0254)];
+    (units.iter().find(|(line, _)| text.contains(line)).map_or(1.0, |unit| unit.1), text.contains("\nUp=Z"))
+}
+
+fn quarter_turn(sign: f64) -> Matrix4<f64> {
+    Matrix4::from_axis_angle(&Vector3::x_axis(), sign * std::f64::consts::FRAC_PI_2)
+}
+
+/// An object's frame in metres, in a world that is turned.
+fn frame(pose: &Value, object: &str, metres: f64, turn: Matrix4<f64>) -> Matrix4<f64> {
+    let mut frame = Matrix4::from_row_slice(&numbers(&pose["frames"][object]));
+    frame.fixed_view_mut::<3, 1>(0, 3).scale_mut(metres);
+    turn * frame
+}
+
+#[test]
+fn every_sample_goes_to_urdf_and_on_to_ini() {
+    for sample in samples::names() {
+        let folder = folder_with(&[]);
+        let (folder, (metres, is_z_up)) = (folder.path(), unit_and_up(sample));
+        run(folder, &["convert", sample, "a.urdf", "--lossy"]);
+        let (robot, original) = (urdf_rs::read_file(folder.join("a.urdf")).unwrap(), pose(folder, sample, &[]));
+        let drivers =
+            robot.joints.iter().filter(|joint| joint.mimic.is_none() && joint.joint_type != urdf_rs::JointType::Fixed);
+        let set = |joint: &urdf_rs::Joint| {
+            let factor = if joint.joint_type == urdf_rs::JointType::Prismatic { metres } else { 1.0 };
+            format!("--set={}={}", joint.name, original["joints"][&joint.name].as_f64().unwrap() * factor)
+        };
+        let sets: Vec<_> = drivers.map(set).collect();
+        let sets: Vec<_> = sets.iter().map(String::as_str).collect();
+        let exported = pose(folder, "a.urdf", &sets);
+        let turn = quarter_turn(if is_z_up { 0.0 } else { 1.0 });
+        for object in original["frames"].as_object().unwrap().keys() {
+            let expected = frame(&original, object, metres, turn);
+            assert_all_near(&numbers(&exported["frames"][object]), expected.transpose().as_slice(), 1e-7);
+        }
+        assert_near(size(&exported), size(&original) * metres, size(&exported) * 0.005);
+        run(folder, &["convert", "a.urdf", "b.ini"]);
+        assert_same(&pose(folder, "b.ini", &sets), &exported);
+    }
+}
+
+#[test]
+fn every_sample_is_baked_as_it_is_posed() {
+    for sample in samples::names() {
+        let folder = folder_with(&[]);
+        let (folder, (metres, _)) = (folder.path(), unit_and_up(sample));
+        let original = pose(folder, sample, &["--time=0.7"]);
+        for (file, factor) in [("a.stl", 1.0), ("a.obj", 1.0), ("a.glb", metres)] {
+            run(folder, &["convert", sample, file, "--time=0.7"]);
+            let baked = pose(folder, file, &[]);
+            assert_eq!(baked["triangles"], original["triangles"], "{sample} as {file}");
+            assert_near(size(&baked), size(&original) * factor, size(&baked) * 1e-5);
+        }
+    }
+}
+
+/// The JSON of a GLB file, and a reader of its accessors of floats.
+fn glb(path: &Path) -> (Value, impl Fn(&Value) -> Vec<f64> + use<>) {
+    let bytes = fs::read(path).unwrap();
+    let end = 20 + u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize;
+    let json: Value = serde_json::from_slice(&bytes[20..end]).unwrap();
+    (json.clone(), move |accessor: &Value| {
+        let view = &json["bufferViews"][index(&json["accessors"][index(accessor)]["bufferView"])];
+        let stored = &bytes[end + 8 + index(&view["byteOffset"])..][..index(&view["byteLength"])];
+        stored.as_chunks().0.iter().map(|float| f32::from_le_bytes(*float).into()).collect()
+    })
+}
+
+fn index(value: &Value) -> usize {
+    value.as_u64().unwrap() as usize
+}
+
+#[test]
+fn animations_put_every_object_where_the_motion_does() {
+    let mut animations = 0;
+    for sample in samples::names() {
+        let folder = folder_with(&[]);
+        let (folder, (metres, is_z_up)) = (folder.path(), unit_and_up(sample));
+        run(folder, &["convert", sample, "a.glb"]);
+        let (json, floats) = glb(&folder.join("a.glb"));
+        let Some(animation) = json["animations"].get(0) else { continue };
+        let (mut nodes, times) =
+            (json["nodes"].as_array().unwrap().clone(), floats(&animation["samplers"][0]["input"]));
+        let at = times.len() / 3;
+        for channel in animation["channels"].as_array().unwrap() {
+            let values = floats(&animation["samplers"][index(&channel["sampler"])]["output"]);
+            let (target, value) = (&channel["target"], values.chunks(values.len() / times.len()).nth(at).unwrap());
+            nodes[index(&target["node"])][target["path"].as_str().unwrap()] = value.into();
+        }
+        let expected = pose(folder, sample, &[&format!("--time={}", times[at])]);
+        let mut pending = vec![(index(&json["scenes"][0]["nodes"][0]), Matrix4::<f64>::identity())];
+        while let Some((node, outer)) = pending.pop() {
+            let node = &nodes[node];
+            let turn = UnitQuaternion::new_normalize(Quaternion::from_vector(nalgebra::Vector4::from_vec(numbers(
+                &node["rotation"],
+            ))));
+            let shift = node.get("translation").map_or(Point3::origin(), |shift| Point3::from_slice(&numbers(shift)));
+            let world: Matrix4<f64> = outer * Matrix4::new_translation(&shift.coords) * turn.to_homogeneous();
+            if let Some(name) = node["name"].as_str().filter(|name| expected["frames"].get(name).is_some()) {
+                let wanted = frame(&expected, name, metres, quarter_turn(if is_z_up { -1.0 } else { 0.0 }));
+                assert_all_near(world.as_slice(), wanted.as_slice(), 1e-4 * (size(&expected) * metres).max(1.0));
+            }
+            pending.extend(node["children"].as_array().into_iter().flatten().map(|child| (index(child), world)));
+        }
+        animations += 1;
+    }
+    assert!(animations > 3);
+}
+
+#[test]
+fn odd_names_stay_text_and_steer_no_file() {
+    let folder = folder_with(&[("odd.urdf", ODD), ("a|b.obj", "v 0 0 0\nv 9 0 0\nv 0 9 9\nf 1 2 3\n")]);
+    let folder = folder.path();
+    fs::create_dir(folder.join("out")).unwrap();
+    run(folder, &["convert", "odd.urdf", "out/a.ini"]);
+    run(folder, &["convert", "out/a.ini", "out/b.urdf"]);
+    for file in ["out/a.ini", "out/b.urdf"] {
+        assert_same(&pose(folder, file, &["--set=pi=40"]), &pose(folder, "odd.urdf", &["--set=pi=40"]));
+    }
+    let robot = urdf_rs::read_file(folder.join("out/b.urdf")).unwrap();
+    assert_eq!(
+        (robot.name.as_str(), robot.joints.iter().filter(|joint| joint.name == "tip").count()),
+        ("a <b> ; c", 1)
+    );
+    assert_eq!((robot.joints[0].limit.lower, robot.joints[0].limit.upper), (0.2, 1.0));
+    assert!(matches!(robot.links[1].visual[0].geometry, urdf_rs::Geometry::Cylinder { radius: 1.0, length: 4.0 }));
+
+    fs::write(folder.join("out/c.ini"), "[OBJECT \"../../up\"]\nCone = 1, 0, 1").unwrap();
+    run(folder, &["convert", "out/c.ini", "out/c.urdf", "--mesh-prefix=package://kit"]);
+    assert!(fs::read_to_string(folder.join("out/c.urdf")).unwrap().contains("package://kit/c_meshes/______up.stl"));
+    assert_eq!(fs::read_dir(folder).unwrap().count(), 3);
+}
+
+#[test]
+fn urdf_is_refused_what_it_cannot_move() {
+    let text = "[OBJECT a]\nAxis = Z\nRope = 0.1, 0,0,0, b, 1,0,0\n[OBJECT b]\nAxis = Z\n[OBJECT c]\nAxis = Z\n\
+                [LINKS]\nc = a + b\n[OBJECT d]\nAxis = X\nType = slide\n[LOOP stay]\nPin = d, 0,0,0\nTo = 1,0,0\nFree = d";
+    let folder = folder_with(&[("a.ini", text)]);
+    let (status, _, errors) = outcome(armini(folder.path()).args(["convert", "a.ini", "a.urdf"]));
+    assert_eq!((status, fs::read_dir(folder.path()).unwrap().count()), (1, 1));
+    let warnings = run(folder.path(), &["convert", "a.ini", "a.urdf", "--lossy"]).1;
+    for words in ["the loop `stay`", "`c` follows `a` and `b`", "the rope between `a` and `b`"] {
+        assert!(errors.contains(words) && warnings.contains(words), "{words}");
+    }
+}
+
+#[test]
+fn what_is_not_carried_is_listed() {
+    let folder = folder_with(&[("a.urdf", r#"<robot><link name="a"><inertial/><collision/></link></robot>"#)]);
+    assert!(run(folder.path(), &["convert", "a.urdf", "a.ini"]).1.contains("collision shapes, inertia"));
+}
+
+#[test]
+fn no_input_is_replaced_and_a_failure_leaves_nothing() {
+    let (mesh, paint) = ("mtllib b.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", "newmtl own\n");
+    let folder = folder_with(&[("a.ini", "[OBJECT a]\nMesh = a.obj"), ("a.obj", mesh), ("b.mtl", paint)]);
+    fs::create_dir(folder.path().join("taken.urdf")).unwrap();
+    for output in ["a.obj", "b.obj", "taken.urdf", "absent/a.glb"] {
+        assert_eq!(outcome(armini(folder.path()).args(["convert", "a.ini", output])).0, 1, "{output}");
+    }
+    assert_eq!(outcome(armini(folder.path()).args(["convert", "a.ini", "a.step"])).0, 2);
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 4);
+    assert_eq!(["a.obj", "b.mtl"].map(|name| fs::read_to_string(folder.path().join(name)).unwrap()), [mesh, paint]);
+}
