@@ -1,6 +1,6 @@
 //! A pose as a person asks for it, by names.
 
-use super::{Mechanism, Playback, State};
+use super::{Mechanism, Playback, State, reach};
 use crate::diagnostic::{Checked, Diagnostic, list};
 use crate::geometry::Point;
 use crate::model::Names;
@@ -64,9 +64,10 @@ impl Mechanism {
     /// Reaching for one target may move another's joints, so it goes round until all hold.
     fn reach_all(&self, state: &mut State, targets: &[(String, Point)]) -> Checked<()> {
         for _ in 0..100 {
-            let before = state.values.clone();
             targets.iter().try_for_each(|(object, target)| self.reach(state, object, *target))?;
-            if targets.len() < 2 || state.values == before {
+            if targets.iter().all(|(object, target)| {
+                self.model.directory().object(object).is_ok_and(|id| reach::is_at(self, state, id, *target))
+            }) {
                 return Ok(());
             }
         }

@@ -7,10 +7,17 @@ use crate::geometry::Point;
 use crate::model::{Attachment, Drive, Model, ObjectId};
 use nalgebra::DVector;
 
+/// As a share of the model's size.
+const NEAR_ENOUGH: f64 = 1e-6;
+
+pub fn is_at(mechanism: &Mechanism, state: &State, object: ObjectId, target: Point) -> bool {
+    (mechanism.frames(state)[object] * Point::origin() - target).norm() <= NEAR_ENOUGH * mechanism.model.size
+}
+
 /// Brings an object's pivot to `target`, from other starts too if this one leads nowhere.
 pub fn reach(mechanism: &Mechanism, state: &mut State, object: ObjectId, target: Point) -> Checked<()> {
     let model = &mechanism.model;
-    if (mechanism.frames(state)[object] * Point::origin() - target).norm() <= 1e-7 * model.size {
+    if is_at(mechanism, state, object, target) {
         return Ok(());
     }
     let arm = Arm::new(mechanism, Attachment { object: Some(object), point: Point::origin() }, target);
@@ -22,7 +29,7 @@ pub fn reach(mechanism: &Mechanism, state: &mut State, object: ObjectId, target:
         if distance < nearest.1 {
             nearest = (end, distance);
         }
-        if nearest.1 <= 1e-6 * model.size {
+        if nearest.1 <= 0.99 * NEAR_ENOUGH * model.size {
             *state = nearest.0;
             return Ok(());
         }

@@ -180,15 +180,19 @@ impl Model {
     fn check_poses(&mut self, report: &mut Report) {
         let mut poses = std::mem::take(&mut self.draft.poses);
         for pose in &mut poses {
+            if report.is_full() {
+                break;
+            }
             let mut given: HashMap<ObjectId, (f64, Place)> = HashMap::default();
             pose.values.retain_mut(|(id, value, place)| {
-                match self.setting(*id, *value) {
-                    Ok(setting) => (*id, *value) = setting,
-                    // This model has taken over a joint that an included pose sets.
-                    Err(_) if pose.included && !self.is_drivable(*id) => return false,
-                    // Or it only limits the joint, which stops the pose if it is ever taken.
-                    Err(_) if pose.included => {}
-                    Err(fault) => report.add(fault.at(place)),
+                // An included pose is checked already. This model may take its joint over, or limit it, which stops
+                // the pose only if it is taken.
+                if pose.included {
+                    let line = self.is_drivable(*id).then(|| self.driver(*id).ok()).flatten();
+                    return line.map(|line| (*id, *value) = (line.variable, line.solve(*value))).is_some();
+                }
+                if let Some(setting) = report.take(self.setting(*id, *value).map_err(|fault| fault.at(place))) {
+                    (*id, *value) = setting;
                 }
                 if let Some((other, first)) = given.insert(*id, (*value, place.clone()))
                     && (other - *value).abs() > 1e-9 * other.abs().max(1.0)
