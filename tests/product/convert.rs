@@ -87,7 +87,7 @@ fn every_sample_goes_to_urdf_and_on_to_ini() {
     for sample in samples::names() {
         let folder = folder_with(&[]);
         let (folder, (metres, is_z_up)) = (folder.path(), unit_and_up(sample));
-        run(folder, &["convert", sample, "a.urdf", "--lossy"]);
+        let stretches = run(folder, &["convert", sample, "a.urdf", "--lossy"]).1.contains("makes it rigid");
         let (robot, original) = (urdf_rs::read_file(folder.join("a.urdf")).unwrap(), pose(folder, sample, &[]));
         let drivers =
             robot.joints.iter().filter(|joint| joint.mimic.is_none() && joint.joint_type != urdf_rs::JointType::Fixed);
@@ -103,7 +103,9 @@ fn every_sample_goes_to_urdf_and_on_to_ini() {
             let expected = frame(&original, object, metres, turn);
             assert_all_near(&numbers(&exported["frames"][object]), expected.transpose().as_slice(), 1e-7);
         }
-        assert_near(size(&exported), size(&original) * metres, size(&exported) * 0.005);
+        if !stretches {
+            assert_near(size(&exported), size(&original) * metres, size(&exported) * 0.005);
+        }
         run(folder, &["convert", "a.urdf", "b.ini"]);
         assert_same(&pose(folder, "b.ini", &sets), &exported);
     }

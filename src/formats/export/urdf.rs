@@ -25,7 +25,7 @@ pub fn losses(model: &Model) -> Vec<Diagnostic> {
         let ends = [points[0], *far].map(|point| point.object.map(|id| &model.objects[id]));
         let names = list(ends.map(|end| end.map_or("the ground", |object| &object.name)));
         let fault = ends[0].or(ends[1])?.place.error(format!("URDF cannot hold {what} between {names}"));
-        Some(fault.hint("`--lossy` makes it rigid, as it is at the start"))
+        Some(fault.hint("`--lossy` makes it rigid, as it is with the joints at 0"))
     };
     let loops = model.loops.iter().map(|closed| {
         let fault = closed.place.error(format!("URDF cannot hold the loop `{}`", closed.name));
@@ -55,7 +55,7 @@ struct Writer<'a, 'j> {
 pub fn write(job: &mut Job) -> io::Result<()> {
     let model = job.model;
     note_what_is_left_out(job);
-    let frozen = body::frozen(model, &job.export.mechanism.frames(job.export.state));
+    let frozen = body::frozen(model, &model.tree.frames(&model.objects, &first_values(model)));
     let parts = body::by_object(model, model.parts.iter().chain(&frozen));
     let upright = Frame::from_parts(Default::default(), model.up.turn_to(Up::Z));
     let roots: Vec<_> = model.objects.iter().filter(|object| object.parent.is_none()).collect();
@@ -88,6 +88,15 @@ pub fn write(job: &mut Job) -> io::Result<()> {
     }
     let text = writer.text + "</robot>\n";
     job.main_file(|out| out.write_all(text.as_bytes()))
+}
+
+/// Where the joints stand when the URDF is opened, since it has no start values.
+fn first_values(model: &Model) -> Vec<f64> {
+    let mut values: Vec<_> = model.ranges.iter().map(|range| range.clamp(0.0)).collect();
+    for link in model.links.iter().filter(|link| link.formula.straight().is_some()) {
+        values[link.follower] = link.formula.evaluate(&values);
+    }
+    values
 }
 
 fn note_what_is_left_out(job: &mut Job) {
