@@ -105,11 +105,12 @@ def main() -> int:
     if unknown := [name for name in names if name not in scenes.SCENES and not Path(name).is_file()]:
         parser.error(f"{unknown[0]} is neither a scene nor a file")
 
-    # A process can have only one OpenGL context.
-    with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
+    with tempfile.TemporaryDirectory() as folder:
         models = {name: Path(folder, f"{Path(name).stem}.ini") for name in names}
         measure.print_heading("scene", "triangles", "armini's style", "armini, ms", "llvmpipe, ms", "ratio")
-        rows = [row for name in names for row in pool.submit(compare, name, models[name], options).result()]
+        # A process can have only one OpenGL context.
+        with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
+            rows = [row for name in names for row in pool.submit(compare, name, models[name], options).result()]
         flat, faults = [row.ratio for row in rows if row.look != "studio"], sum(bool(row.fault) for row in rows)
         print(f"\n`flat`: worst {min(flat):.1f}×, geometric mean {statistics.geometric_mean(flat):.1f}×,", end=" ")
         print(f"{faults} wrong pictures. {rows[0].peer} on {measure.machine()}.\n")

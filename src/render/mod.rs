@@ -11,7 +11,7 @@
 //! | `studio` | the same for the default style, after a look at the items from each lamp |
 //! | `ink` | once a tile: edges and traces are drawn over them |
 //!
-//! Tiles share nothing that changes, and the kernels use only arithmetic that IEEE 754 defines exactly, so a picture
+//! No tile depends on another, and the kernels use only arithmetic that IEEE 754 defines exactly, so a picture
 //! depends on neither the number of threads nor the instruction set. `docs/rendering.md` explains the maths.
 
 mod camera;

@@ -48,6 +48,8 @@ struct Prepared {
     weights: [StoredVectors; 3],
     normals: [StoredVectors; 3],
     colors: Option<[StoredVectors; 3]>,
+    /// A bit for each lane whose corners differ in normal or colour.
+    varying: u64,
 }
 
 impl Facets {
@@ -112,15 +114,20 @@ impl Facets {
         });
         let (prepared, placed) = (&self.prepared[place], &scene.placed[id.item]);
 
-        let scale = sight.along(prepared.weights[2].get(lane)).recip();
-        let second = within(sight.along(prepared.weights[0].get(lane)) * scale, 0.0, 1.0);
-        let third = within(sight.along(prepared.weights[1].get(lane)) * scale, 0.0, 1.0).min(-second + 1.0);
-        let normal = blend(&prepared.normals, lane, second, third).unit();
-        let color = match &prepared.colors {
-            _ if is_back && placed.backs == Backs::Flagged => ints(simd, WARNING.pixel() as i32),
-            Some(colors) => pack(blend(colors, lane, second, third)),
-            None => ints(simd, Color(placed.color).pixel() as i32),
-        };
+        let mut normal = Vectors::splat(simd, prepared.normals[0].get(lane));
+        let mut color = ints(simd, Color(placed.color).pixel() as i32);
+        if prepared.varying >> lane & 1 == 1 {
+            let scale = sight.along(prepared.weights[2].get(lane)).recip();
+            let second = within(sight.along(prepared.weights[0].get(lane)) * scale, 0.0, 1.0);
+            let third = within(sight.along(prepared.weights[1].get(lane)) * scale, 0.0, 1.0).min(-second + 1.0);
+            normal = blend(&prepared.normals, lane, second, third).unit();
+            if let Some(colors) = &prepared.colors {
+                color = pack(blend(colors, lane, second, third));
+            }
+        }
+        if is_back && placed.backs == Backs::Flagged {
+            color = ints(simd, WARNING.pixel() as i32);
+        }
         let color = (color & 0xff_ffff) | (id.item as i32) << 24;
         Spots { normal: if is_back { -normal } else { normal }, color }
     }
@@ -171,7 +178,10 @@ impl Prepared {
                 }
                 colors = Some(steps([all[0].load(simd), all[1].load(simd), all[2].load(simd)]));
             }
-            Self { weights, normals: steps(normals), colors }
+            let [a, b, c] = normals;
+            let curved = ((b - a).dot(b - a) + (c - a).dot(c - a)).simd_gt(0.0);
+            let varying = if placed.blended { u64::MAX } else { curved.to_bitmask() };
+            Self { weights, normals: steps(normals), colors, varying }
         })
     }
 }

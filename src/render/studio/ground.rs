@@ -59,21 +59,7 @@ impl Studio<'_> {
             return None;
         }
 
-        // How far the point moves along each axis of the ground for a step of one pixel.
-        let pixel = if self.view.orthographic { floats(simd, 1.0) } else { depth } * self.view.screen_distance.recip();
-        let [x, y, z] = to_floor.rows;
-        let mut lines = floats(simd, 0.0);
-        for (along, slope, row, crossing) in
-            [(point.x, ahead.x * per_drop, x, set.crossing[0]), (point.y, ahead.y * per_drop, y, set.crossing[1])]
-        {
-            let (across, down) = (slope * z[0] - row[0], slope * z[1] - row[1]);
-            let step = (across * across + down * down).sqrt() * pixel * set.density;
-            let cells = (along - crossing) * set.density;
-            let line = within(-((cells - cells.round_ties_even()).abs() / step) + 1.0, 0.0, 1.0);
-            // Lines that crowd together would shimmer, so they fade first.
-            lines = lines.max(line * within(step * -5.0 + 1.25, 0.0, 1.0));
-        }
-
+        let lines = self.grid_lines(point, ahead * per_drop, depth);
         let fade = inside * inside;
         let pool = from_above.select(fade * ground.pool.1, floats(simd, 0.0));
         let lines = lines * fade * from_above.select(floats(simd, ground.lines.1), floats(simd, ground.lines.1 / 2.0));
@@ -85,5 +71,23 @@ impl Studio<'_> {
             color = color.under(Vectors::splat(simd, [0.0; 3]), from_above.select(-lit + 1.0, floats(simd, 0.0)));
         }
         Some(color)
+    }
+
+    /// How much of each pixel the grid's lines cover, where lines of sight with these slopes meet the ground at this Z.
+    #[inline(always)]
+    fn grid_lines<S: Simd>(&self, point: Vectors<S>, slope: Vectors<S>, depth: Floats<S>) -> Floats<S> {
+        let (simd, set, [x, y, z]) = (depth.simd, &self.set, self.set.view_to_floor.rows);
+        let pixel = if self.view.orthographic { floats(simd, 1.0) } else { depth } * self.view.screen_distance.recip();
+        let mut lines = floats(simd, 0.0);
+        for (along, slope, row) in [(point.x - set.crossing[0], slope.x, x), (point.y - set.crossing[1], slope.y, y)] {
+            // How many cells a step of one pixel crosses.
+            let (across, down) = (slope * z[0] - row[0], slope * z[1] - row[1]);
+            let step = (across * across + down * down).sqrt() * pixel * set.density;
+            let cells = along * set.density;
+            let line = within(-((cells - cells.round_ties_even()).abs() / step) + 1.0, 0.0, 1.0);
+            // Lines that crowd together would shimmer, so they fade first.
+            lines = lines.max(line * within(step * -5.0 + 1.25, 0.0, 1.0));
+        }
+        lines
     }
 }
