@@ -9,6 +9,8 @@ pub struct Outline {
     pub drivable: Vec<ObjectId>,
     /// For each object, the nearest joint that moves it, which may be its own.
     pub movers: Vec<Option<ObjectId>>,
+    /// How many characters the longest of the joints' names has.
+    pub longest_name: usize,
 }
 
 impl Outline {
@@ -20,7 +22,8 @@ impl Outline {
             movers[id] = if model.joint(id).moves() { Some(id) } else { above };
         }
         let drivable = model.movable().filter(|&id| model.is_drivable(id)).collect();
-        Self { rows: model.movable().map(|id| (id, depths[id])).collect(), drivable, movers }
+        let longest_name = model.movable().map(|id| model.objects[id].joint_label().chars().count()).max().unwrap_or(0);
+        Self { rows: model.movable().map(|id| (id, depths[id])).collect(), drivable, movers, longest_name }
     }
 }
 

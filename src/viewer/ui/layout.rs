@@ -30,7 +30,10 @@ impl Layout {
         // Params come under a heading.
         let params = model.map_or(0, |model| model.params.len() + usize::from(!model.params.is_empty()));
         let rows = stand.map_or(0, |stand| stand.rig.outline.rows.len()) + params;
-        let width = if controls.shows_panel && rows > 0 { px(284.0).min((window.width() * 0.36).round()) } else { 0.0 };
+        // Room for an indented name and its value.
+        let wanted = stand.map_or(0.0, |stand| stand.rig.outline.longest_name as f64 * 8.0 + 146.0).clamp(284.0, 420.0);
+        let width =
+            if controls.shows_panel && rows > 0 { px(wanted).min((window.width() * 0.36).round()) } else { 0.0 };
         let panel = Rect { right: width, ..window };
         let facts = if window.height() > px(360.0) { px(104.0) } else { 0.0 };
         let list = Rect { top: px(60.0), bottom: (panel.bottom - facts).max(px(60.0)), ..panel };

@@ -189,9 +189,8 @@ impl Painter<'_> {
             String::new()
         };
         let kind = match joint.kind {
-            JointKind::Fixed => {
-                object.parent.map_or("fixed".into(), |parent| format!("fixed to {}", model.objects[parent].label()))
-            }
+            JointKind::Fixed => stand.rig.outline.movers[id]
+                .map_or("fixed".into(), |mover| format!("moved by {}", model.objects[mover].joint_label())),
             kind => format!("{} on {axis}{limits}", kind.word()),
         };
         let file = object.place.path().file_name().unwrap_or_default().to_string_lossy();
