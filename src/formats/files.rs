@@ -60,7 +60,7 @@ impl Files {
 }
 
 pub fn decode(path: &Path, bytes: &[u8], from: Option<&Place>) -> Arc<Source> {
-    Source::new(path, unix_lines(encoding_rs::UTF_8.decode(bytes).0), from.cloned())
+    Source::new(path, plain_text(encoding_rs::UTF_8.decode(bytes).0), from.cloned())
 }
 
 /// A file's bytes, unless there are more than the limit.
@@ -80,8 +80,11 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     }
 }
 
-pub fn unix_lines(text: Cow<str>) -> String {
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() }
+/// Text with `\n` line ends, and without the spare byte-order marks that converting a file can leave.
+pub fn plain_text(text: Cow<str>) -> String {
+    let mut text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() };
+    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
+    text
 }
 
 /// The path that `written` means in the file `from`. Either slash separates folders.

@@ -1,6 +1,6 @@
 //! From a path to a mechanism, whatever the format, through any includes.
 
-use super::files::{self, Files, Stamp, identity, unix_lines};
+use super::files::{self, Files, Stamp, identity, plain_text};
 use super::locate::Locator;
 use super::mesh::{MeshCache, MeshFormat};
 use super::{ini, samples, urdf};
@@ -81,7 +81,7 @@ impl Loader {
 
     /// Loads INI text as if it were the file at `path`.
     pub fn load_text(&mut self, path: impl AsRef<Path>, text: &str) -> Loaded {
-        let source = Source::new(path.as_ref(), unix_lines(text.into()), None);
+        let source = Source::new(path.as_ref(), plain_text(text.into()), None);
         self.run(false, |load, arguments| load.ini(&source, arguments))
     }
 

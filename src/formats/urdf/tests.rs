@@ -22,6 +22,14 @@ fn showing(address: &str) -> String {
 }
 
 #[test]
+fn a_second_byte_order_mark_does_not_shift_the_text() {
+    let marked = |text: &str| format!("\u{feff}\u{feff}{text}");
+    let mut folder = Folder::with(&[("arm.urdf", &marked(ARM)), ("bad.urdf", &marked("é<robot é/>"))]);
+    assert_eq!(folder.model("arm.urdf").joints().collect::<Vec<_>>(), ["wrist", "grip"]);
+    folder.refuses("bad.urdf", &["bad.urdf:1"]);
+}
+
+#[test]
 fn colours_are_named_inline_or_from_the_palette() {
     let visual = |material: &str| format!(r#"<visual><geometry><sphere radius="1"/></geometry>{material}</visual>"#);
     let visuals = [
