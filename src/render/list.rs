@@ -23,7 +23,7 @@ pub struct Item {
     pub color: Color,
     /// Whether it is drawn, and lit, from behind too.
     pub two_sided: bool,
-    /// How far it is tinted toward the accent colour, from 0 to 1.
+    /// How much it is lit up, from 0 to 1.
     pub highlight: f32,
 }
 

@@ -2,8 +2,9 @@
 
 use crate::appearance::{Background, Color, Style};
 
-/// What a highlighted item is tinted toward.
-pub(super) const ACCENT: Color = Color::hex(0xffc24d);
+/// What a highlighted item is tinted toward: white keeps its hue, but would not show on a pale one.
+const GLOW: Color = Color::hex(0xffffff);
+const PALE_GLOW: Color = Color::hex(0xffc24d);
 /// The backs of one-sided faces, when they are shown.
 pub(super) const WARNING: Color = Color::hex(0xff2d95);
 
@@ -66,5 +67,6 @@ pub(super) fn mix(from: Color, to: Color, share: f32) -> Color {
 
 /// A colour under a highlight. Even a full one leaves enough of it to tell parts apart.
 pub(super) fn highlighted(color: Color, highlight: f32) -> Color {
-    if highlight > 0.0 { mix(color, ACCENT, 0.6 * highlight.min(1.0)) } else { color }
+    let glow = if color.0.iter().all(|&channel| channel > 170) { PALE_GLOW } else { GLOW };
+    if highlight > 0.0 { mix(color, glow, 0.5 * highlight.min(1.0)) } else { color }
 }

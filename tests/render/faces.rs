@@ -146,7 +146,7 @@ fn a_two_sided_mesh_shows_its_near_side_however_its_shells_are_wound() {
 }
 
 #[test]
-fn a_highlight_warms_an_item_in_every_style() {
+fn a_highlight_lightens_an_item_in_every_style() {
     for style in [Style::Flat, Style::Wire, Style::Xray, Style::Studio] {
         let red = |highlight| {
             let cube = Item { highlight, ..block([-1.0; 3], [1.0; 3], BLUE) };
