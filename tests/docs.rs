@@ -34,11 +34,18 @@ fn anchor(heading: &str) -> String {
 
 #[test]
 fn every_example_loads_without_a_diagnostic() {
+    // The files that examples name: the samples' parts, and stand-ins for a robot and a mesh.
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("parts")).unwrap();
+    for part in root().join("models/parts").read_dir().unwrap().map(Result::unwrap) {
+        fs::copy(part.path(), folder.path().join("parts").join(part.file_name())).unwrap();
+    }
+    fs::write(folder.path().join("arm.urdf"), r#"<robot name="arm"><link name="tool0"/></robot>"#).unwrap();
+    fs::copy(root().join("tests/cases/urdf/mesh-negative-scale/box.stl"), folder.path().join("palm.stl")).unwrap();
     let mut count = 0;
     for path in pages() {
         for example in examples(&read(&path)) {
-            // As if among the samples, so that an example may include their parts.
-            let loaded = Loader::default().load_text(root().join("models/example.ini"), example);
+            let loaded = Loader::default().load_text(folder.path().join("example.ini"), example);
             assert!(loaded.report.is_empty(), "in {}:\n{}", path.display(), loaded.report);
             count += 1;
         }
