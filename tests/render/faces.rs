@@ -151,7 +151,7 @@ fn a_highlight_lightens_an_item_in_every_style() {
         let red = |highlight| {
             let cube = Item { highlight, ..block([-1.0; 3], [1.0; 3], BLUE) };
             let image = draw(&list([cube]), &camera([2.0, 2.0, 3.0]), &Look { style, ..PLAIN }, [64, 64]);
-            image.pixels().iter().filter(|pixel| pixel.to_be_bytes()[1] > 64).count()
+            image.pixels().iter().filter(|pixel| pixel.to_be_bytes()[1] > 48).count()
         };
         assert!(red(0.0) == 0 && red(1.0) > 50, "{style:?}");
     }
