@@ -64,7 +64,7 @@ impl Render {
         let (state, playback) = mechanism.pose_to_play(&posing, is_film || posing.time.is_some())?;
         let save = |write: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>| {
             if format == Format::Raw {
-                return Ok(write(&mut io::stdout().lock()).and_then(|()| io::stdout().flush())?);
+                return Ok(write(&mut unbuffered_stdout()?)?);
             }
             super::tidy_on_interrupt()?;
             let mut staged = Staged::default();
@@ -131,4 +131,13 @@ impl Render {
 
 fn write_raw(image: &Image, out: &mut dyn Write) -> io::Result<()> {
     out.write_all(bytemuck::cast_slice(image.pixels()))
+}
+
+/// The usual handle searches all that it writes for a line end, which takes as long as drawing a simple frame.
+fn unbuffered_stdout() -> io::Result<std::fs::File> {
+    #[cfg(unix)]
+    let handle = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned();
+    #[cfg(windows)]
+    let handle = std::os::windows::io::AsHandle::as_handle(&io::stdout()).try_clone_to_owned();
+    handle.map(Into::into)
 }
