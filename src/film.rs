@@ -1,12 +1,12 @@
 //! A run of pictures: the model's own movement, a turntable, or both.
 
 use crate::diagnostic::{Checked, Diagnostic};
-use crate::formats::picture::MOST_GIF_FPS;
+use crate::formats::picture::{self, MOST_GIF_FPS};
 use crate::geometry::Rotation;
 use crate::kinematics::{Mechanism, Playback, State};
 use crate::render::{Camera, Image};
 use crate::scene::{Picture, PictureOptions};
-use std::sync::Arc;
+use std::{io, sync::Arc};
 
 const USUAL_FPS: f64 = 25.0;
 /// The seconds of a turn, or of a movement that never repeats.
@@ -25,7 +25,7 @@ pub struct FilmOptions {
 
 pub struct Film {
     pub frames: usize,
-    pub fps: f64,
+    fps: f64,
     mechanism: Arc<Mechanism>,
     picture: Picture,
     /// The camera of the first frame, if it goes round.
@@ -91,6 +91,12 @@ impl Film {
             playback.advance(&self.mechanism, state, self.step).map_err(|stop| stop.explain(&self.mechanism.model))?;
         }
         Ok(())
+    }
+
+    /// `progress` hears of each frame that is written.
+    pub fn write_gif(&mut self, out: &mut dyn io::Write, progress: impl FnMut()) -> io::Result<()> {
+        let (frames, fps, size) = (self.frames, self.fps, self.picture.size());
+        picture::write_gif(out, frames, fps, |frame, image| self.draw(frame, image), size, progress)
     }
 
     /// Draws any frame.

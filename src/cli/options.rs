@@ -133,6 +133,11 @@ pub fn number(text: &str) -> Result<f64, String> {
         .ok_or(format!("`{text}` is not a finite number{hint}"))
 }
 
+pub fn number_within(text: &str, range: std::ops::RangeInclusive<f64>) -> Result<f64, String> {
+    let found = number(text)?;
+    if range.contains(&found) { Ok(found) } else { Err(format!("it runs from {} to {}", range.start(), range.end())) }
+}
+
 pub fn point(text: &str) -> Result<Point, String> {
     let numbers = text.split(',').map(number).collect::<Result<Vec<_>, _>>()?;
     <[f64; 3]>::try_from(numbers)

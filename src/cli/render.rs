@@ -1,4 +1,4 @@
-use super::options::{Loading, Picturing, number};
+use super::options::{Loading, Picturing, number_within};
 use super::posing::PosingOptions;
 use crate::film::{Film, FilmOptions};
 use crate::formats::{output::Staged, picture};
@@ -26,7 +26,7 @@ pub struct Render {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     frames: Option<u32>,
     /// Frames a second [default: 25]
-    #[arg(long, value_name = "N", value_parser = fps)]
+    #[arg(long, value_name = "N", value_parser = |text: &str| number_within(text, 0.01..=1000.0))]
     fps: Option<f64>,
     /// Take the camera once round the model
     #[arg(long)]
@@ -37,11 +37,6 @@ pub struct Render {
     posing: PosingOptions,
     #[command(flatten)]
     picturing: Picturing,
-}
-
-fn fps(text: &str) -> Result<f64, String> {
-    number(text)
-        .and_then(|fps| if (0.01..=1000.0).contains(&fps) { Ok(fps) } else { Err("it runs from 0.01 to 1000".into()) })
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -85,18 +80,11 @@ impl Render {
         let asked =
             FilmOptions { frames: self.frames.map(|frames| frames as usize), fps: self.fps, turntable: self.turntable };
         let mut film = Film::new(mechanism, state, playback, asked, &options)?;
-        let (frames, fps) = (film.frames, film.fps);
+        let frames = film.frames;
         let progress = ProgressBar::new(frames as u64);
         let saved = save(&mut |out| {
             if format == Format::Gif {
-                return picture::write_gif(
-                    out,
-                    frames,
-                    fps,
-                    |frame, image| film.draw(frame, image),
-                    options.size,
-                    || progress.inc(1),
-                );
+                return film.write_gif(out, || progress.inc(1));
             }
             let mut image = Image::new(options.size);
             progress.wrap_iter(0..frames).try_for_each(|frame| {

@@ -1,4 +1,4 @@
-use super::options::{Loading, Picturing, number};
+use super::options::{Loading, Picturing, number_within};
 use super::posing::PosingOptions;
 use crate::diagnostic::{Diagnostic, nearest};
 use crate::formats::samples;
@@ -17,7 +17,7 @@ pub struct View {
     #[arg(hide = true)]
     extra: Vec<PathBuf>,
     /// The size of text and controls, such as 2 for a HiDPI screen [default: it follows the window's height]
-    #[arg(long, value_name = "FACTOR", value_parser = ui_scale)]
+    #[arg(long, value_name = "FACTOR", value_parser = |text: &str| number_within(text, 0.5..=6.0))]
     ui_scale: Option<f64>,
     #[command(flatten)]
     loading: Loading,
@@ -25,11 +25,6 @@ pub struct View {
     posing: PosingOptions,
     #[command(flatten)]
     picturing: Picturing,
-}
-
-fn ui_scale(text: &str) -> Result<f64, String> {
-    number(text)
-        .and_then(|scale| if (0.5..=6.0).contains(&scale) { Ok(scale) } else { Err("it runs from 0.5 to 6".into()) })
 }
 
 impl View {

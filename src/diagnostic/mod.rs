@@ -7,7 +7,7 @@ mod wording;
 
 pub use report::Report;
 pub use source::{Place, Source, Span};
-pub use wording::{count, list, nearest, number};
+pub use wording::{count, list, nearest, number, significant};
 
 /// The result of reading or checking one thing.
 pub type Checked<T> = Result<T, Diagnostic>;

@@ -35,9 +35,14 @@ pub fn list<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
 
 /// A number to six significant digits, with no trailing zeros.
 pub fn number(value: f64) -> String {
-    let rounded: f64 = format!("{value:.5e}").parse().unwrap_or(value);
-    if rounded == 0.0 || (1e-6..1e12).contains(&rounded.abs()) {
-        (rounded + 0.0).to_string()
+    significant(value, 6, 1e-6)
+}
+
+/// The same to so many digits. One below `least_plain`, or from 1e12 up, gets an exponent.
+pub fn significant(value: f64, digits: usize, least_plain: f64) -> String {
+    let rounded = format!("{value:.*e}", digits - 1).parse().unwrap_or(value) + 0.0;
+    if rounded == 0.0 || (least_plain..1e12).contains(&rounded.abs()) {
+        rounded.to_string()
     } else {
         format!("{rounded:e}")
     }

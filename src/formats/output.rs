@@ -1,5 +1,6 @@
 //! Writes files so that they appear whole or not at all.
 
+use super::files;
 use std::{
     collections::BTreeSet,
     fs, io,
@@ -33,7 +34,7 @@ impl Staged {
     /// Writes what is to become `path`.
     pub fn add(&mut self, path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
         // Through a symlink, it is the target that is replaced.
-        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let path = files::identity(path);
         if path.exists() && !path.is_file() {
             return Err(io::Error::other("it is not a regular file"));
         }

@@ -29,7 +29,7 @@ impl Mechanism {
     /// The same, and what goes on from there. If it `plays` and no pose is asked for, that is the first motion.
     pub(crate) fn pose_to_play(&self, posing: &Posing, plays: bool) -> Checked<(State, Playback)> {
         let model = &self.model;
-        let poses = Names::of(model.poses.iter().map(|pose| pose.name.as_str()));
+        let poses = model.pose_names();
         let motions = Names::of(model.motions.iter().map(|motion| motion.name.as_str()));
         let pose = posing.pose.as_ref().map(|name| poses.find(name, "pose")).transpose()?;
         let motion = posing.motion.as_ref().map(|name| motions.find(name, "motion")).transpose()?;

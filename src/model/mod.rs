@@ -128,6 +128,11 @@ impl Draft {
         &self.objects[id].joint
     }
 
+    /// Finds poses by name.
+    pub fn pose_names(&self) -> Names {
+        Names::of(self.poses.iter().map(|pose| pose.name.as_str()))
+    }
+
     pub fn triangle_count(&self) -> usize {
         let parts = self.parts.iter().map(|part| &part.mesh);
         let meshes =

@@ -96,6 +96,10 @@ impl Picture {
         Ok(Self { scene, survey, options: *options, camera, renderer: Renderer::default(), image: Image::default() })
     }
 
+    pub(crate) fn size(&self) -> [usize; 2] {
+        self.options.size
+    }
+
     /// Draws the mechanism in a state.
     pub fn draw(&mut self, state: &State) -> &Image {
         let mut image = std::mem::take(&mut self.image);

@@ -7,15 +7,11 @@ use crate::film::{Film, FilmOptions};
 use crate::formats::{output::Staged, picture};
 use crate::geometry::Point;
 use crate::kinematics::{Mechanism, Playback, State};
-use crate::model::{Drive, Names};
+use crate::model::Drive;
 use crate::render::{Camera, Image, Look};
 use crate::scene::PictureOptions;
 use anyhow::{Context, Result};
-use std::{
-    io,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{io, path::PathBuf, sync::Arc};
 
 /// Something to be saved, away from the thread that draws.
 pub enum Keepsake {
@@ -24,10 +20,10 @@ pub enum Keepsake {
 }
 
 impl Keepsake {
-    /// Saves it in `folder` as `STEM-1`, or under the next number that is free.
-    pub fn save(self, folder: &Path, stem: &str) -> Result<PathBuf> {
+    /// Saves it in the current folder as `STEM-1`, or under the next number that is free.
+    pub fn save(self, stem: &str) -> Result<PathBuf> {
         let extension = if matches!(self, Self::Png(_)) { "png" } else { "gif" };
-        let mut names = (1_u64..).map(|number| folder.join(format!("{stem}-{number}.{extension}")));
+        let mut names = (1_u64..).map(|number| PathBuf::from(format!("{stem}-{number}.{extension}")));
         let path = names.find(|path| path.symlink_metadata().is_err()).context("every name is taken")?;
         let write = |write: &mut dyn FnMut(&mut dyn io::Write) -> io::Result<()>| {
             let mut staged = Staged::default();
@@ -42,10 +38,7 @@ impl Keepsake {
                 let (state, playback, options) = *shot;
                 let mut film = Film::new(&mechanism, state, playback, FilmOptions::default(), &options)
                     .map_err(|fault| anyhow::anyhow!(fault.summary()))?;
-                let (frames, fps) = (film.frames, film.fps);
-                write(&mut |out| {
-                    picture::write_gif(out, frames, fps, |frame, image| film.draw(frame, image), options.size, || ())
-                })?;
+                write(&mut |out| film.write_gif(out, || ()))?;
             }
         }
         Ok(path)
@@ -55,7 +48,7 @@ impl Keepsake {
 /// The pose and the camera, as `[POSE]` and `[VIEW]`. Params that differ from the file's come first, as comments.
 pub fn sections(mechanism: &Mechanism, state: &State, camera: &Camera, look: &Look) -> String {
     let model = &mechanism.model;
-    let taken = Names::of(model.poses.iter().map(|pose| pose.name.as_str()));
+    let taken = model.pose_names();
     let name = (1..).map(|number| format!("pose{number}")).find(|name| taken.get(name).is_none()).unwrap_or_default();
     let tried = model.params.iter().filter(|param| param.value != param.written);
     let mut lines: Vec<_> =

@@ -1,11 +1,11 @@
 //! Numbers and angles as a person would have typed them.
 
+use crate::diagnostic::significant;
 use crate::geometry::{Rotation, Vector};
 
 /// Twelve significant digits: enough to keep a limit, and few enough to hide rounding.
 pub fn tidy(value: f64) -> String {
-    let rounded = format!("{value:.11e}").parse().unwrap_or(value) + 0.0;
-    if rounded == 0.0 || (1e-9..1e12).contains(&rounded.abs()) { rounded.to_string() } else { format!("{rounded:e}") }
+    significant(value, 12, 1e-9)
 }
 
 /// Three numbers, with what is only rounding beside the largest taken as zero.

@@ -40,7 +40,7 @@ struct Reader<'a, 'l> {
 pub(super) fn read(load: &mut Load, text: Span, arguments: &[Argument]) -> Checked<Draft> {
     let mut document = Document::read(text, &mut load.report)?;
     let params = Params::read(document.single(Kind::Params), arguments, &mut load.report);
-    let name = text.place().path().file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let name = super::files::stem(text.place().path());
     let draft = Draft { name, ..Draft::default() };
     let names = Directory::new(&[]);
     let mut reader = Reader {

@@ -11,10 +11,10 @@ impl Reader<'_, '_> {
         let included = std::mem::take(&mut self.draft.poses);
         self.draft.poses = document.all(Kind::Pose).map(|section| self.pose(section)).collect();
         // This file's pose replaces an included one of the same name.
-        let own = Names::of(self.draft.poses.iter().map(|pose| pose.name.as_str()));
+        let own = self.draft.pose_names();
         self.draft.poses.extend(included.into_iter().filter(|pose| own.get(&pose.name).is_none()));
         self.draft.poses.insert(0, Pose::start());
-        let poses = Names::of(self.draft.poses.iter().map(|pose| pose.name.as_str()));
+        let poses = self.draft.pose_names();
         self.draft.motions = document.all(Kind::Motion).filter_map(|section| self.motion(section, &poses)).collect();
         for section in document.all(Kind::Loop) {
             let closed = self.closed_loop(section);

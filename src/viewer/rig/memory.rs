@@ -1,7 +1,7 @@
 //! A pose by names, so that it outlives the model that it was made on. Reload, undo and reset all go through it.
 
 use super::Rig;
-use crate::model::{Drive, JointKind, Names, ObjectId};
+use crate::model::{Drive, JointKind, ObjectId};
 use std::collections::BTreeMap;
 
 #[derive(Clone, Default, PartialEq)]
@@ -89,7 +89,7 @@ impl Rig {
         memory.set.retain(is_current);
         memory.moved.retain(is_current);
 
-        let poses = Names::of(model.poses.iter().map(|pose| pose.name.as_str()));
+        let poses = model.pose_names();
         let mut setting = model.overlay(memory.pose.as_ref().and_then(|name| poses.get(name)));
         self.playback.time = memory.time.unwrap_or(self.playback.time);
         self.state = start.clone();

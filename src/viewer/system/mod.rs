@@ -15,7 +15,6 @@ use crate::render::Image;
 use anyhow::Result;
 use std::{
     io::Write,
-    path::Path,
     sync::mpsc::{self, Receiver, Sender},
     thread,
     time::{Duration, Instant},
@@ -50,7 +49,7 @@ pub fn run(settings: Settings, show: fn(&Report)) -> Result<()> {
     let keeper_post = post.clone();
     let keeper = thread::spawn(move || {
         for keepsake in to_keep {
-            let saved = keepsake.save(Path::new(""), &stem);
+            let saved = keepsake.save(&stem);
             let notice = saved.map_or_else(|error| format!("{error:#}"), |path| format!("saved {}", path.display()));
             let _ = writeln!(std::io::stderr(), "{notice}");
             keeper_post.send(Event::Notice(notice));
