@@ -43,6 +43,7 @@ impl Files {
         self.note(path);
         let bytes = match samples::file(path).filter(|_| self.built_in) {
             Some(text) => Ok(Cow::Borrowed(text.as_bytes())),
+            None if from.is_some() => self.bytes(path).map(Cow::Owned),
             None => read(path).map(Cow::Owned),
         };
         let bytes = bytes.map_err(|error| {

@@ -173,6 +173,16 @@ mod linux {
     }
 
     #[test]
+    fn including_a_pipe_is_an_error_and_not_a_wait() {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("a.ini"), "[OBJECT a]\nInclude=pipe").unwrap();
+        let script = "mkfifo pipe && exec timeout 60 \"$0\" check a.ini";
+        let (status, _, said) =
+            outcome(Command::new("sh").args(["-c", script, env!("CARGO_BIN_EXE_armini")]).current_dir(folder.path()));
+        assert!(status == 1 && said.contains("not a regular file") && said.contains("a.ini:2"), "{said}");
+    }
+
+    #[test]
     fn a_full_disk_leaves_the_old_file() {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("a.png"), "old").unwrap();
