@@ -8,9 +8,9 @@ use crate::model::View;
 use crate::render::Camera;
 use nalgebra::Unit;
 
-const DEFAULT_FOV: f64 = 30.0;
+pub const DEFAULT_FOV: f64 = 30.0;
 /// How much of the picture's width or height the model takes.
-const FILL: f64 = 0.86;
+pub const FILL: f64 = 0.86;
 
 /// The points that reach farthest along each of 98 directions.
 pub fn outermost(points: &[Point]) -> Vec<Point> {

@@ -5,7 +5,7 @@ mod marks;
 mod picture;
 mod survey;
 
-pub use framing::Framing;
+pub use framing::{DEFAULT_FOV, FILL, Framing, outermost};
 pub use marks::{AXIS_COLORS, Marks, label};
 pub use picture::{Picture, PictureOptions, look};
 pub use survey::Survey;
@@ -14,7 +14,7 @@ use crate::appearance::Color;
 use crate::canvas::Pixel;
 use crate::geometry::{Bounds, Frame, Mesh, Point, Transform, Vector};
 use crate::kinematics::Mechanism;
-use crate::model::{Attachment, ObjectId, Rope};
+use crate::model::{Attachment, Model, ObjectId, Part, Rope};
 use crate::render::{DrawList, Item, Lens, Line, Stage, Surface};
 use foldhash::HashMap;
 use nalgebra::{UnitComplex, Vector2};
@@ -52,7 +52,7 @@ impl Scene {
             let fresh = || {
                 Arc::new(Prepared {
                     surface: Arc::new(Surface::new(mesh.clone())),
-                    outline: framing::outermost(&mesh.positions),
+                    outline: outermost(&mesh.positions),
                 })
             };
             (address, earlier.and_then(|earlier| earlier.prepared.get(&address).cloned()).unwrap_or_else(fresh))
@@ -140,21 +140,31 @@ impl Scene {
         Bounds::of(points.chain(children)).centre().coords
     }
 
-    /// A few points in the world whose hull is nearly the model's.
+    /// Points in the world whose hull is nearly the model's: some for each part, rope and skin.
+    pub fn extremes<'a>(&'a self, frames: &'a [Frame]) -> impl Iterator<Item = Point> + 'a {
+        let model = &self.mechanism.model;
+        self.extremes_of(&model.parts, frames).chain(stretched_corners(model, frames))
+    }
+
+    /// The same hull, from only a few of the parts' points.
     fn outline(&self, frames: &[Frame]) -> Vec<Point> {
         let model = &self.mechanism.model;
-        let of_part = |part: &crate::model::Part| {
-            let transform = part.to_world(frames);
-            self.prepared[&address(&part.mesh)].outline.iter().map(move |point| transform.transform_point(point))
-        };
-        let parts = model
-            .parts
-            .par_chunks(1024)
-            .flat_map_iter(|parts| framing::outermost(&parts.iter().flat_map(of_part).collect::<Vec<_>>()));
-        let mut points: Vec<_> = parts.collect();
-        let stretched =
-            model.ropes.iter().flat_map(|rope| &rope.ends).chain(model.skins.iter().flat_map(|skin| &skin.corners));
-        points.extend(stretched.map(|attachment| attachment.to_world(frames)));
+        let of_parts = |parts| outermost(&self.extremes_of(parts, frames).collect::<Vec<_>>());
+        let mut points: Vec<_> = model.parts.par_chunks(1024).flat_map_iter(of_parts).collect();
+        points.extend(stretched_corners(model, frames));
         points
     }
+
+    fn extremes_of<'a>(&'a self, parts: &'a [Part], frames: &'a [Frame]) -> impl Iterator<Item = Point> + 'a {
+        parts.iter().flat_map(|part| {
+            let transform = part.to_world(frames);
+            self.prepared[&address(&part.mesh)].outline.iter().map(move |point| transform.transform_point(point))
+        })
+    }
+}
+
+/// The ends of the ropes and the corners of the skins, in the world.
+fn stretched_corners<'a>(model: &'a Model, frames: &'a [Frame]) -> impl Iterator<Item = Point> + 'a {
+    let ends = model.ropes.iter().flat_map(|rope| &rope.ends);
+    ends.chain(model.skins.iter().flat_map(|skin| &skin.corners)).map(|corner| corner.to_world(frames))
 }

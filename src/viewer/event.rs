@@ -42,8 +42,10 @@ pub enum Event {
     Wheel(f64),
     Resized([usize; 2]),
     Closed,
-    /// A load has ended. With no scene, the last one stays.
+    /// The file has been loaded, at the start or after a save. With no scene, the last one stays.
     Loaded(Option<Arc<Scene>>, Report),
+    /// The answer to a [`Request::Try`]. With no scene, the report says why those values do not work.
+    Tried(Option<Arc<Scene>>, Report),
     /// Something to tell the user.
     Notice(String),
 }

@@ -56,7 +56,7 @@ pub const BINDINGS: &[Binding] = &[
     bind("P", &[Typed('p')], Action::Pose, "next pose; Shift goes back"),
     bind("M", &[Typed('m')], Action::Motion, "next motion"),
     bind("R", &[Typed('r')], Action::Reset, "reset joints and params"),
-    bind("Z", &[Typed('z'), Typed('\x1a')], Action::Undo, "undo posing; Ctrl+Z too"),
+    bind("Z", &[Typed('z'), Typed('\x1a')], Action::Undo, "undo; Ctrl+Z too"),
     bind("Y", &[Typed('y'), Typed('\x19')], Action::Redo, "redo; Ctrl+Y too"),
     bind("F", &[Typed('f')], Action::Fit, "fit the model in view"),
     bind("0", &[Typed('0'), Typed('à')], Action::Home, "the opening view"),

@@ -9,6 +9,7 @@ mod keys;
 mod orbit;
 mod rig;
 mod system;
+mod trials;
 mod ui;
 mod workbench;
 

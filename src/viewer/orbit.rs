@@ -19,6 +19,10 @@ impl Camera {
         self.eye = self.target + direction * self.distance();
     }
 
+    pub(super) fn look_from_distance(&mut self, distance: f64) {
+        self.eye = self.target + (self.eye - self.target) * (distance / self.distance());
+    }
+
     /// Goes round the target, by radians to the right and up.
     pub(super) fn orbit(&mut self, by: Vector2<f64>) {
         let back = (self.eye - self.target).normalize();

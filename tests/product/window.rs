@@ -116,15 +116,15 @@ impl Window {
         });
     }
 
-    /// Presses the key that prints the pose and the view, and returns the value of one line.
-    fn value(&mut self, key: &str) -> String {
+    /// Presses the key that prints the pose and the view, and returns the lines.
+    fn sections(&mut self) -> Vec<String> {
         self.xdotool("key v");
-        let lines: Vec<_> = (&mut self.printed)
-            .lines()
-            .map(Result::unwrap)
-            .take_while(|line| !line.starts_with("Background"))
-            .collect();
-        lines.iter().find_map(|line| line.strip_prefix(key)?.strip_prefix(" = ")).unwrap().to_owned()
+        (&mut self.printed).lines().map(Result::unwrap).take_while(|line| !line.starts_with("Background")).collect()
+    }
+
+    /// The value on one of those lines.
+    fn value(&mut self, key: &str) -> String {
+        self.sections().iter().find_map(|line| line.strip_prefix(key)?.strip_prefix(" = ")).unwrap().to_owned()
     }
 
     fn joint(&mut self, name: &str) -> f64 {
@@ -245,6 +245,57 @@ fn the_mouse_slides_picks_drags_and_steers() {
     assert!(window.value("Eye").ends_with("2.6087"), "3 / 1.15");
     window.xdotool(&format!("windowsize {} 1000 800", window.id));
     wait_for("the footer move", || window.pixel([990, 797]) == window.pixel([2, 400]));
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn escape_closes_the_errors_and_only_then_quits() {
+    let mut window = Window::open(MODEL, false);
+    window.xdotool("key Right");
+    fs::write(window.path("model.ini"), MODEL.replace("red", "rde")).unwrap();
+    wait_for("the box", || window.pixel([320, 18]) != [0; 3]);
+    window.xdotool("key Escape");
+    wait_for("the box close", || window.pixel([320, 18]) == [0; 3]);
+    assert_eq!(window.joint("a"), 5.0);
+    window.xdotool("key Escape");
+    assert!(window.viewer.0.wait().unwrap().success());
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_camera_backs_away_from_a_moving_part_and_a_new_colour_leaves_it_there() {
+    let text = "[VIEW]\nFrom=0,0,1\nStyle=flat\nShading=0\nBackground=black\n[OBJECT post]\nBox=1,1,0.1\nColor=red\n\
+                [OBJECT lift]\nType=slide\nAxis=Y\nLimits=0,9\nBox=0.5,1,0.1\nColor=white\n";
+    let mut window = Window::open(text, false);
+    window.xdotool("keydown Right");
+    wait_for("the lift at the top", || window.joint("lift") == 9.0);
+    window.xdotool("keyup Right sleep 0.5");
+    // The model is now 10 high, and takes 86% of 570 pixels, so each end's middle is 220 from the centre.
+    let [top, bottom] = [-220, 220].map(|down| [ORIGIN[0] + 6, ORIGIN[1] + down]);
+    wait_for("both ends", || window.pixel(top) != [0; 3] && window.pixel(bottom)[0] > 100);
+    let eye = window.value("Eye");
+    fs::write(window.path("model.ini"), text.replace("red", "blue")).unwrap();
+    wait_for("the new colour", || window.pixel(bottom)[2] > 100);
+    window.xdotool("sleep 0.5");
+    assert_eq!(window.value("Eye"), eye);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_param_stops_where_its_loop_still_closes_and_can_be_undone() {
+    // The rod reaches from 1 to at most 4 + 3.03, and its slider's steps are 0.05.
+    let text = "[PARAMS]\nrod=4\n[OBJECT coupler]\nAt=1,0,0\nAxis=Z\nStart=48\nRod=0.1,0,0,0,rod,0,0\n\
+                [OBJECT rocker]\nAt=4,0,0\nAxis=Z\nStart=96\n[LOOP ring]\nPin=coupler,rod,0,0\nTo=rocker,3.03,0,0\nFree=coupler,rocker\n";
+    let mut window = Window::open(text, false);
+    let is_tried_at_6 = |window: &mut Window| window.sections().iter().any(|line| line == "; in [PARAMS]: rod = 6");
+    // The fourth row's slider, past its end.
+    window.drag([150, 216], [283, 216], 1);
+    wait_for("the slider stop", || is_tried_at_6(&mut window));
+    assert!(!window.shows_error() && !fs::read_to_string(window.path("said")).unwrap().contains("error"));
+    for (key, is_tried) in [("r", false), ("z", true), ("z", false)] {
+        window.xdotool(&format!("key {key}"));
+        wait_for("the param change", || is_tried_at_6(&mut window) == is_tried);
+    }
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! A pose by names, so that it outlives the model that it was made on. Reload, undo and reset all go through it.
 
-use super::Rig;
-use crate::model::{Drive, JointKind, ObjectId};
+use super::{Rig, assembly};
+use crate::kinematics::{State, Stop};
+use crate::model::{Drive, JointKind, ObjectId, Param};
 use std::collections::BTreeMap;
 
 #[derive(Clone, Default, PartialEq)]
@@ -18,6 +19,17 @@ pub struct Memory {
     approach: Vec<(String, f64)>,
     /// Where the clock stands, if it is paused.
     time: Option<f64>,
+    /// The params that were on trial.
+    pub trials: Vec<Param>,
+}
+
+/// Which assembly to restore, where a loop has more than one for the same values.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Prefer {
+    /// The one that is reached from the model's start, as by `armini pose`.
+    FromStart,
+    /// The remembered one, if the model can still take it.
+    AsItStood,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -61,6 +73,9 @@ impl Rig {
 
     /// The pose as it is now.
     pub(super) fn recall(&self) -> Memory {
+        if let Some(awaited) = &self.awaited {
+            return awaited.clone();
+        }
         let model = self.model();
         let named = |(id, value): (ObjectId, f64)| (model.joint(id).name.clone(), value);
         let has_moved = |&id: &ObjectId| model.joint(id).speed.is_some() || matches!(model.drives[id], Drive::Loop(_));
@@ -73,12 +88,13 @@ impl Rig {
                 .collect(),
             approach: self.mechanism.approach(&self.state).into_iter().map(named).collect(),
             time: self.is_paused.then_some(self.playback.time),
+            trials: self.trials.wanted().to_vec(),
             ..self.memory.clone()
         }
     }
 
     /// Poses the model as near to a memory as it goes.
-    pub(super) fn restore(&mut self, mut memory: Memory) {
+    pub(super) fn restore(&mut self, mut memory: Memory, prefer: Prefer) {
         let mechanism = self.mechanism.clone();
         let (model, start) = (&mechanism.model, mechanism.start());
         let find = |name: &str| model.directory().moving_joint(name);
@@ -105,22 +121,43 @@ impl Rig {
             }
         }
 
-        // Loops are closed again where they stood, unless an edited `Start` asks for another assembly.
-        let is_away = setting.values.iter().any(|(&id, &value)| value != start.values[id]);
-        if is_away && !memory.stood.is_empty() && memory.moved.len() == remembered {
-            let by_id = |named: &[(String, f64)]| {
-                named.iter().filter_map(|(name, value)| Some((find(name)?, *value))).collect::<Vec<_>>()
-            };
-            let mut stood = start.values.clone();
-            by_id(&memory.stood).into_iter().for_each(|(id, value)| stood[id] = model.ranges[id].clamp(value));
-            mechanism.settle(&mut self.state, stood, &by_id(&memory.approach));
+        // An edited `Start` may ask for another assembly.
+        if memory.moved.len() != remembered {
+            memory.stood.clear();
         }
         let target = |id: ObjectId| (id, *setting.values.get(&id).unwrap_or(&start.values[id]));
         let targets: Vec<_> = model.movable().filter(|&id| self.is_direct(id)).map(target).collect();
-        let moved = mechanism.travel(&mut self.state, &targets);
+        let moved = self.assemble(&targets, &memory, prefer);
         self.has_stopped(moved);
         self.is_paused |= memory.set.keys().filter_map(|name| find(name)).any(|id| in_motion.contains_key(&id));
         self.trails.clear();
         self.memory = memory;
+    }
+
+    /// Brings the driven joints to their targets, by the first route that does not jam. If all do, it stops where the
+    /// route from the start does.
+    fn assemble(&mut self, targets: &[(ObjectId, f64)], memory: &Memory, prefer: Prefer) -> Result<(), Stop> {
+        let mechanism = &self.mechanism;
+        let by_id = |named: &[(String, f64)]| -> Vec<_> {
+            let find = |name| mechanism.model.directory().moving_joint(name);
+            named.iter().filter_map(|(name, value)| Some((find(name)?, *value))).collect()
+        };
+        let travel = |mut state: State| (mechanism.travel(&mut state, targets), state);
+        let arrive = |from: Option<State>| from.map(travel).filter(|(moved, _)| moved.is_ok());
+        let as_it_stood = || {
+            let stood = Some(by_id(&memory.stood)).filter(|stood| !stood.is_empty())?;
+            arrive(assembly::closed_at(mechanism, &stood, &by_id(&memory.approach)))
+        };
+        let from_start = || match travel(assembly::start_toward(mechanism, targets)) {
+            arrived @ (Ok(()), _) => arrived,
+            // The user or the motion may have gone round what is in the way.
+            jammed => {
+                as_it_stood().or_else(|| arrive(assembly::along_motion(mechanism, &self.playback))).unwrap_or(jammed)
+            }
+        };
+        let (moved, mut state) = (prefer == Prefer::AsItStood).then(as_it_stood).flatten().unwrap_or_else(from_start);
+        (state.shading, state.returning) = (self.state.shading, std::mem::take(&mut self.state.returning));
+        self.state = state;
+        moved
     }
 }

@@ -1,5 +1,6 @@
 //! The mechanism as the user has posed it, and its clock.
 
+mod assembly;
 mod memory;
 mod outline;
 
@@ -8,8 +9,9 @@ pub use outline::Outline;
 use crate::diagnostic::{Checked, Diagnostic};
 use crate::geometry::{Frame, Point};
 use crate::kinematics::{Mechanism, Playback, Posing, State, Stop};
-use crate::model::{Attachment, Drive, Model, ObjectId};
-use memory::Memory;
+use crate::model::{Attachment, Drive, Model, ObjectId, Param};
+use crate::viewer::trials::Trials;
+use memory::{Memory, Prefer};
 use std::sync::Arc;
 
 const MOST_UNDOS: usize = 200;
@@ -27,6 +29,9 @@ pub struct Rig {
     pub stopped: Option<Diagnostic>,
     /// Where each traced point has been as the user moved it.
     pub trails: Vec<Vec<Point>>,
+    pub trials: Trials,
+    /// What an undo has gone back to, while the model is being loaded with its params.
+    awaited: Option<Memory>,
     /// The last joint that the user chose, which a reload may lose and bring back.
     chosen_name: Option<String>,
     memory: Memory,
@@ -48,6 +53,8 @@ impl Rig {
             playback,
             stopped: None,
             trails: Vec::new(),
+            trials: Trials::default(),
+            awaited: None,
             chosen_name: None,
             undos: Vec::new(),
             redos: Vec::new(),
@@ -76,7 +83,14 @@ impl Rig {
         self.playback.motion = same.or(Playback::of(self.model()).motion.filter(|_| may_start));
         let named = self.chosen_name.as_ref().and_then(|name| self.model().directory().moving_joint(name));
         self.chosen = named.filter(|&id| self.model().is_drivable(id)).or(self.outline.drivable.first().copied());
-        self.restore(memory);
+        self.restore(memory, if self.awaited.is_some() { Prefer::AsItStood } else { Prefer::FromStart });
+    }
+
+    /// The params to load the model with now, if it is not yet as the user wants it.
+    pub fn next_trial(&mut self) -> Option<Vec<Param>> {
+        let next = self.trials.next_load(&self.mechanism.model.params);
+        self.awaited.take_if(|_| self.trials.is_settled());
+        next
     }
 
     pub fn choose(&mut self, id: ObjectId) {
@@ -204,14 +218,15 @@ impl Rig {
             let memory = Memory::of_pose(Some(pose.name.clone()));
             self.checkpoint();
             self.playback.motion = None;
-            self.restore(memory);
+            self.restore(memory, Prefer::FromStart);
         }
     }
 
     pub fn reset(&mut self) {
         self.checkpoint();
         self.playback.time = 0.0;
-        self.restore(Memory::default());
+        self.trials.want_all(&[], &[]);
+        self.restore(Memory::default(), Prefer::FromStart);
     }
 
     /// Marks the pose that an undo will go back to. Call it before each gesture.
@@ -220,6 +235,8 @@ impl Rig {
         self.undos.drain(..self.undos.len().saturating_sub(MOST_UNDOS));
         self.undos.push(memory);
         self.redos.clear();
+        self.awaited = None;
+        self.trials.begin_gesture();
     }
 
     /// Goes back a gesture, or forward again.
@@ -229,7 +246,11 @@ impl Rig {
         // A key that was pressed against a limit changed nothing.
         let Some(memory) = std::iter::from_fn(|| from.pop()).find(|memory| *memory != now) else { return };
         to.push(now);
-        self.restore(memory);
+        self.trials.want_all(&memory.trials, &self.mechanism.model.params);
+        self.awaited = (!self.trials.is_settled()).then(|| memory.clone());
+        self.restore(memory, Prefer::AsItStood);
+        // A jam of the model that is about to be replaced is no news.
+        self.stopped.take_if(|_| self.awaited.is_some());
     }
 
     /// How many gestures can be undone, and redone.

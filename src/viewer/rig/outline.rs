@@ -85,10 +85,15 @@ impl Param {
     /// A round value at a share of that range. The file's own catches the pointer near it.
     pub(in crate::viewer) fn at_share(&self, share: f64) -> f64 {
         let Range { low, high } = self.slider_range();
-        let (value, step) =
-            (low + (high - low) * share, if self.is_count { 1.0 } else { round_step((high - low) / 80.0) });
-        let rounded = crate::diagnostic::number((value / step).round() * step).parse().unwrap_or(value);
-        if (value - self.written).abs() < (high - low) / 80.0 { self.written } else { rounded }
+        let value = low + (high - low) * share;
+        if (value - self.written).abs() < (high - low) / 80.0 { self.written } else { self.round(value) }
+    }
+
+    /// The nearest of its slider's steps.
+    pub(in crate::viewer) fn round(&self, value: f64) -> f64 {
+        let Range { low, high } = self.slider_range();
+        let step = if self.is_count { 1.0 } else { round_step((high - low) / 80.0) };
+        crate::diagnostic::number((value / step).round() * step).parse().unwrap_or(value)
     }
 }
 

@@ -4,12 +4,13 @@ use super::Post;
 use super::watch::Watch;
 use crate::diagnostic::Report;
 use crate::formats::{LoadOptions, Loaded, Loader, Stamp};
+use crate::kinematics::Mechanism;
 use crate::model::Param;
 use crate::scene::Scene;
-use crate::viewer::{Settings, event::Event};
+use crate::viewer::{Settings, event::Event, trials};
 use std::{
     collections::BTreeMap,
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::Arc,
     sync::mpsc::{self, Receiver, Sender},
     time::{Duration, Instant},
@@ -32,6 +33,7 @@ pub enum Message {
 struct Reloader {
     model: PathBuf,
     loader: Loader,
+    /// The last trials that gave a model.
     trials: Vec<Param>,
     files: BTreeMap<PathBuf, Stamp>,
     scene: Option<Arc<Scene>>,
@@ -71,22 +73,24 @@ impl Reloader {
         let mut doubtful: Option<(Loaded, Instant)> = None;
         loop {
             watch.follow(self.files.keys());
-            let (mut is_saved, mut is_tried) = (self.has_changed(), false);
+            let mut is_saved = self.has_changed();
             let mut look_at = Instant::now() + LOOK_AGAIN;
             let mut give_up = None;
             loop {
-                let is_due = is_saved || is_tried;
-                let until = if is_due {
+                let until = if is_saved {
                     Instant::now() + QUIET
                 } else {
                     doubtful.as_ref().map_or(look_at, |(_, due)| look_at.min(*due))
                 };
                 // A file that never stops changing is still loaded now and then.
-                let until = if is_due { until.min(*give_up.get_or_insert(Instant::now() + GRACE)) } else { until };
+                let until = if is_saved { until.min(*give_up.get_or_insert(Instant::now() + GRACE)) } else { until };
                 match until.checked_duration_since(Instant::now()).and_then(|wait| messages.recv_timeout(wait).ok()) {
                     Some(Message::Touched(path)) => is_saved |= watch.follows(&path),
-                    Some(Message::Try(trials)) => (self.trials, is_tried) = (trials, true),
-                    None if is_due => break,
+                    Some(Message::Try(trials)) => {
+                        self.try_out(trials);
+                        watch.follow(self.files.keys());
+                    }
+                    None if is_saved => break,
                     None if self.has_changed() => is_saved = true,
                     None => {
                         look_at = Instant::now() + LOOK_AGAIN;
@@ -99,7 +103,7 @@ impl Reloader {
             }
             let loaded = self.load();
             doubtful = None;
-            if is_saved && loaded.report.has_errors() {
+            if loaded.report.has_errors() {
                 doubtful = Some((loaded, Instant::now() + GRACE));
             } else {
                 self.publish(loaded);
@@ -112,30 +116,46 @@ impl Reloader {
     }
 
     fn load(&mut self) -> Loaded {
-        let mut loaded = self.loader.load(&self.model);
-        // A trial lasts only until its param is edited, which the file as written must tell.
-        if let Some(mechanism) = loaded.mechanism.clone() {
-            self.trials.retain(|trial| mechanism.model.params.iter().any(|param| param.is_same(trial)));
-            if !self.trials.is_empty() {
-                let given = self.loader.options.params.len();
-                self.loader
-                    .options
-                    .params
-                    .extend(self.trials.iter().map(|trial| (trial.name.clone(), trial.value.to_string())));
-                loaded = self.loader.load(&self.model);
-                self.loader.options.params.truncate(given);
-            }
-        }
-        self.files = if loaded.built_in { BTreeMap::new() } else { std::mem::take(&mut loaded.files) };
+        let mut loaded =
+            trials::load_saved(&mut self.trials, |trials| load_with(&mut self.loader, &self.model, trials));
+        self.files = std::mem::take(&mut loaded.files);
         loaded
     }
 
+    /// Loads the model with params at other values. If they fail, the file is not at fault, so nothing is printed.
+    fn try_out(&mut self, trials: Vec<Param>) {
+        let Loaded { mechanism, report, files, .. } = load_with(&mut self.loader, &self.model, &trials);
+        let scene = self.prepare(mechanism);
+        if scene.is_some() {
+            self.trials = trials;
+            // The older stamps stay, so that a save in the meantime is still noticed.
+            files.into_iter().for_each(|(path, stamp)| _ = self.files.entry(path).or_insert(stamp));
+        }
+        self.post.send(Event::Tried(scene, report));
+    }
+
     fn publish(&mut self, Loaded { mechanism, report, .. }: Loaded) {
-        let scene = mechanism.map(|mechanism| Arc::new(Scene::new(mechanism, self.scene.as_deref())));
-        self.scene = scene.clone().or(self.scene.take());
+        let scene = self.prepare(mechanism);
         self.post.send(Event::Loaded(scene, report.clone()));
         if std::mem::replace(&mut self.shown, report.to_string()) != self.shown {
             (self.show)(&report);
         }
     }
+
+    fn prepare(&mut self, mechanism: Option<Arc<Mechanism>>) -> Option<Arc<Scene>> {
+        self.scene = Some(Arc::new(Scene::new(mechanism?, self.scene.as_deref())));
+        self.scene.clone()
+    }
+}
+
+/// One load, with trials laid over the loader's own params. It lists only the files that can change.
+fn load_with(loader: &mut Loader, model: &Path, trials: &[Param]) -> Loaded {
+    let given = loader.options.params.len();
+    loader.options.params.extend(trials.iter().map(|trial| (trial.name.clone(), trial.value.to_string())));
+    let mut loaded = loader.load(model);
+    loader.options.params.truncate(given);
+    if loaded.built_in {
+        loaded.files.clear();
+    }
+    loaded
 }

@@ -123,7 +123,8 @@ impl Painter<'_> {
             self.canvas.line(centre, tip, self.px(2.0), AXIS_COLORS[axis]);
             self.canvas.disc(tip, radius, AXIS_COLORS[axis]);
             self.centred(Size::Small, tip, ["X", "Y", "Z"][axis], SHADE);
-            let views = stand.camera.standard_views().into_iter().zip([Action::Front, Action::Side, Action::Top]);
+            let views =
+                stand.camera.current.standard_views().into_iter().zip([Action::Front, Action::Side, Action::Top]);
             let view = views.filter(|(direction, _)| direction[axis] > 0.9).map(|(_, action)| Control::Button(action));
             self.hotspots
                 .extend(view.map(|control| (Rect::new(tip.x, tip.y, 0.0, 0.0).grown(radius, radius), control)));

@@ -23,6 +23,13 @@ impl Painter<'_> {
 
     fn hints(&mut self, stand: &Stand, mut room: Rect) {
         let (rig, model, y) = (&stand.rig, stand.rig.model(), room.centre().y);
+        let problems = &self.bench.controls.problems;
+        if let Some(reminder) = problems.reminder() {
+            let color = if problems.has_errors { self.theme.error } else { self.theme.warning };
+            let left = self.text_to(Size::Small, Pixel::new(room.right, y), reminder, color);
+            self.hotspots.push((Rect { left, ..room }, Control::Problems));
+            room.right = left - self.px(16.0);
+        }
         if stand.look(&self.bench.options).style == Style::Studio {
             let grid = format!("grid {}{}", number(stand.survey.stage.grid_spacing()), model.unit.suffix());
             room.right = self.text_to(Size::Small, Pixel::new(room.right, y), &grid, self.theme.dim) - self.px(16.0);

@@ -152,8 +152,7 @@ impl Painter<'_> {
 
     fn param_row(&mut self, model: &Model, index: usize, row: Rect) {
         let Some(param) = model.params.get(index) else { return };
-        let (value, range) =
-            (self.bench.trials.iter().find(|trial| trial.is_same(param)).unwrap_or(param).value, param.slider_range());
+        let (value, range) = (param.value, param.slider_range());
         let is_tried = value != param.written;
         let line = self.heading(
             row,

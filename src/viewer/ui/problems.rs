@@ -8,7 +8,9 @@ use crate::diagnostic::{Report, count};
 pub struct Problems {
     pub has_errors: bool,
     /// Errors open by themselves. Warnings show as one line until they are clicked.
-    pub is_open: bool,
+    is_open: bool,
+    /// Whether the user has closed the box, which leaves only a word in the footer.
+    is_closed: bool,
     pub text: String,
     summary: String,
     first_line: usize,
@@ -23,8 +25,31 @@ impl Problems {
                 [only] => format!("{}: {}", if has_errors { "error" } else { "warning" }, only.message()),
                 _ => count(diagnostics.len(), if has_errors { "problem" } else { "warning" }),
             };
-            *self = Self { has_errors, is_open: has_errors, text, summary, first_line: 0 };
+            *self = Self { has_errors, is_open: has_errors, is_closed: false, text, summary, first_line: 0 };
         }
+    }
+
+    /// Whether there is a box over the model, of one line or more.
+    pub fn is_showing(&self) -> bool {
+        !self.text.is_empty() && !self.is_closed
+    }
+
+    pub fn open(&mut self) {
+        (self.is_open, self.is_closed) = (true, false);
+    }
+
+    pub fn close(&mut self) {
+        (self.is_open, self.is_closed) = (false, true);
+    }
+
+    /// Goes between the whole text and its one line.
+    pub fn toggle(&mut self) {
+        (self.is_open, self.is_closed) = (!self.is_open, false);
+    }
+
+    /// What the footer says of a box that has been closed.
+    pub fn reminder(&self) -> Option<&'static str> {
+        self.is_closed.then_some(if self.has_errors { "errors" } else { "warnings" })
     }
 
     pub fn scroll(&mut self, lines: f64, hidden: usize) {
@@ -48,7 +73,8 @@ impl Painter<'_> {
     /// Returns how many lines do not fit.
     pub(super) fn problems(&mut self) -> usize {
         let (problems, theme) = (&self.bench.controls.problems, self.theme);
-        if problems.text.is_empty() {
+        // With no model there is no footer, so the one line stays.
+        if problems.text.is_empty() || (problems.is_closed && self.bench.stand.is_some()) {
             return 0;
         }
         let (margin, pad) = (self.px(12.0), self.px(12.0));

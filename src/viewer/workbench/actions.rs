@@ -24,6 +24,7 @@ impl Workbench {
                 controls.zoom = (controls.zoom + if backward { -0.125 } else { 0.125 }).clamp(0.75, 3.0)
             }
             Action::Close if controls.shows_help => controls.shows_help = false,
+            Action::Close if controls.problems.is_showing() => controls.problems.close(),
             Action::Close if controls.is_measuring => self.act(Action::Measure, false),
             Action::Close | Action::Quit => self.requests.push(Request::Quit(Ok(()))),
             Action::Move => {
@@ -55,9 +56,6 @@ impl Workbench {
                     _ => rig.undo(backward || action == Action::Redo),
                 }
                 stand.retrace();
-                if action == Action::Reset && !std::mem::take(&mut self.trials).is_empty() {
-                    self.requests.push(Request::Try(Vec::new()));
-                }
             }
             Action::Fit => stand.fit(),
             Action::Home => {
@@ -65,13 +63,13 @@ impl Workbench {
                 stand.open_on(opening);
             }
             Action::Front | Action::Side | Action::Top => {
-                let direction = stand.camera.standard_views()[action as usize - Action::Front as usize];
+                let direction = stand.camera.current.standard_views()[action as usize - Action::Front as usize];
                 stand.steer().look_from(direction);
                 stand.fit();
             }
             Action::Projection => {
-                stand.camera.projection = stand.camera.projection.next();
-                view.projection = Some(stand.camera.projection);
+                stand.next_projection();
+                view.projection = Some(stand.camera.current.projection);
             }
             Action::Style => view.style = Some(look.style.next()),
             Action::Background => {
@@ -93,9 +91,12 @@ impl Workbench {
                     Box::new((rig.state.clone(), rig.playback.clone(), shot)),
                 )));
             }
-            Action::Print => {
-                self.requests.push(Request::Print(keep::sections(&rig.mechanism, &rig.state, &stand.camera, &look)))
-            }
+            Action::Print => self.requests.push(Request::Print(keep::sections(
+                &rig.mechanism,
+                &rig.state,
+                &stand.camera.current,
+                &look,
+            ))),
             _ => {}
         }
     }
@@ -138,7 +139,7 @@ impl Workbench {
             Action::Motion => rig.playback.motion.map_or("none", |motion| &model.motions[motion].name).into(),
             Action::Undo => count(rig.history()[0], "step"),
             Action::Redo => count(rig.history()[1], "step"),
-            Action::Projection => stand.camera.projection.word().into(),
+            Action::Projection => stand.camera.current.projection.word().into(),
             Action::Style => look.style.word().into(),
             Action::Background => keep::background_word(look.background),
             Action::PointIds => switch(marks.points),

@@ -1,6 +1,7 @@
 //! The viewer's logic. It takes events and a clock, and gives pictures and requests.
 
 mod actions;
+mod camera;
 mod keyboard;
 mod pointer;
 mod stand;
@@ -13,7 +14,6 @@ use super::Settings;
 use super::event::{Event, Request};
 use super::ui::{Controls, Layout, Ui};
 use crate::diagnostic::Report;
-use crate::model::Param;
 use crate::render::Image;
 use crate::scene::{PictureOptions, Scene};
 use std::sync::Arc;
@@ -28,8 +28,6 @@ pub struct Workbench {
     /// The size, the marks, and whatever of the view the user has changed.
     pub(super) options: PictureOptions,
     pub(super) controls: Controls,
-    /// Params at the values that the user is trying.
-    pub(super) trials: Vec<Param>,
     pub(super) pointer: pointer::Pointer,
     keyboard: keyboard::Keyboard,
     ui: Ui,
@@ -48,7 +46,6 @@ impl Workbench {
             controls: Controls::new(&settings),
             settings,
             stand: None,
-            trials: Vec::new(),
             pointer: Default::default(),
             keyboard: Default::default(),
             ui: Ui::default(),
@@ -74,10 +71,15 @@ impl Workbench {
             Event::Resized(size) => self.options.size = size,
             Event::Closed => self.requests.push(Request::Quit(Ok(()))),
             Event::Loaded(scene, report) => self.loaded(scene, report),
+            Event::Tried(scene, report) => self.tried(scene, &report),
             Event::Notice(text) => self.tell(text),
         }
         let layout = self.layout();
-        self.stand.iter_mut().for_each(|stand| stand.lay_out(layout.size, layout.space));
+        if let Some(stand) = &mut self.stand {
+            stand.lay_out(layout.size, layout.space);
+            self.requests.extend(stand.rig.next_trial().map(Request::Try));
+        }
+        self.follow_pose(false);
         self.tell_of_stop();
     }
 
@@ -86,11 +88,13 @@ impl Workbench {
         let before = self.now;
         self.now = time.max(before);
         self.is_stale |= self.is_moving();
+        self.stand.iter_mut().for_each(|stand| stand.camera.tick(self.now));
         self.move_held_joint(before);
         if let Some(stand) = self.stand.as_mut().filter(|stand| stand.rig.is_playing()) {
             // After the machine has slept, go on from where it was.
             stand.rig.advance((self.now - before).min(1.0));
         }
+        self.follow_pose(self.keyboard.is_moving_joint());
         self.tell_of_stop();
         if self.notice_ends.take_if(|ends| *ends <= self.now).is_some() {
             (self.controls.notice, self.is_stale) = (None, true);
@@ -99,7 +103,8 @@ impl Workbench {
 
     /// Whether the picture changes with time alone.
     pub fn is_moving(&self) -> bool {
-        self.keyboard.is_moving_joint() || self.stand.as_ref().is_some_and(|stand| stand.rig.is_playing())
+        self.keyboard.is_moving_joint()
+            || self.stand.as_ref().is_some_and(|stand| stand.rig.is_playing() || stand.camera.is_easing())
     }
 
     /// When it next needs a tick, if it is not moving.
@@ -127,19 +132,40 @@ impl Workbench {
         Layout::new(self.options.size, &self.controls, self.stand.as_ref())
     }
 
+    fn follow_pose(&mut self, is_gliding: bool) {
+        // A camera that moved under a dragged part would drag it farther, and so move again.
+        if let Some(stand) = self.stand.as_mut().filter(|_| !self.pointer.is_dragging_part()) {
+            stand.follow_pose(is_gliding);
+        }
+    }
+
     fn loaded(&mut self, scene: Option<Arc<Scene>>, report: Report) {
         self.controls.problems.show(&report);
-        let Some(scene) = scene else { return };
-        let params = &scene.mechanism.model.params;
-        self.trials.retain(|trial| params.iter().any(|param| param.is_same(trial)));
+        let Some(scene) = scene else { return self.controls.problems.open() };
         self.forget_objects();
         match &mut self.stand {
-            Some(stand) => stand.reload(scene, &mut self.options.view),
-            None => match Stand::new(scene, &self.settings.posing, &self.options) {
+            Some(stand) => {
+                stand.show_save(scene, &mut self.options.view);
+                // The save may have widened the panel or brought the timeline, which is no reason to frame again.
+                let space = Layout::new(self.options.size, &self.controls, Some(stand)).space;
+                stand.camera.centre_in(space);
+            }
+            None => match Stand::new(scene, &self.settings.posing, &self.options, self.now) {
                 Ok(stand) => self.stand = Some(stand),
                 Err(fault) => self.requests.push(Request::Quit(Err(fault))),
             },
         }
+    }
+
+    fn tried(&mut self, scene: Option<Arc<Scene>>, report: &Report) {
+        let Some(stand) = &mut self.stand else { return };
+        let Some(scene) = scene else {
+            let reason = report.diagnostics().first().map(|fault| fault.message().to_owned());
+            return stand.rig.trials.refuse(reason.unwrap_or_default());
+        };
+        stand.show_trial(scene);
+        self.controls.problems.show(report);
+        self.forget_objects();
     }
 
     fn tell(&mut self, text: impl Into<String>) {
@@ -147,8 +173,10 @@ impl Workbench {
     }
 
     fn tell_of_stop(&mut self) {
-        if let Some(stop) = self.stand.as_mut().and_then(|stand| stand.rig.stopped.take()) {
-            self.tell(stop.message().replace('`', ""));
+        let Some(rig) = self.stand.as_mut().map(|stand| &mut stand.rig) else { return };
+        let jam = rig.stopped.take().map(|stop| stop.message().to_owned());
+        if let Some(text) = rig.trials.notice.take().or(jam) {
+            self.tell(text.replace('`', ""));
         }
     }
 }

@@ -4,8 +4,8 @@ use super::keyboard::FINE;
 use super::{Stand, Workbench};
 use crate::canvas::{Pixel, Rect};
 use crate::geometry::Point;
-use crate::model::{Attachment, JointKind, ObjectId, Param};
-use crate::viewer::event::{Button, Request};
+use crate::model::{Attachment, JointKind, ObjectId};
+use crate::viewer::event::Button;
 use crate::viewer::keys::Action;
 use crate::viewer::ui::Control;
 use nalgebra::Vector2;
@@ -24,6 +24,12 @@ pub struct Pointer {
     press: Option<Press>,
     /// When and where the last click was.
     click: Option<(f64, Pixel)>,
+}
+
+impl Pointer {
+    pub fn is_dragging_part(&self) -> bool {
+        self.press.as_ref().is_some_and(|press| matches!(press.drag, Drag::Turn(..) | Drag::Pull(..)))
+    }
 }
 
 struct Press {
@@ -167,7 +173,7 @@ impl Workbench {
                 stand.measured.push(point);
             }
             Some(point) if is_double => {
-                let by = stand.to_world(point) - stand.camera.target;
+                let by = stand.to_world(point) - stand.camera.current.target;
                 stand.steer().slide(by);
             }
             _ => {
@@ -189,8 +195,8 @@ impl Workbench {
                     stand.rig.checkpoint();
                 }
             }
-            (Control::Timeline, Some(stand)) => stand.rig.checkpoint(),
-            (Control::Problems, _) => self.controls.problems.is_open ^= true,
+            (Control::Timeline | Control::Param(_), Some(stand)) => stand.rig.checkpoint(),
+            (Control::Problems, _) => self.controls.problems.toggle(),
             (Control::Help, _) => self.act(Action::Help, false),
             (Control::Button(action), _) => self.act(action, false),
             _ => {}
@@ -216,13 +222,8 @@ impl Workbench {
                 rig.drive(id, fine.map_or(along + turns, |from| now + (at.x - from.x) / rect.width() * stroke * FINE));
             }
             Control::Param(index) => {
-                let Some(param) = rig.model().params.get(index) else { return };
-                let trial = Param { value: param.at_share(share), ..param.clone() };
-                if self.trials.iter().find(|other| other.is_same(&trial)).unwrap_or(param).value != trial.value {
-                    self.trials.retain(|other| !other.is_same(&trial));
-                    self.trials.push(trial);
-                    self.requests.push(Request::Try(self.trials.clone()));
-                }
+                let Some(param) = rig.mechanism.model.params.get(index) else { return };
+                rig.trials.want(param, param.at_share(share));
             }
             Control::Timeline => rig.scrub(share * rig.playback.cycle(rig.model()).unwrap_or(0.0)),
             Control::Scrollbar => {

@@ -1,12 +1,14 @@
 //! The model on show: its pose, the camera before it, and its last picture.
 
+use super::camera::ViewCamera;
+use crate::appearance::Keyword;
 use crate::canvas::{Pixel, Rect};
 use crate::diagnostic::Checked;
-use crate::geometry::{Frame, Point};
-use crate::kinematics::Posing;
+use crate::geometry::{Bounds, Frame, Point};
+use crate::kinematics::{Playback, Posing, State};
 use crate::model::{Attachment, ObjectId, View};
 use crate::render::{Camera, DrawList, Image, Lens, Look, Renderer};
-use crate::scene::{self, Framing, PictureOptions, Scene, Survey};
+use crate::scene::{self, DEFAULT_FOV, PictureOptions, Scene, Survey};
 use crate::viewer::rig::Rig;
 use std::sync::Arc;
 
@@ -17,16 +19,19 @@ const HOVER_TINT: f32 = 0.55;
 pub struct Stand {
     pub scene: Arc<Scene>,
     pub rig: Rig,
+    /// Of the model in its opening pose, so that the ground depends on the file and not on when it was saved.
     pub survey: Survey,
-    pub camera: Camera,
+    /// The path of each trace over one cycle from the present pose.
+    paths: Vec<Vec<Point>>,
+    pub camera: ViewCamera,
     /// The object that was last clicked.
     pub inspected: Option<ObjectId>,
     /// The ends of a measurement.
     pub measured: Vec<Attachment>,
-    /// The view that the camera keeps to as the window changes, until the user moves it.
-    opening: Option<View>,
-    size: [usize; 2],
-    space: Rect,
+    /// What the window was opened with.
+    posing: Posing,
+    /// The joint values that the camera has last made room for.
+    followed: Option<Vec<f64>>,
     renderer: Renderer,
     picture: Image,
     pub drawn: Option<Drawn>,
@@ -40,32 +45,32 @@ pub struct Drawn {
 }
 
 impl Stand {
-    pub fn new(scene: Arc<Scene>, posing: &Posing, options: &PictureOptions) -> Checked<Self> {
+    pub fn new(scene: Arc<Scene>, posing: &Posing, options: &PictureOptions, now: f64) -> Checked<Self> {
         let own = scene.mechanism.model.view;
         options.check(own)?;
         let rig = Rig::new(scene.mechanism.clone(), posing)?;
-        let (survey, opening) = (survey(&scene, &rig), options.view.or(own));
-        let (size, space) = (options.size, Rect::of_size(options.size));
-        let camera = Framing { survey: &survey, size, space, turntable: false }.camera(&opening);
+        let survey = survey(&scene, &rig.state, &rig.playback);
+        let camera =
+            ViewCamera::new(options.view.or(own), survey.clone(), options.size, Rect::of_size(options.size), now);
         let (renderer, picture) = Default::default();
         Ok(Self {
             scene,
             rig,
+            paths: survey.paths.clone(),
             survey,
             camera,
             inspected: None,
             measured: Vec::new(),
-            opening: Some(opening),
-            size,
-            space,
+            posing: posing.clone(),
+            followed: None,
             renderer,
             picture,
             drawn: None,
         })
     }
 
-    /// Takes a new version of the model. Whatever was edited in its `[VIEW]` wins over the user's choice in `chosen`.
-    pub fn reload(&mut self, scene: Arc<Scene>, chosen: &mut View) {
+    /// Takes a new version of the model. Returns whether it takes up other room than the last.
+    fn replace_scene(&mut self, scene: Arc<Scene>) -> bool {
         let (old, new) = (&self.scene.mechanism.model, &scene.mechanism.model);
         let same_object = |id: ObjectId| new.directory().object(&old.objects[id].name).ok();
         self.inspected = self.inspected.and_then(same_object);
@@ -73,6 +78,28 @@ impl Stand {
             Some(Attachment { object: end.object.map_or(Some(None), |id| same_object(id).map(Some))?, ..*end })
         };
         self.measured = self.measured.iter().filter_map(moved).collect();
+        self.rig.reload(scene.mechanism.clone());
+        // The file may have lost a joint or a pose that the command line names.
+        let opening = scene.mechanism.pose_to_play(&self.posing, true);
+        let (state, playback) = opening.unwrap_or_else(|_| (scene.mechanism.start(), Playback::of(new)));
+        let earlier = std::mem::replace(&mut self.survey, survey(&scene, &state, &playback));
+        (self.scene, self.drawn, self.followed) = (scene, None, None);
+        self.retrace();
+        let [was, is] = [&earlier, &self.survey].map(|survey| Bounds::of(survey.outline.iter().copied()));
+        (was.low - is.low).amax().max((was.high - is.high).amax()) > 1e-5 * was.size()
+    }
+
+    /// Takes the model with params at other values. The camera only backs away, so a slider does not make it pump.
+    pub fn show_trial(&mut self, scene: Arc<Scene>) {
+        self.rig.trials.accept();
+        if self.replace_scene(scene) {
+            self.camera.make_room_for(self.survey.outline.iter().copied());
+        }
+    }
+
+    /// Takes the model as saved. Whatever was edited in its `[VIEW]` wins over the user's choice in `chosen`.
+    pub fn show_save(&mut self, scene: Arc<Scene>, chosen: &mut View) {
+        let (old, new) = (&self.scene.mechanism.model, &scene.mechanism.model);
         let (was, is) = (old.view, new.view);
         let is_reframed = (was.eye, was.target, was.from, old.up) != (is.eye, is.target, is.from, new.up);
         fn yield_if_edited<T: PartialEq>(chosen: &mut Option<T>, was: Option<T>, is: Option<T>) {
@@ -85,69 +112,73 @@ impl Stand {
         yield_if_edited(&mut chosen.style, was.style, is.style);
         yield_if_edited(&mut chosen.background, was.background, is.background);
         yield_if_edited(&mut chosen.shading, was.shading, is.shading);
-        self.rig.reload(scene.mechanism.clone());
-        (self.survey, self.drawn) = (survey(&scene, &self.rig), None);
-        self.scene = scene;
+        self.rig.trials.follow_save(&new.params);
+        let is_reshaped = self.replace_scene(scene);
         let view = chosen.or(is);
-        let Camera { fov, projection, .. } = self.framing().camera(&view);
-        self.camera = Camera { fov, projection, ..self.camera };
-        self.opening = self.opening.map(|_| view);
-        if is_reframed || (self.opening.is_some() && !self.is_well_framed()) {
+        self.camera.set_lens(view.fov.unwrap_or(DEFAULT_FOV), view.projection.unwrap_or_default());
+        if is_reframed {
             self.open_on(view);
+        } else if is_reshaped && self.camera.is_automatic() {
+            self.camera.reshape(self.survey_with_pose());
         }
     }
 
-    /// Whether the model is in view, and not a speck.
-    fn is_well_framed(&self) -> bool {
-        let pixels: Option<Vec<_>> = self.survey.outline.iter().map(|point| self.lens().project(point)).collect();
-        let is_far_out =
-            |pixel: &Pixel| (pixel - self.space.centre()).amax() > self.space.width().min(self.space.height()) / 8.0;
-        pixels.is_some_and(|pixels| {
-            pixels.iter().all(|&pixel| self.space.contains(pixel)) && pixels.iter().any(is_far_out)
-        })
-    }
-
-    fn framing(&self) -> Framing<'_> {
-        Framing { survey: &self.survey, size: self.size, space: self.space, turntable: false }
+    /// The survey, with room for the present pose too.
+    fn survey_with_pose(&self) -> Survey {
+        let points: Vec<_> = self.scene.extremes(&self.rig.frames()).chain(self.survey.outline.clone()).collect();
+        Survey { outline: scene::outermost(&points), ..self.survey.clone() }
     }
 
     pub fn open_on(&mut self, view: View) {
-        (self.camera, self.opening) = (self.framing().camera(&view), Some(view));
+        self.camera.open_on(view, self.survey_with_pose());
     }
 
     /// Centres the model in `space`, the part of the window that the controls leave.
     pub fn lay_out(&mut self, size: [usize; 2], space: Rect) {
-        if (size, space) != (self.size, self.space) {
-            (self.size, self.space) = (size, space);
-            let framed = self
-                .framing()
-                .camera(&View { projection: Some(self.camera.projection), ..self.opening.unwrap_or_default() });
-            self.camera = if self.opening.is_some() { framed } else { Camera { shift: framed.shift, ..self.camera } };
+        if (size, space) != (self.camera.size, self.camera.space) {
+            self.camera.resize(size, space);
+            self.followed = None;
+        }
+    }
+
+    pub fn next_projection(&mut self) {
+        let Camera { fov, projection, .. } = self.camera.current;
+        self.camera.set_lens(fov, projection.next());
+        self.followed = None;
+    }
+
+    /// Has an automatic camera make room for the pose. If the pose `is_gliding`, no part leaves the view meanwhile.
+    pub fn follow_pose(&mut self, is_gliding: bool) {
+        if self.camera.is_automatic() && self.followed.as_ref() != Some(&self.rig.state.values) {
+            let frames = self.rig.frames();
+            self.camera.make_room_for(self.scene.extremes(&frames));
+            if is_gliding {
+                self.camera.catch_up_with(self.scene.extremes(&frames));
+            }
+            self.followed = Some(self.rig.state.values.clone());
         }
     }
 
     /// The camera, for the user to move.
     pub fn steer(&mut self) -> &mut Camera {
-        self.opening = None;
-        &mut self.camera
+        self.camera.steer()
     }
 
     /// Frames the model as it is posed now, from the same side.
     pub fn fit(&mut self) {
-        let (posed, mut camera) = (survey(&self.scene, &self.rig), self.camera);
-        Framing { survey: &posed, ..self.framing() }.fit(&mut camera, true);
-        *self.steer() = camera;
+        self.camera.fit(&survey(&self.scene, &self.rig.state, &self.rig.playback));
     }
 
     /// Traces the model's cycle again, from the pose that it is in now.
     pub fn retrace(&mut self) {
-        if !self.rig.model().traces.is_empty() {
-            (self.survey.paths, self.drawn) = (self.scene.paths(&self.rig.state, &self.rig.playback), None);
+        let paths = self.scene.paths(&self.rig.state, &self.rig.playback);
+        if paths != self.paths {
+            (self.paths, self.drawn) = (paths, None);
         }
     }
 
     pub fn lens(&self) -> Lens {
-        self.camera.lens(self.size)
+        self.camera.current.lens(self.camera.size)
     }
 
     pub fn look(&self, options: &PictureOptions) -> Look {
@@ -173,7 +204,7 @@ impl Stand {
     /// The point under a pixel: on the model, or else as far away as the target.
     pub fn anchor(&self, pixel: Pixel) -> Point {
         self.pick(pixel, 0.0)
-            .map_or_else(|| self.lens().unproject(pixel, &self.camera.target), |point| self.to_world(point))
+            .map_or_else(|| self.lens().unproject(pixel, &self.camera.current.target), |point| self.to_world(point))
     }
 
     pub fn to_world(&self, point: Attachment) -> Point {
@@ -186,42 +217,47 @@ impl Stand {
             _ if chosen.is_some() && self.rig.outline.movers[id] == chosen => CHOSEN_TINT,
             _ => 0.0,
         };
-        let has_cycle = self.survey.paths.iter().any(|path| path.len() > 1);
+        let has_cycle = self.paths.iter().any(|path| path.len() > 1);
         let frames = self.rig.frames();
         let list = self.scene.draw_list(
             &frames,
             self.survey.stage,
-            if has_cycle { &self.survey.paths } else { &self.rig.trails },
+            if has_cycle { &self.paths } else { &self.rig.trails },
             tint,
         );
         (frames, list)
     }
 
     pub fn draw(&mut self, options: &PictureOptions, hovered: Option<ObjectId>, image: &mut Image) {
-        let inputs =
-            (self.rig.state.values.clone(), self.camera, self.look(options), self.size, [self.rig.chosen, hovered]);
+        let inputs = (
+            self.rig.state.values.clone(),
+            self.camera.current,
+            self.look(options),
+            self.camera.size,
+            [self.rig.chosen, hovered],
+        );
         if self.drawn.as_ref().is_none_or(|drawn| drawn.inputs != inputs) {
-            if self.picture.size() != self.size {
-                self.picture = Image::new(self.size);
+            if self.picture.size() != self.camera.size {
+                self.picture = Image::new(self.camera.size);
             }
             let (frames, list) = self.describe(inputs.4);
-            self.renderer.draw(&list, &self.camera, &inputs.2, &mut self.picture);
+            self.renderer.draw(&list, &self.camera.current, &inputs.2, &mut self.picture);
             self.drawn = Some(Drawn { frames, list, inputs });
         }
-        if image.size() != self.size {
-            *image = Image::new(self.size);
+        if image.size() != self.camera.size {
+            *image = Image::new(self.camera.size);
         }
         image.pixels_mut().copy_from_slice(self.picture.pixels());
     }
 
     /// The options that give the picture in the model's space, with no controls around it.
     pub fn shot(&self, options: &PictureOptions) -> PictureOptions {
-        let Camera { eye, target, projection, .. } = self.camera;
-        let fov = 2.0 * (self.space.height() / 2.0 / self.lens().screen_distance).atan().to_degrees();
+        let Camera { eye, target, projection, .. } = self.camera.current;
+        let fov = 2.0 * (self.camera.space.height() / 2.0 / self.lens().screen_distance).atan().to_degrees();
         let view =
             View { eye: Some(eye), target: Some(target), fov: Some(fov), projection: Some(projection), ..options.view };
         PictureOptions {
-            size: [self.space.width(), self.space.height()].map(|side| (side as usize).max(1)),
+            size: [self.camera.space.width(), self.camera.space.height()].map(|side| (side as usize).max(1)),
             view,
             ..*options
         }
@@ -230,7 +266,11 @@ impl Stand {
     /// That picture, with nothing tinted.
     pub fn snapshot(&mut self, options: &PictureOptions) -> Image {
         let (shot, model) = (self.shot(options), self.rig.model());
-        let camera = Camera { fov: shot.view.fov.unwrap_or(self.camera.fov), shift: Default::default(), ..self.camera };
+        let camera = Camera {
+            fov: shot.view.fov.unwrap_or(self.camera.current.fov),
+            shift: Default::default(),
+            ..self.camera.current
+        };
         let ((frames, list), look) = (self.describe([None; 2]), scene::look(options, &model.view, &self.rig.state));
         let mut image = Image::new(shot.size);
         self.renderer.draw(&list, &camera, &look, &mut image);
@@ -244,6 +284,6 @@ impl Stand {
     }
 }
 
-fn survey(scene: &Scene, rig: &Rig) -> Survey {
-    scene.survey(&rig.state, &rig.playback, rig.playback.cycle(rig.model()).unwrap_or(0.0), &View::default())
+fn survey(scene: &Scene, state: &State, playback: &Playback) -> Survey {
+    scene.survey(state, playback, playback.cycle(&scene.mechanism.model).unwrap_or(0.0), &View::default())
 }

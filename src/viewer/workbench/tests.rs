@@ -2,10 +2,13 @@
 
 use super::*;
 use crate::canvas::{Pixel, Rect};
-use crate::formats::{LoadOptions, Loader};
+use crate::formats::{LoadOptions, Loaded, Loader};
 use crate::geometry::Point;
+use crate::kinematics::Posing;
+use crate::model::Param;
 use crate::viewer::event::{Button, Key};
 use crate::viewer::keys::Action;
+use crate::viewer::trials::load_saved;
 use crate::viewer::ui::Control;
 use crate::{Projection, Style};
 use proptest::prelude::*;
@@ -18,28 +21,116 @@ const FOUR_BAR: &str = include_str!("../../../tests/cases/loops/cannot-close/mod
 struct Session {
     bench: Workbench,
     image: Image,
+    /// The file as last saved, and the trials that it is loaded with.
+    text: String,
+    trials: Vec<Param>,
+    loads: usize,
+}
+
+fn load(text: &str, trials: &[Param]) -> Loaded {
+    let params = trials.iter().map(|trial| (trial.name.clone(), trial.value.to_string())).collect();
+    Loader::new(LoadOptions { params, ..LoadOptions::default() }).load_text("model.ini", text)
+}
+
+fn scene(loaded: &Loaded) -> Option<Arc<Scene>> {
+    loaded.mechanism.clone().map(|mechanism| Arc::new(Scene::new(mechanism, None)))
+}
+
+/// A crank of 1 and a rocker of 3, on pivots 4 apart. It closes at the start with a rod of up to 6, and the crank
+/// goes right round with one of 2 to 6.
+const LINKAGE: &str = "[PARAMS]\nrod=4\n[OBJECT crank]\nAxis=Z\nRod=0.1,0,0,0,1,0,0\n\
+                       [OBJECT coupler]\nParent=crank\nAt=1,0,0\nAxis=Z\nStart=48\nRod=0.1,0,0,0,rod,0,0\n\
+                       [OBJECT rocker]\nAt=4,0,0\nAxis=Z\nStart=96\nRod=0.1,0,0,0,3,0,0\n\
+                       [LOOP ring]\nPin=coupler,rod,0,0\nTo=rocker,3,0,0\nFree=coupler,rocker\n";
+const ROBOT_ARM: &str = include_str!("../../../models/robot-arm.ini");
+const CRANE: &str = include_str!("../../../models/crane.ini");
+
+/// The angle of that rocker with its knee above the pivots, by the law of cosines.
+fn rocker_angle(crank: f64, rod: f64) -> f64 {
+    let (x, y) = (4.0 - crank.to_radians().cos(), crank.to_radians().sin());
+    let across = x.hypot(y);
+    180.0 - (y.atan2(x) + ((across * across + 9.0 - rod * rod) / (6.0 * across)).acos()).to_degrees()
 }
 
 impl Session {
     fn open(text: &str) -> Self {
         let settings =
             Settings { picture: PictureOptions { size: [800, 600], ..Default::default() }, ..Default::default() };
-        let mut session = Self { bench: Workbench::new(settings), image: Image::default() };
+        let mut session = Self {
+            bench: Workbench::new(settings),
+            image: Image::default(),
+            text: String::new(),
+            trials: Vec::new(),
+            loads: 0,
+        };
         session.save(text);
         session
     }
 
+    /// Sends an event, and answers each request for a load as the loading thread would.
     fn send(&mut self, event: Event) {
         self.bench.handle(self.bench.now, event);
+        while let Some(Request::Try(trials)) = self.bench.requests.pop_if(|request| matches!(request, Request::Try(_)))
+        {
+            let loaded = load(&self.text, &trials);
+            self.loads += 1;
+            if loaded.mechanism.is_some() {
+                self.trials = trials;
+            }
+            self.bench.handle(self.bench.now, Event::Tried(scene(&loaded), loaded.report));
+        }
         self.bench.draw(&mut self.image);
     }
 
     fn save(&mut self, text: &str) {
-        let loaded = Loader::new(LoadOptions::default()).load_text("model.ini", text);
-        self.send(Event::Loaded(
-            loaded.mechanism.map(|mechanism| Arc::new(Scene::new(mechanism, None))),
-            loaded.report,
-        ));
+        self.text = text.into();
+        let loaded = load_saved(&mut self.trials, |trials| {
+            self.loads += 1;
+            load(text, trials)
+        });
+        self.send(Event::Loaded(scene(&loaded), loaded.report));
+    }
+
+    /// Holds a key for some seconds at 60 frames a second, with a look at each frame.
+    fn hold(&mut self, key: Key, seconds: f64, mut look: impl FnMut(&Self)) {
+        self.send(Event::KeyDown(key));
+        for _ in 0..(seconds * 60.0) as usize {
+            self.wait(1.0 / 60.0);
+            look(self);
+        }
+        self.send(Event::KeyUp(key));
+    }
+
+    fn camera(&self) -> crate::render::Camera {
+        self.stand().camera.current
+    }
+
+    /// Whether each corner of the model's meshes is in the space that the controls leave.
+    fn shows_whole_model(&self) -> bool {
+        let (model, frames, lens) = (self.stand().rig.model(), self.stand().rig.frames(), self.stand().lens());
+        let space = self.bench.layout().space;
+        model.parts.iter().all(|part| {
+            let mut corners = part.mesh.positions.iter().map(|corner| part.to_world(&frames).transform_point(corner));
+            corners.all(|corner| lens.project(&corner).is_some_and(|pixel| space.contains(pixel)))
+        })
+    }
+
+    fn joint(&self, joint: &str) -> f64 {
+        let rig = &self.stand().rig;
+        rig.mechanism.value(&rig.state, joint).unwrap()
+    }
+
+    /// The params of the model on show.
+    fn params(&self) -> Vec<f64> {
+        self.stand().rig.model().params.iter().map(|param| param.value).collect()
+    }
+
+    fn notice(&self) -> &str {
+        self.bench.controls.notice.as_deref().unwrap_or_default()
+    }
+
+    fn has_quit(&self) -> bool {
+        self.bench.requests.iter().any(|request| matches!(request, Request::Quit(_)))
     }
 
     fn wait(&mut self, seconds: f64) {
@@ -54,10 +145,15 @@ impl Session {
         text.chars().for_each(|character| self.send(Event::KeyDown(Key::Typed(character))));
     }
 
+    fn begin_drag(&mut self, from: Pixel, to: Pixel, button: Button) {
+        for event in [Event::Pointer(from), Event::ButtonDown(button), Event::Pointer(to)] {
+            self.send(event);
+        }
+    }
+
     fn drag(&mut self, from: Pixel, to: Pixel, button: Button) {
-        [Event::Pointer(from), Event::ButtonDown(button), Event::Pointer(to), Event::ButtonUp(button)]
-            .into_iter()
-            .for_each(|event| self.send(event));
+        self.begin_drag(from, to, button);
+        self.send(Event::ButtonUp(button));
     }
 
     fn click(&mut self, at: Pixel) {
@@ -84,8 +180,7 @@ impl Session {
 
     #[track_caller]
     fn assert_joint(&self, joint: &str, expected: f64, tolerance: f64) {
-        let rig = &self.stand().rig;
-        let found = rig.mechanism.value(&rig.state, joint).unwrap();
+        let found = self.joint(joint);
         assert!((found - expected).abs() <= tolerance, "{joint} is {found}, not {expected}");
     }
 }
@@ -126,13 +221,13 @@ fn the_pose_the_choice_and_the_camera_survive_as_joints_come_and_go() {
     let mut session = Session::open(ARM);
     session.tap(&[Key::Right, Key::Down, Key::Right]);
     session.drag(Pixel::new(700.0, 20.0), Pixel::new(600.0, 60.0), Button::Left);
-    let camera = session.stand().camera;
+    let camera = session.camera();
     session.save("[OBJECT first]\nAxis=X\nSphere=9");
     session.save(&format!("[OBJECT first]\nAxis=X\n{ARM}"));
     session.tap(&[Key::Right]);
     session.assert_joint("base", 5.0, 0.0);
     session.assert_joint("tip", 1.0, 0.0);
-    assert_eq!(session.stand().camera, camera);
+    assert_eq!(session.camera(), camera);
 }
 
 #[test]
@@ -145,7 +240,7 @@ fn an_edited_start_or_view_takes_effect() {
     session.assert_joint("tip", 30.0, 0.0);
     let (stand, options) = (session.stand(), &session.bench.options);
     assert_eq!(
-        (stand.look(options).style, stand.camera.projection, stand.camera.eye.z),
+        (stand.look(options).style, session.camera().projection, session.camera().eye.z),
         (Style::Xray, Projection::Orthographic, 500.0)
     );
 }
@@ -194,7 +289,7 @@ fn a_joint_with_speed_runs_on_from_where_it_is_put_and_through_a_reload() {
 }
 
 #[test]
-fn a_jam_names_its_loop_and_a_reload_solves_from_where_it_was() {
+fn a_jam_names_its_loop_and_a_reload_keeps_the_crank_where_it_was() {
     let mut session = Session::open(FOUR_BAR);
     session.slide(Control::Slider(0), 0.9);
     let jam = ((16.0 + 36.0 - 6.3_f64.powi(2)) / 48.0).acos().to_degrees();
@@ -271,7 +366,7 @@ fn zoom_and_pan_keep_a_point_under_the_pointer_and_a_double_click_centres_it() {
     assert!((session.pixel(80.0, 0.0, 5.0) - to).norm() < 0.01);
     session.click(to);
     session.click(to);
-    assert!((session.stand().camera.target - Point::new(80.0, 0.0, 5.0)).norm() < 0.01);
+    assert!((session.camera().target - Point::new(80.0, 0.0, 5.0)).norm() < 0.01);
 }
 
 #[test]
@@ -288,13 +383,201 @@ fn params_are_tried_at_round_values_and_counts_stay_whole() {
     let mut session = Session::open(ARM);
     session.slide(Control::Param(0), 0.51);
     session.slide(Control::Param(1), 0.75);
-    let Some(Request::Try(trials)) = session.bench.requests.pop() else { panic!("nothing was tried") };
-    assert_eq!(
-        trials.iter().map(|trial| (&*trial.name, trial.value)).collect::<Vec<_>>(),
-        [("long", 106.0), ("fins", 5.0)]
-    );
+    assert_eq!((session.params(), session.loads), (vec![106.0, 5.0], 3));
+    session.save(&format!("{ARM}Color=red"));
+    assert_eq!((session.params(), session.loads), (vec![106.0, 5.0], 4));
     session.save(&ARM.replace("long=100", "long=90"));
-    assert_eq!(session.bench.trials, trials[1..]);
+    assert_eq!(session.params(), [90.0, 5.0]);
+    session.save(&ARM.replace("fins=3", "").replace("fins", "3"));
+    assert!(session.params() == [100.0] && session.bench.controls.problems.text.is_empty());
+}
+
+#[test]
+fn a_param_stops_at_the_last_value_that_works_and_says_why() {
+    // The rod reaches 3 + 3.03 at most, and its slider runs from 0.4 to 8 in steps of 0.05.
+    let mut session = Session::open(&LINKAGE.replace("rocker,3,", "rocker,3.03,"));
+    let track = session.find(Control::Param(0)).unwrap();
+    let along = |share: f64| Pixel::new(track.left + track.width() * share, track.centre().y);
+    session.begin_drag(along(0.5), along(0.9), Button::Left);
+    assert_eq!(session.params(), [6.0]);
+    assert!(session.notice().starts_with("rod stops at 6. At 6.05, the loop ring cannot"), "{}", session.notice());
+    assert!(session.bench.controls.problems.text.is_empty() && !session.bench.title().contains("error"));
+    let loads = session.loads;
+    session.send(Event::Pointer(along(1.0)));
+    assert_eq!((session.params(), session.loads), (vec![6.0], loads));
+    session.send(Event::Pointer(along(4.6 / 7.6)));
+    session.send(Event::ButtonUp(Button::Left));
+    assert_eq!(session.params(), [5.0]);
+    session.type_in("z");
+    assert_eq!(session.params(), [4.0]);
+}
+
+#[test]
+fn a_trial_that_a_save_makes_impossible_ends_and_the_file_is_not_blamed() {
+    let mut session = Session::open(LINKAGE);
+    session.slide(Control::Param(0), 5.1 / 7.6);
+    session.save(&LINKAGE.replace("rocker,3,", "rocker,2,"));
+    assert!(session.params() == [4.0] && session.bench.controls.problems.text.is_empty());
+    assert!(session.notice().contains("rod at 5.5"), "{}", session.notice());
+}
+
+#[test]
+fn undo_and_redo_cover_params_and_reset() {
+    let mut session = Session::open(ARM);
+    session.slide(Control::Param(0), 0.51);
+    session.tap(&[Key::Right]);
+    session.slide(Control::Param(1), 0.75);
+    let steps =
+        [('r', 100, 3, 0), ('z', 106, 5, 5), ('z', 106, 3, 5), ('z', 106, 3, 0), ('z', 100, 3, 0), ('y', 106, 3, 0)];
+    for (key, long, fins, base) in steps {
+        session.type_in(&key.to_string());
+        assert_eq!((session.params(), session.joint("base")), (vec![long.into(), fins.into()], base.into()));
+    }
+}
+
+#[test]
+fn undoing_a_param_frees_the_joint_that_it_jammed() {
+    let mut session = Session::open(&LINKAGE.replace("crank]", "crank]\nSpeed=170"));
+    session.wait(1.0);
+    session.type_in(" ");
+    session.slide(Control::Param(0), 1.1 / 7.6);
+    // A rod of 1.5 and the rocker span 4.5.
+    session.assert_joint("crank", ((17.0 - 4.5_f64.powi(2)) / 8.0).acos().to_degrees(), 1e-3);
+    session.type_in("z");
+    session.assert_joint("crank", 170.0, 1e-9);
+    session.assert_joint("rocker", rocker_angle(170.0, 4.0), 1e-6);
+}
+
+#[test]
+fn escape_closes_the_box_of_errors_or_warnings_before_it_quits() {
+    let warned = format!("Axis=Z\n{ARM}");
+    for (text, is_error) in [(ARM.replace("Limits", "Limist"), true), (warned, false)] {
+        let mut session = Session::open(ARM);
+        session.tap(&[Key::Right]);
+        session.save(&text);
+        let problems = &session.bench.controls.problems;
+        assert!(problems.is_showing() && problems.has_errors == is_error, "{}", problems.text);
+        session.tap(&[Key::Escape]);
+        let reminder = session.find(Control::Problems).unwrap();
+        assert!(!session.has_quit() && session.bench.layout().footer.contains(reminder.centre()));
+        session.click(reminder.centre());
+        assert!(session.bench.layout().space.overlaps(session.find(Control::Problems).unwrap()));
+        session.tap(&[Key::Escape]);
+        assert!(!session.has_quit() && session.joint("base") == 5.0);
+        session.save(&text);
+        assert_eq!(session.bench.controls.problems.is_showing(), is_error);
+        session.save(ARM);
+        session.tap(&[Key::Escape]);
+        assert!(session.has_quit());
+    }
+}
+
+#[test]
+fn the_camera_keeps_a_driven_model_in_view_never_comes_nearer_and_then_sleeps() {
+    for text in [ROBOT_ARM, CRANE] {
+        let mut session = Session::open(text);
+        let opening = session.camera().distance();
+        let mut distance = opening;
+        for key in [Key::Left, Key::Right, Key::Left].repeat(3).chunks(3).flat_map(|keys| [keys, &[Key::Down]].concat())
+        {
+            session.hold(key, if key == Key::Down { 0.0 } else { 3.0 }, |session| {
+                assert!(session.shows_whole_model() && session.camera().distance() >= distance * (1.0 - 1e-12));
+                distance = session.camera().distance();
+            });
+            session.wait(0.5);
+            assert!(!session.bench.is_moving());
+        }
+        assert!(distance > opening * 1.05 && distance < opening * 3.0, "{opening} to {distance}");
+        session.type_in("r");
+        session.wait(0.5);
+        session.bench.draw(&mut session.image);
+        session.wait(0.5);
+        assert!(!session.bench.is_stale && session.camera().distance() >= distance * (1.0 - 1e-12));
+    }
+}
+
+#[test]
+fn the_camera_eases_after_a_jump_unless_the_user_or_the_file_has_placed_it() {
+    let text = format!("{ARM}[POSE up]\nbase=120");
+    let mut session = Session::open(&text);
+    let opening = session.camera();
+    session.type_in("p");
+    assert!(session.camera() == opening && !session.shows_whole_model());
+    session.wait(0.1);
+    let on_the_way = session.camera().distance();
+    session.wait(0.4);
+    assert!(opening.distance() < on_the_way && on_the_way < session.camera().distance());
+    assert!(session.shows_whole_model() && !session.bench.is_moving());
+
+    let (mut zoomed, placed) = (Session::open(&text), Session::open(&format!("{text}\n[VIEW]\nEye=50,0,90")));
+    zoomed.send(Event::Wheel(1.0));
+    for mut session in [zoomed, placed] {
+        let camera = session.camera();
+        session.type_in("p");
+        session.wait(0.5);
+        assert_eq!(session.camera(), camera);
+    }
+}
+
+#[test]
+fn the_camera_waits_until_a_dragged_part_is_let_go() {
+    let mut session = Session::open(ARM);
+    let camera = session.camera();
+    let [from, to] = [session.pixel(80.0, 0.0, 5.0), session.pixel(10.0, 50.0, 5.0)];
+    session.begin_drag(from, to, Button::Left);
+    session.wait(0.5);
+    assert!(session.camera() == camera && !session.shows_whole_model());
+    session.send(Event::ButtonUp(Button::Left));
+    session.wait(0.5);
+    assert!(session.shows_whole_model());
+}
+
+#[test]
+fn only_a_save_that_changes_the_geometry_moves_the_camera_or_the_ground() {
+    let mut session = Session::open(ARM);
+    session.hold(Key::Left, 1.5, |_| ());
+    session.wait(0.5);
+    let (camera, stage) = (session.camera(), session.stand().survey.stage.bounds);
+    session.save(&format!("{ARM}Color=red"));
+    session.wait(0.5);
+    assert_eq!((session.camera(), session.stand().survey.stage.bounds), (camera, stage));
+    session.save(&ARM.replace("long=100", "long=2000"));
+    session.wait(0.5);
+    assert!(session.shows_whole_model());
+    session.save(ARM);
+    session.wait(0.5);
+    assert!(session.shows_whole_model() && session.camera().distance() < camera.distance() * 1.5);
+}
+
+#[test]
+fn a_linkage_that_jammed_comes_back_in_the_assembly_that_pose_gives_with_its_ground() {
+    let text = LINKAGE.replace("crank]", "crank]\nSpeed=60");
+    for (seconds, rod) in [(1, "rod=1.5"), (4, "rod=1.5"), (8, "rod=0.9"), (4, "rod=1.9")] {
+        let mut session = Session::open(&text);
+        let stage = session.stand().survey.stage.bounds;
+        (0..seconds).for_each(|_| session.wait(1.0));
+        session.save(&text.replace("rod=4", rod));
+        (0..70).for_each(|_| session.wait(0.1));
+        assert!(!session.stand().rig.is_playing());
+        session.save(&text);
+        let (rig, crank) = (&session.stand().rig, session.joint("crank"));
+        let posed = rig.mechanism.pose(&Posing { set: vec![("crank".into(), crank)], ..Posing::default() }).unwrap();
+        session.assert_joint("coupler", rig.mechanism.value(&posed, "coupler").unwrap(), 1e-6);
+        session.assert_joint("rocker", rocker_angle(crank, 4.0), 1e-6);
+        assert_eq!(session.stand().survey.stage.bounds, stage);
+    }
+}
+
+#[test]
+fn a_save_after_thousands_of_turns_keeps_the_crank_and_its_assembly() {
+    let text = LINKAGE.replace("crank]", "crank]\nSpeed=60");
+    let mut session = Session::open(&text);
+    let crank = 5000.0 * 360.0 + 100.0;
+    let rig = &mut session.bench.stand.as_mut().unwrap().rig;
+    rig.state.values[0] = crank;
+    session.save(&text.replace("rod=4", "rod=4.5"));
+    session.assert_joint("crank", crank, 0.0);
+    session.assert_joint("rocker", rocker_angle(100.0, 4.5), 1e-5);
 }
 
 #[test]
@@ -331,7 +614,7 @@ proptest! {
 
     #[test]
     fn no_run_of_events_breaks_it(events in prop::collection::vec(any_event(), 120)) {
-        let models = [&format!("{ARM}{WAVE}"), FOUR_BAR, "[OBJECT a]", "broken", "[OBJECT tip]\nAxis=Z\nLimits=3,3\nSpeed=1\nSphere=1e-4"];
+        let models = [&format!("{ARM}{WAVE}"), FOUR_BAR, LINKAGE, "[OBJECT a]", "broken", "[OBJECT tip]\nAxis=Z\nLimits=3,3\nSpeed=1\nSphere=1e-4"];
         let keys = [Key::Up, Key::Down, Key::Left, Key::Right, Key::Tab, Key::Escape, Key::Shift, Key::Control];
         let buttons = [Button::Left, Button::Left, Button::Middle, Button::Right];
         let mut session = Session::open(models[0]);
@@ -350,7 +633,7 @@ proptest! {
             }
             let stand = session.stand();
             prop_assert!(stand.rig.model().movable().all(|id| stand.rig.model().joint(id).limits.holds(stand.rig.state.values[id])));
-            prop_assert!(stand.camera.distance().is_normal() && session.image.size() == session.bench.options.size);
+            prop_assert!(session.camera().distance().is_normal() && session.image.size() == session.bench.options.size);
         }
     }
 }
