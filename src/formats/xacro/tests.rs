@@ -93,6 +93,80 @@ fn includes_and_yaml_are_found_and_watched() {
 }
 
 #[test]
+fn a_path_in_a_macro_starts_from_its_caller_or_else_from_its_own_file() {
+    let part = r#"<robot><xacro:macro name="read">
+        <xacro:property name="got" value="${load_yaml('both.yaml')} ${load_yaml('own.yaml')}" scope="parent"/>
+        <xacro:include filename="more*.xml"/></xacro:macro></robot>"#;
+    let more = r#"<robot><xacro:property name="more" value="4" scope="global"/></robot>"#;
+    let yaml = [("both.yaml", "1"), ("lib/both.yaml", "2"), ("lib/own.yaml", "3")];
+    let mut folder = Folder::with(&[&yaml[..], &[("lib/part.xacro", part), ("lib/more.xml", more)]].concat());
+    let body = r#"<xacro:include filename="lib/part.xacro"/><xacro:read/>"#;
+    assert_eq!(expand(&mut folder, body, "${got} ${more}"), "1 3 4");
+}
+
+#[test]
+fn a_pattern_is_matched_in_a_package_however_that_is_found() {
+    let part = |n| format!(r#"<robot><xacro:property name="n" value="{n}"/></robot>"#);
+    let mut folder = Folder::with(&[
+        ("bare/p.xml", &part(1)),
+        ("odd [name]/package.xml", "<package><name>named</name></package>"),
+        ("odd [name]/p.xml", &part(2)),
+        ("far/away/p.xml", &part(3)),
+    ]);
+    folder.loader.options.packages = vec![("given".into(), folder.path("far/away"))];
+    for (package, expected) in [("bare", "1"), ("named", "2"), ("given", "3")] {
+        let body = format!(r#"<xacro:include filename="$(find {package})/?.xml"/>"#);
+        assert_eq!(expand(&mut folder, &body, "${n}"), expected);
+    }
+}
+
+#[test]
+fn what_leaves_the_robot_whole_is_only_a_warning() {
+    let body = r#"<xacro:include filename="absent/*.xacro"/><xacro:property name="a" value="${b}"/>
+        <gazebo>${a}</gazebo><xacro:property name="b" value="1"/>"#;
+    let mut folder = Folder::with(&[]);
+    assert_eq!(expand(&mut folder, body, "${a}"), "1");
+    let said = folder.load("a.xacro").report.to_string();
+    assert!(said.contains("no file matches `absent/*.xacro`") && said.contains("no property `b`"), "{said}");
+}
+
+#[test]
+fn a_missing_path_names_the_default_that_it_is_built_from() {
+    let head = r#"<xacro:arg name="kind" default="unset"/><xacro:arg name="other" default="unset"/>
+        <xacro:property name="folder" value="$(arg kind)"/><gazebo a="$(arg other)"/>"#;
+    for user in [
+        r#"<xacro:include filename="${path}.xacro"/>"#,
+        r#"<gazebo a="${xacro.load_yaml(path + '.yaml')}"/>"#,
+        r#"<link name="b"><visual><geometry><mesh filename="${path}.stl"/></geometry></visual></link>"#,
+    ] {
+        let body =
+            format!(r#"{head}<xacro:macro name="m" params="path">{user}</xacro:macro><xacro:m path="${{folder}}/a"/>"#);
+        let mut folder = Folder::with(&[("a.xacro", &naming(&body, "a"))]);
+        let said = folder.load("a.xacro").report.to_string();
+        assert!(said.contains("--param kind=VALUE") && !said.contains("--param other"), "{said}");
+        folder.loader.options.params = vec![("kind".into(), "long".into())];
+        let said = folder.load("a.xacro").report.to_string();
+        assert!(said.contains("cannot find `long/a.") && !said.contains("--param"), "{said}");
+    }
+}
+
+#[test]
+fn yaml_that_python_takes_for_text_still_serves_as_a_number() {
+    let mut folder = Folder::with(&[("a.yaml", "[1e-3, -.5]")]);
+    let body = r#"<xacro:property name="a" value="${xacro.load_yaml('a.yaml')}"/>"#;
+    assert_eq!(expand(&mut folder, body, "${a[0]} ${a[0] * 2} ${a[1] + 1}"), "1e-3 0.002 0.5");
+}
+
+#[test]
+fn eval_calls_the_commands_as_functions() {
+    let body = r#"<xacro:arg name="n" default="2"/>"#;
+    assert_eq!(
+        expand(&mut Folder::with(&[]), body, "$(eval arg('n') * 2) $(eval optenv('ARMINI_IS_NOT_SET', 'a'))"),
+        "4 a"
+    );
+}
+
+#[test]
 fn older_files_may_leave_the_prefix_out() {
     let body = r#"<property name="a" value="1"/><macro name="set" params="b"><xacro:property name="c" value="${a + b}" scope="parent"/></macro>
         <set b="2"/><xacro:macro name="mujoco"><mujoco/></xacro:macro><xacro:mujoco/>"#;
@@ -139,6 +213,14 @@ proptest! {
     #[test]
     fn any_damage_gives_a_robot_or_a_reason(bytes in damaged(CHAIN.into())) {
         Folder::with(&[]).survives("a.xacro", &bytes);
+    }
+
+    #[test]
+    fn any_format_gives_text_or_a_reason(pattern in r"([%{}:.*#<^+()]|[0-9]{1,3}|[dfgesxcé]){1,8}", value in "-?(0|7|1e300|1e-9|inf)") {
+        let body = format!(r#"<xacro:property name="p" value="_{}"/>"#, pattern.replace('<', "&lt;"));
+        for name in [format!("${{p % ({value}, 2)}}"), format!("${{p.format({value})}}")] {
+            Folder::with(&[]).survives("a.xacro", naming(&body, &name).as_bytes());
+        }
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Parses the Python expressions that stand in `${}`.
 
-use super::Value;
+use super::value::Value;
 use crate::diagnostic::{Checked, Diagnostic};
 
 const MAX_NESTING: usize = 64;
@@ -19,7 +19,10 @@ pub enum Expression<'a> {
     Constant(Value),
     Name(&'a str),
     List(Vec<Self>),
+    Tuple(Vec<Self>),
     Dict(Vec<(Self, Self)>),
+    /// `+` or `-` before a number.
+    Signed(&'a str, Inner<'a>),
     Not(Inner<'a>),
     /// Arithmetic, `and` or `or`.
     Binary(&'a str, Inner<'a>, Inner<'a>),
@@ -34,8 +37,7 @@ pub enum Expression<'a> {
     Index(Inner<'a>, Inner<'a>),
     /// A list, and the start, end and step, each of which may be `None`.
     Slice(Inner<'a>, Box<[Self; 3]>),
-    /// Arguments with names are gathered into a dictionary, which comes last.
-    Call(Inner<'a>, Vec<Self>),
+    Call(Inner<'a>, Vec<(Passing<'a>, Self)>),
     /// `item for names in source if filter`.
     Each {
         item: Inner<'a>,
@@ -43,6 +45,16 @@ pub enum Expression<'a> {
         source: Inner<'a>,
         filter: Option<Inner<'a>>,
     },
+}
+
+/// How a call passes an argument.
+pub enum Passing<'a> {
+    Positional,
+    Keyword(&'a str),
+    /// `*list`.
+    Items,
+    /// `**dictionary`.
+    Entries,
 }
 
 use Expression::*;
@@ -62,17 +74,24 @@ fn tokens(text: &str) -> Checked<Vec<&str>> {
     while let Some(first) = rest.chars().next() {
         let is_number = rest.strip_prefix('.').unwrap_or(rest).starts_with(|c: char| c.is_ascii_digit());
         let mut previous = ' ';
-        let mut until = |is_end: &dyn Fn(char, char) -> bool, from: usize| {
-            rest[from..].find(|c| is_end(std::mem::replace(&mut previous, c), c)).map(|end| from + end)
+        let mut until = |is_end: &dyn Fn(char, char) -> bool| {
+            rest.find(|c| is_end(std::mem::replace(&mut previous, c), c)).unwrap_or(rest.len())
         };
         let length = if is_number {
-            let is_part =
-                |before, c: char| c.is_alphanumeric() || c == '.' || ("eE".contains(before) && "+-".contains(c));
-            until(&|before, c| !is_part(before, c), 0).unwrap_or(rest.len())
+            let is_part = |before, c: char| {
+                c.is_alphanumeric() || "._".contains(c) || ("eE".contains(before) && "+-".contains(c))
+            };
+            until(&|before, c| !is_part(before, c))
         } else if first.is_alphabetic() || first == '_' {
-            until(&|_, c| !c.is_alphanumeric() && c != '_', 0).unwrap_or(rest.len())
+            until(&|_, c| !c.is_alphanumeric() && c != '_')
         } else if first == '\'' || first == '"' {
-            until(&|before, c| c == first && before != '\\', 1).ok_or(Diagnostic::error("a quote is never closed"))? + 1
+            let mut is_escaped = false;
+            let is_end = |c| {
+                let was_escaped = is_escaped;
+                is_escaped = c == '\\' && !was_escaped;
+                c == first && !was_escaped
+            };
+            rest[1..].find(is_end).ok_or(Diagnostic::error("a quote is never closed"))? + 2
         } else {
             SYMBOLS.iter().find(|symbol| rest.starts_with(**symbol)).map_or(first.len_utf8(), |symbol| symbol.len())
         };
@@ -84,6 +103,18 @@ fn tokens(text: &str) -> Checked<Vec<&str>> {
     }
     tokens.reverse();
     Ok(tokens)
+}
+
+fn number(token: &str) -> Option<Value> {
+    let digits = token.replace('_', "").to_lowercase();
+    let in_base = |(prefix, radix)| i64::from_str_radix(digits.strip_prefix(prefix)?, radix).ok();
+    [("0x", 16), ("0o", 8), ("0b", 2)].into_iter().find_map(in_base).map(Value::Int).or(Value::parse_number(&digits))
+}
+
+fn unescape(quoted: &str) -> String {
+    let unescape =
+        |piece: &str| piece.replace(r"\'", "'").replace("\\\"", "\"").replace(r"\n", "\n").replace(r"\t", "\t");
+    quoted.split(r"\\").map(unescape).collect::<Vec<_>>().join(r"\")
 }
 
 impl<'a> Parser<'a> {
@@ -142,11 +173,11 @@ impl<'a> Parser<'a> {
     /// One expression, or a tuple if there are commas.
     fn tuple(&mut self, closer: &str) -> Checked<Expression<'a>> {
         if closer == ")" && self.eat(closer) {
-            return Ok(List(Vec::new()));
+            return Ok(Tuple(Vec::new()));
         }
         let first = self.item()?;
         if self.eat(",") {
-            return Ok(List([first].into_iter().chain(self.items(closer, Self::item)?).collect()));
+            return Ok(Tuple([first].into_iter().chain(self.items(closer, Self::item)?).collect()));
         }
         self.expect(closer).map(|()| first)
     }
@@ -196,8 +227,7 @@ impl<'a> Parser<'a> {
         while let Some(operator) = self.take(&["==", "!=", "<", "<=", ">", ">=", "in", "not", "is"]) {
             let operator = match operator {
                 "not" => self.expect("in").map(|()| "not in")?,
-                "is" if self.eat("not") => "!=",
-                "is" => "==",
+                "is" if self.eat("not") => "is not",
                 _ => operator,
             };
             others.push((operator, self.sum()?));
@@ -211,30 +241,26 @@ impl<'a> Parser<'a> {
 
     fn signed(&mut self) -> Checked<Expression<'a>> {
         if let Some(sign) = self.take(&["+", "-"]) {
-            return Ok(Binary(sign, Constant(Value::Int(0)).into(), self.nested(Self::signed)?));
+            return Ok(Signed(sign, self.nested(Self::signed)?));
         }
         let mut base = self.atom()?;
         while let Some(opener) = self.take(&[".", "(", "["]) {
             base = match opener {
                 "." => Member(base.into(), self.name()?),
-                "(" => Call(base.into(), self.arguments()?),
+                "(" => Call(base.into(), self.items(")", Self::argument)?),
                 _ => self.subscript(base.into())?,
             };
         }
         Ok(if self.eat("**") { Binary("**", base.into(), self.nested(Self::signed)?) } else { base })
     }
 
-    fn arguments(&mut self) -> Checked<Vec<Expression<'a>>> {
-        let (mut arguments, mut named) = (Vec::new(), Vec::new());
-        self.items(")", |this| {
-            match this.item()? {
-                Name(name) if this.eat("=") => named.push((Constant(name.into()), this.item()?)),
-                argument => arguments.push(argument),
-            }
-            Ok(())
-        })?;
-        arguments.extend((!named.is_empty()).then_some(Dict(named)));
-        Ok(arguments)
+    fn argument(&mut self) -> Checked<(Passing<'a>, Expression<'a>)> {
+        Ok(match (self.take(&["*", "**"]), self.item()?) {
+            (Some("*"), list) => (Passing::Items, list),
+            (Some(_), dictionary) => (Passing::Entries, dictionary),
+            (None, Name(name)) if self.eat("=") => (Passing::Keyword(name), self.item()?),
+            (None, argument) => (Passing::Positional, argument),
+        })
     }
 
     fn subscript(&mut self, base: Inner<'a>) -> Checked<Expression<'a>> {
@@ -266,9 +292,9 @@ impl<'a> Parser<'a> {
             }
             "True" | "False" => Value::Bool(token == "True"),
             "None" => Value::None,
-            _ if token.starts_with(['\'', '"']) => token[1..token.len() - 1].replace("\\'", "'").into(),
+            _ if token.starts_with(['\'', '"']) => unescape(&token[1..token.len() - 1]).into(),
             _ if token.starts_with(|c: char| c.is_ascii_digit() || c == '.') => {
-                Value::parse_number(token).ok_or_else(|| self.unexpected())?
+                number(token).ok_or_else(|| self.unexpected())?
             }
             _ => return self.name().map(Name),
         };

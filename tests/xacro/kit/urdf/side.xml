@@ -1,0 +1,3 @@
+<robot name="kit" xmlns:xacro="http://www.ros.org/wiki/xacro">
+  <xacro:show values="urdf"/>
+</robot>
