@@ -1,6 +1,7 @@
 //! Spur gears with standard involute teeth, so that any two of one module mesh.
 
 use super::Mesh;
+use super::region::Region;
 use super::shapes::{extrude, halve};
 use nalgebra::Point2;
 use std::f64::consts::{PI, TAU};
@@ -32,7 +33,7 @@ pub fn gear(module: f64, teeth: usize, depth: f64) -> Mesh {
         hub.extend([first, outline.len() - 1]);
     }
     cap.extend(halve(hub.len()).into_iter().map(|triangle| triangle.map(|corner| hub[corner])));
-    extrude(&outline, &cap, depth)
+    extrude(&Region { corners: outline, triangles: cap }, depth)
 }
 
 /// One side of a tooth from root to tip, as radii in modules and angles from the tooth's middle.

@@ -3,6 +3,7 @@
 mod bounds;
 mod gear;
 mod mesh;
+mod region;
 pub mod shapes;
 mod triangulate;
 

@@ -1,6 +1,7 @@
 //! Closed solids that face outward. The unit ones are built once, and scaled wherever they are used.
 
-use super::triangulate::{cut, double_area};
+use super::region::{Region, edges};
+use super::triangulate::double_area;
 use super::{CrossesItself, Mesh, Point, Rotation, Transform, Vector};
 use nalgebra::Point2;
 use std::sync::{Arc, LazyLock};
@@ -15,7 +16,7 @@ const SLENDER_SIDES: usize = 16;
 /// Sides of 1, centred.
 pub static CUBE: LazyLock<Arc<Mesh>> = LazyLock::new(|| {
     let square = [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]].map(Point2::from);
-    Arc::new(extrude(&square, &[[0, 1, 2], [0, 2, 3]], 1.0))
+    Arc::new(extrude(&Region { corners: square.into(), triangles: vec![[0, 1, 2], [0, 2, 3]] }, 1.0))
 });
 
 /// A radius and a height of 1, centred, along Y.
@@ -29,11 +30,15 @@ pub static SPHERE: LazyLock<Arc<Mesh>> = LazyLock::new(|| {
         let (sin, cos) = (std::f64::consts::PI * ring as f64 / rings as f64).sin_cos();
         Point2::new(if ring == rings { 0.0 } else { sin }, -cos)
     };
-    Arc::new(revolve(&(0..=rings).map(latitude).collect::<Vec<_>>(), SIDES))
+    Arc::new(revolve(&(0..=rings).map(latitude).collect::<Vec<_>>(), (0..rings).map(|ring| [ring, ring + 1]), SIDES))
 });
 
 fn cylinder(sides: usize) -> Arc<Mesh> {
-    Arc::new(revolve(&[[0.0, -0.5], [1.0, -0.5], [1.0, 0.5], [0.0, 0.5]].map(Point2::from), sides))
+    Arc::new(revolve(
+        &[[0.0, -0.5], [1.0, -0.5], [1.0, 0.5], [0.0, 0.5]].map(Point2::from),
+        [[0, 1], [1, 2], [2, 3]],
+        sides,
+    ))
 }
 
 /// The unit cylinder that suits a rod of these proportions.
@@ -53,8 +58,7 @@ pub fn rod_transform(radius: f64, from: Point, to: Point) -> Transform {
 
 /// An outline in XY, either way round, given a depth along Z.
 pub fn prism(outline: &[Point2<f64>], depth: f64) -> Result<Mesh, CrossesItself> {
-    let outline = tidy(outline);
-    Ok(extrude(&outline, &cut(&outline)?, depth))
+    Ok(extrude(&Region::inside(&tidy(outline))?, depth))
 }
 
 /// A profile of radius and height, revolved about Y. Its ends are capped, unless it ends where it began.
@@ -65,9 +69,8 @@ pub fn lathe(profile: &[Point2<f64>]) -> Result<Mesh, CrossesItself> {
     {
         outline.extend([last, first].map(|end| Point2::new(0.0, end.y)));
     }
-    let outline = tidy(&outline);
-    cut(&outline)?;
-    Ok(revolve(&outline, SIDES))
+    let region = Region::inside(&tidy(&outline))?;
+    Ok(revolve(&region.corners, region.rim(), SIDES))
 }
 
 /// The outline counter-clockwise, without the corners that are not corners, which earcut would leave out of a cap.
@@ -98,25 +101,29 @@ fn tidy(outline: &[Point2<f64>]) -> Vec<Point2<f64>> {
     kept
 }
 
-/// The solid between two copies of a counter-clockwise outline, which `cap` cuts into triangles.
-pub(super) fn extrude(outline: &[Point2<f64>], cap: &[[usize; 3]], depth: f64) -> Mesh {
-    let layer = |z: f64| outline.iter().map(move |corner| Point::new(corner.x, corner.y, z));
+/// The solid between two copies of a region.
+pub(super) fn extrude(region: &Region, depth: f64) -> Mesh {
+    let layer = |z: f64| region.corners.iter().map(move |corner| Point::new(corner.x, corner.y, z));
     let mut mesh = Mesh { positions: layer(depth / 2.0).chain(layer(-depth / 2.0)).collect(), ..Mesh::default() };
-    let count = outline.len() as u32;
-    mesh.add_cut_face(&(0..count).collect::<Vec<_>>(), cap.iter().copied());
-    let from_behind = |&[a, b, c]: &[usize; 3]| [c, b, a].map(|place| outline.len() - 1 - place);
-    mesh.add_cut_face(&(count..2 * count).rev().collect::<Vec<_>>(), cap.iter().map(from_behind));
-    for corner in 0..count {
-        let next = (corner + 1) % count;
-        mesh.add_convex_face(&[corner, corner + count, next + count, next]);
+    let (count, rim) = (region.corners.len() as u32, region.rim());
+    for triangle in &region.triangles {
+        let is_diagonal = edges(triangle).map(|edge| u8::from(rim.binary_search(&edge).is_err()));
+        mesh.triangles.push(triangle.map(|corner| corner as u32));
+        mesh.diagonals.push((0..3).map(|edge| is_diagonal[edge] << edge).sum());
+    }
+    let mut back = Mesh { triangles: mesh.triangles.clone(), diagonals: mesh.diagonals.clone(), ..Mesh::default() };
+    back.turn_inside_out();
+    mesh.triangles.extend(back.triangles.iter().map(|triangle| triangle.map(|corner| corner + count)));
+    mesh.diagonals.extend(back.diagonals);
+    for [from, to] in rim.iter().map(|edge| edge.map(|corner| corner as u32)) {
+        mesh.add_convex_face(&[from, from + count, to + count, to]);
     }
     mesh
 }
 
-/// Revolves a closed, counter-clockwise outline of radius and height about Y.
-fn revolve(outline: &[Point2<f64>], sides: usize) -> Mesh {
+/// Revolves edges about Y. They run counter-clockwise between corners of radius and height.
+fn revolve(outline: &[Point2<f64>], edges: impl IntoIterator<Item = [usize; 2]>, sides: usize) -> Mesh {
     let mut mesh = Mesh::default();
-    let edges = || (0..outline.len()).map(|at| (at, (at + 1) % outline.len()));
     let is_disc = |a: Point2<f64>, b: Point2<f64>| a.y == b.y && (a.x == 0.0) != (b.x == 0.0);
     let mut rings = vec![Vec::new(); outline.len()];
     let mut ring = |mesh: &mut Mesh, at: usize| -> Vec<u32> {
@@ -131,7 +138,7 @@ fn revolve(outline: &[Point2<f64>], sides: usize) -> Mesh {
         }
         rings[at].clone()
     };
-    for (from, to) in edges().filter(|&(from, to)| outline[from].x > 0.0 || outline[to].x > 0.0) {
+    for [from, to] in edges.into_iter().filter(|&[from, to]| outline[from].x > 0.0 || outline[to].x > 0.0) {
         if is_disc(outline[from], outline[to]) {
             let faces_up = outline[to].x == 0.0;
             let mut rim = ring(&mut mesh, if faces_up { from } else { to });
@@ -175,7 +182,9 @@ mod tests {
 
     /// The volume of a mesh, which must be closed: each edge is run once each way.
     fn volume(mesh: &Mesh) -> f64 {
-        let edges: HashSet<_> = mesh.triangles.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]).collect();
+        // Corners are told apart by where they are, as in an STL file.
+        let places = mesh.corners().map(|corners| corners.map(|at| at.coords.map(|x| (x + 0.0).to_bits())));
+        let edges: HashSet<_> = places.flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)]).collect();
         assert_eq!(edges.len(), mesh.triangles.len() * 3, "an edge is run twice");
         assert!(edges.iter().all(|&(from, to)| edges.contains(&(to, from))), "the mesh is open");
         assert_eq!(edges.iter().map(|edge| edge.0).collect::<HashSet<_>>().len(), mesh.positions.len());
@@ -205,8 +214,53 @@ mod tests {
         assert_close(volume(&lathe(&profile).unwrap()), 3.0 * PI * faceted(SIDES), 1e-12);
     }
 
+    /// A square of side 12 with holes of side 2, each reached along one line from a point of what came before it.
+    fn keyholes() -> Vec<(Vec<[f64; 2]>, f64)> {
+        let hole = |x: f64, y: f64| vec![[x, y], [x, y + 2.0], [x + 2.0, y + 2.0], [x + 2.0, y], [x, y]];
+        let plate = |door: [f64; 2], inside: Vec<[f64; 2]>| {
+            [vec![[0.0, 0.0], [12.0, 0.0], [12.0, 12.0], [0.0, 12.0], door], inside, vec![door]].concat()
+        };
+        let chain = |y: f64| [&hole(2.0, 2.0)[..4], &hole(6.0, y), &hole(2.0, 2.0)[3..]].concat();
+        vec![
+            (plate([0.0, 0.0], hole(2.0, 2.0)), 140.0),
+            (plate([0.0, 0.0], hole(5.0, 3.0)), 140.0),
+            (plate([0.0, 4.0], hole(5.0, 3.0)), 140.0),
+            (plate([0.0, 3.0], hole(5.0, 3.0)), 140.0),
+            (plate([0.0, 7.0], [vec![[2.0, 2.0]], hole(5.0, 3.0), vec![[2.0, 2.0]]].concat()), 140.0),
+            (plate([0.0, 2.0], chain(2.0)), 136.0),
+            (plate([0.0, 0.0], chain(3.0)), 136.0),
+            (
+                plate(
+                    [0.0, 8.0],
+                    [hole(3.0, 8.0), vec![[0.0, 8.0], [0.0, 3.0]], hole(3.0, 3.0), vec![[0.0, 3.0]]].concat(),
+                ),
+                136.0,
+            ),
+        ]
+    }
+
+    #[test]
+    fn a_profile_that_runs_in_to_a_hole_makes_a_hollow_ring() {
+        let profile: Vec<_> =
+            keyholes()[2].0.iter().chain(&[[0.0, 0.0]]).map(|&[x, y]| Point2::new(x + 1.0, y)).collect();
+        // By Pappus's theorem, with both centroids 7 from the axis.
+        assert_close(volume(&lathe(&profile).unwrap()), 140.0 * TAU * 7.0 * faceted(SIDES), 1e-12);
+    }
+
     proptest! {
         #![proptest_config(crate::seeded(64))]
+
+        #[test]
+        fn an_outline_that_runs_in_to_a_hole_makes_a_closed_prism(angle in prop_oneof![Just(0.0), 0.0..TAU], start in 0..11_usize, backward: bool) {
+            for (corners, area) in keyholes() {
+                let mut outline: Vec<_> = corners.iter().map(|&at| nalgebra::Rotation2::new(angle) * Point2::from(at)).collect();
+                outline.rotate_left(start);
+                if backward {
+                    outline.reverse();
+                }
+                assert_close(volume(&prism(&outline, 3.0).unwrap()), area * 3.0, 1e-9);
+            }
+        }
 
         #[test]
         fn a_prism_holds_its_area_times_its_depth(radii in prop::collection::vec(0.2..5.0, 3..30), depth in 0.1..9.0, clockwise: bool) {
