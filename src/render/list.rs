@@ -25,6 +25,8 @@ pub struct Item {
     pub two_sided: bool,
     /// How much it is lit up, from 0 to 1.
     pub highlight: f32,
+    /// Of two faces that lie flush, the one with less of this shows. See [`depth_biases`](super::depth_biases).
+    pub depth_bias: u8,
 }
 
 /// A path through the world, hidden by whatever stands in front of it.

@@ -15,6 +15,7 @@
 //! depends on neither the number of threads nor the instruction set. `docs/rendering.md` explains the maths.
 
 mod camera;
+mod flush;
 mod image;
 mod ink;
 mod lanes;
@@ -32,6 +33,7 @@ mod team;
 mod tiles;
 
 pub use camera::{Camera, Lens, Ray};
+pub use flush::depth_biases;
 pub use image::Image;
 pub use list::{DrawList, Item, Line, Stage};
 pub use look::{Look, backdrop};

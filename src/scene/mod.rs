@@ -15,12 +15,12 @@ use crate::canvas::Pixel;
 use crate::geometry::{Bounds, Frame, Mesh, Point, Transform, Vector};
 use crate::kinematics::Mechanism;
 use crate::model::{Attachment, Model, ObjectId, Part, Rope};
-use crate::render::{DrawList, Item, Lens, Line, Stage, Surface};
+use crate::render::{DrawList, Item, Lens, Line, Stage, Surface, depth_biases};
 use foldhash::HashMap;
 use nalgebra::{UnitComplex, Vector2};
 use rayon::prelude::*;
 use std::f64::consts::FRAC_PI_4;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 const TRACE_COLORS: [Color; 4] =
     [Color::hex(0xff5d73), Color::hex(0x2fc4d6), Color::hex(0xf2b632), Color::hex(0xa586ff)];
@@ -30,6 +30,8 @@ pub struct Scene {
     pub mechanism: Arc<Mechanism>,
     /// By the mesh's address, which stays its own for as long as the mechanism holds it.
     prepared: HashMap<usize, Arc<Prepared>>,
+    /// One for each item, found in the first pose that is drawn.
+    depth_biases: OnceLock<Vec<u8>>,
 }
 
 struct Prepared {
@@ -58,7 +60,7 @@ impl Scene {
             (address, earlier.and_then(|earlier| earlier.prepared.get(&address).cloned()).unwrap_or_else(fresh))
         };
         let prepared = meshes.into_par_iter().map(prepare).collect::<Vec<_>>().into_iter().collect();
-        Self { mechanism, prepared }
+        Self { mechanism, prepared, depth_biases: OnceLock::new() }
     }
 
     /// Parts, then ropes, then skins, with the path of each trace. `highlight` tells how much to tint an object.
@@ -77,6 +79,7 @@ impl Scene {
             color,
             two_sided,
             highlight: object.map_or(0.0, &highlight),
+            depth_bias: 0,
         };
         let parts = model
             .parts
@@ -92,7 +95,10 @@ impl Scene {
         });
         let line = |(points, color): (&Vec<Point>, &Color)| Line { points: points.clone(), color: *color, width: 2.0 };
         let lines = paths.iter().zip(TRACE_COLORS.iter().cycle()).map(line).collect();
-        DrawList { items: parts.chain(ropes).chain(skins).collect(), lines, stage }
+        let mut items: Vec<_> = parts.chain(ropes).chain(skins).collect();
+        let biases = self.depth_biases.get_or_init(|| depth_biases(&items));
+        items.iter_mut().zip(biases).for_each(|(item, &bias)| item.depth_bias = bias);
+        DrawList { items, lines, stage }
     }
 
     /// The point under a pixel, on the object that it belongs to. A corner within `reach` pixels is taken instead.

@@ -110,6 +110,39 @@ fn of_flush_faces_the_later_item_wins_everywhere() {
 }
 
 #[test]
+fn the_later_item_wins_however_many_come_between_or_after() {
+    let eye = camera([1.1, 0.7, 1.9]);
+    let turn = Transform::from_axis_angle(&Vector::z_axis(), 0.3);
+    let patch = block([-0.5, -0.3, -0.05], [0.4, 0.5, 0.0], RED);
+    let patch = Item { transform: turn * patch.transform, ..patch };
+    let speck = |at: usize| block([-0.9, -0.9, -0.09], [-0.8 + at as f64 * 1e-4, -0.8, -0.02], [WHITE, BLUE][at % 2]);
+    let red = |items: Vec<Item>| {
+        let image = draw(&list(items), &eye, &PLAIN, [120, 120]);
+        image.pixels().iter().filter(|&&pixel| pixel == 0xff80_0000).count()
+    };
+    let whole = red(vec![item(
+        face(
+            &[[-0.5, -0.3], [0.4, -0.3], [0.4, 0.5], [-0.5, 0.5]]
+                .map(|[x, y]| turn.transform_point(&Point::new(x, y, 0.0)).into()),
+        ),
+        RED,
+    )]);
+    for (between, after) in [(31, 0), (63, 5), (0, 31), (20, 20), (200, 31)] {
+        let plate = block([-1.0, -1.0, -0.1], [1.0, 1.0, 0.0], BLUE);
+        let items =
+            [plate].into_iter().chain((0..between).map(speck)).chain([patch.clone()]).chain((0..after).map(speck));
+        assert!(red(items.collect()).abs_diff(whole) <= 2, "{between} between and {after} after");
+    }
+}
+
+#[test]
+fn each_of_a_long_row_of_flush_tiles_covers_the_one_before() {
+    let tile = |at: usize| block([at as f64, 0.0, -1.0], [at as f64 + 1.5, 1.0, 0.0], [RED, BLUE][at % 2]);
+    let row = list((0..100).map(tile));
+    assert!(row.items.is_sorted_by(|early, late| early.depth_bias > late.depth_bias));
+}
+
+#[test]
 fn a_mirrored_item_keeps_its_outside() {
     let (cube, eye) = (block([-1.0; 3], [1.0; 3], WHITE), camera([2.0, 2.5, 3.0]));
     let mirror = Transform::new_nonuniform_scaling(&Vector::new(-1.0, 1.0, 1.0));

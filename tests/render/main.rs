@@ -7,7 +7,7 @@ mod studio;
 
 use armini::appearance::{Background, Color, Projection, Style};
 use armini::geometry::{Bounds, Mesh, Point, Transform, Vector, shapes};
-use armini::render::{Camera, DrawList, Image, Item, Look, Renderer, Stage, Surface};
+use armini::render::{Camera, DrawList, Image, Item, Look, Renderer, Stage, Surface, depth_biases};
 use std::sync::Arc;
 
 const WHITE: Color = Color::hex(0xffffff);
@@ -44,7 +44,7 @@ fn square(half: f64, z: f64) -> Mesh {
 
 fn item(mesh: impl Into<Arc<Mesh>>, color: Color) -> Item {
     let surface = Arc::new(Surface::new(mesh.into()));
-    Item { surface, transform: Transform::identity(), color, two_sided: false, highlight: 0.0 }
+    Item { surface, transform: Transform::identity(), color, two_sided: false, highlight: 0.0, depth_bias: 0 }
 }
 
 /// A shape stretched to fill the box between two corners.
@@ -60,7 +60,8 @@ fn block(low: [f64; 3], high: [f64; 3], color: Color) -> Item {
 }
 
 fn list(items: impl IntoIterator<Item = Item>) -> DrawList {
-    let items: Vec<Item> = items.into_iter().collect();
+    let mut items: Vec<Item> = items.into_iter().collect();
+    depth_biases(&items).into_iter().zip(&mut items).for_each(|(bias, item)| item.depth_bias = bias);
     let bounds =
         items.iter().map(|item| item.surface.mesh().bounds(&item.transform)).fold(Bounds::EMPTY, Bounds::union);
     DrawList { items, lines: Vec::new(), stage: Stage { bounds, up: Vector::y() } }

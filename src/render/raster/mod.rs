@@ -21,6 +21,8 @@ use setup::Snapped;
 /// A triangle with twice this area in square subpixels, a quarter of a tile's, is filled without waiting for others,
 /// since it may hide them.
 const LARGE: f32 = 2.0 * 1024.0 * 65_536.0;
+/// One step of depth bias, in pixels: a little more than snapping can account for.
+const BIAS_STEP: f32 = 1.0 / 256.0;
 
 /// A tile's samples, and the scratch memory that fills them.
 #[derive(Default)]
@@ -58,13 +60,6 @@ impl Raster {
             self.filler.fill(&triangles, marks, &mut self.samples);
         });
     }
-}
-
-/// Faces of two parts that lie flush would fight over their samples by rounding errors. So each item is set back, in
-/// pixels, by a little more than snapping can account for, and the same one always wins.
-fn tie_breaker(item: usize, items: usize) -> f32 {
-    const RANKS: usize = 32;
-    ((items - 1 - item) % RANKS) as f32 / 256.0
 }
 
 struct Drawing<'a, 'b, S: Simd> {
@@ -109,7 +104,7 @@ impl<S: Simd> Drawing<'_, '_, S> {
         sources: Ints<S>,
     ) {
         let placed = &self.scene.placed[id.item];
-        let setback = self.marker.setback() + tie_breaker(id.item, self.scene.items.len());
+        let setback = self.marker.setback() + f32::from(self.scene.items[id.item].depth_bias) * BIAS_STEP;
         let snapped = Snapped::new(self.simd, pixels, self.tile, setback);
         // The area in the picture has the determinant's sign, and is what the fill rule goes by.
         let area = snapped.area();

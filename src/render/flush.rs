@@ -1,0 +1,155 @@
+//! Decides which of two items shows where their faces lie flush: the later one.
+//!
+//! Left alone, such faces would fight over their samples by rounding errors. So each item has a depth bias, in steps
+//! of a little more than snapping can account for. Only a few steps can pass unseen, so biases count down through the
+//! list again and again, and are then shifted where that puts an item in front of a later one that it is flush with.
+
+use super::{Item, Surface};
+use crate::geometry::{Bounds, Point, Transform, Vector};
+use foldhash::HashMap;
+use rayon::prelude::*;
+use rstar::primitives::{GeomWithData, Rectangle};
+use std::sync::Arc;
+
+/// The steps that biases count down through, and the most that a stack of flush faces can take.
+const USUAL_STEPS: usize = 32;
+const MOST_STEPS: usize = 128;
+/// A mesh stands for the planes of so many of its largest triangles.
+const TRIANGLES_TRIED: usize = 256;
+/// Faces are flush to within this share of their items' size.
+const TOLERANCE: f64 = 1e-5;
+/// So many pairs of touching items are compared, and so many more for each item. A heap of items all touch each other.
+const MOST_PAIRS: [usize; 2] = [400_000, 32];
+
+/// The [`Item::depth_bias`] for each item. It takes longer than a frame may, so the caller keeps the answer.
+pub fn depth_biases(items: &[Item]) -> Vec<u8> {
+    let count = items.len();
+    let mut pairs = if count > USUAL_STEPS { flush_pairs(items) } else { Vec::new() };
+    pairs.sort_unstable();
+    // The longest stack of earlier items under each, which it must leave steps for.
+    let mut beneath = vec![0; count];
+    pairs.iter().for_each(|&(early, late)| beneath[late] = usize::max(beneath[late], beneath[early] + 1));
+    let usual = |item: usize| ((count - 1 - item) % USUAL_STEPS).min((USUAL_STEPS - 1).saturating_sub(beneath[item]));
+    let mut biases: Vec<_> = (0..count).map(usual).collect();
+    pairs.iter().rev().for_each(|&(early, late)| biases[early] = biases[early].max(biases[late] + 1));
+    let wrapped = |bias: usize| bias.min(MOST_STEPS - USUAL_STEPS + bias % USUAL_STEPS) as u8;
+    biases.into_iter().map(wrapped).collect()
+}
+
+/// Each earlier and later item that differ in colour and have faces flush.
+fn flush_pairs(items: &[Item]) -> Vec<(usize, usize)> {
+    let boxes: Vec<_> = items.iter().map(|item| padded_box(item.surface.bounds.corners(), &item.transform)).collect();
+    let is_finite = |&item: &usize| (boxes[item].high - boxes[item].low).iter().all(|side| side.is_finite());
+    let entry = |item: usize| {
+        GeomWithData::new(Rectangle::<[f64; 3]>::from_corners(boxes[item].low.into(), boxes[item].high.into()), item)
+    };
+    let is_plain = |item: &Item| item.surface.mesh().colors.is_empty();
+    let look_alike = |a: &Item, b: &Item| a.color == b.color && is_plain(a) && is_plain(b);
+    if items.iter().all(|item| look_alike(item, &items[0])) {
+        return Vec::new();
+    }
+    let tree = rstar::RTree::bulk_load((0..items.len()).filter(is_finite).map(entry).collect());
+    let touching =
+        tree.intersection_candidates_with_other_tree(&tree).take(MOST_PAIRS[0] + MOST_PAIRS[1] * items.len());
+    let touching: Vec<_> = touching
+        .map(|(a, b)| (a.data, b.data))
+        .filter(|&(early, late)| early < late && !look_alike(&items[early], &items[late]))
+        .collect();
+
+    let address = |item: usize| Arc::as_ptr(&items[item].surface) as usize;
+    let involved: HashMap<_, _> =
+        touching.iter().flat_map(|&(a, b)| [a, b]).map(|item| (address(item), item)).collect();
+    let faces =
+        Vec::from_iter(involved).into_par_iter().map(|(address, item)| (address, largest_faces(&items[item].surface)));
+    let faces: HashMap<_, _> = faces.collect::<Vec<_>>().into_iter().collect();
+    let faces_near = |item: usize, other: usize| -> Vec<Face> {
+        let placed = faces[&address(item)].iter().map(|face| face.moved(&items[item].transform));
+        placed.filter(|face| face.reaches(&boxes[other])).collect()
+    };
+    let is_flush = |&(early, late): &(usize, usize)| {
+        let tolerance = TOLERANCE * boxes[early].size().max(boxes[late].size());
+        let backs_show = items[early].two_sided || items[late].two_sided;
+        let (under, over) = (faces_near(early, late), faces_near(late, early));
+        under
+            .iter()
+            .any(|a| over.iter().any(|b| (backs_show || a.normal.dot(&b.normal) > 0.0) && a.meets(b, tolerance)))
+    };
+    touching.into_par_iter().filter(is_flush).collect()
+}
+
+fn padded_box(corners: [Point; 8], transform: &Transform) -> Bounds {
+    let bounds = Bounds::of(corners.map(|corner| transform.transform_point(&corner)));
+    let padding = Vector::repeat(TOLERANCE * bounds.size());
+    Bounds { low: bounds.low - padding, high: bounds.high + padding }
+}
+
+/// A parallelogram around the triangles that a mesh has in one plane.
+struct Face {
+    centre: Point,
+    /// From the centre to two of its sides, counter-clockwise from outside.
+    halves: [Vector; 2],
+    normal: Vector,
+}
+
+fn largest_faces(surface: &Surface) -> Vec<Face> {
+    let (mesh, tolerance) = (surface.mesh(), TOLERANCE * surface.bounds.size());
+    let mut areas: Vec<_> =
+        mesh.corners().map(|[a, b, c]| (b - a).cross(&(c - a)).norm()).zip(&mesh.triangles).collect();
+    if areas.len() > TRIANGLES_TRIED {
+        areas.select_nth_unstable_by(TRIANGLES_TRIED, |a, b| b.0.total_cmp(&a.0));
+        areas.truncate(TRIANGLES_TRIED);
+    }
+    // Each plane's origin and axes, the last of which is its normal, and the box around its triangles in those.
+    let mut planes: Vec<(Point, [Vector; 3], Bounds)> = Vec::new();
+    for (_, triangle) in areas.into_iter().filter(|&(area, _)| area > 0.0) {
+        let corners @ [a, b, c] = triangle.map(|corner| mesh.positions[corner as usize]);
+        let normal = (b - a).cross(&(c - a)).normalize();
+        let holds = |(origin, axes, _): &(Point, [Vector; 3], Bounds)| {
+            axes[2].dot(&normal) > 0.999 && axes[2].dot(&(a - origin)).abs() <= tolerance
+        };
+        let plane = planes.iter().position(holds).unwrap_or_else(|| {
+            // The shortest edge of half a rectangle is one of its sides.
+            let shorter = |one: Vector, other: Vector| if other.norm() < one.norm() { other } else { one };
+            let side = shorter(shorter(b - a, c - b), a - c).normalize();
+            planes.push((a, [side, normal.cross(&side), normal], Bounds::EMPTY));
+            planes.len() - 1
+        });
+        let (origin, axes, bounds) = &mut planes[plane];
+        *bounds = bounds.union(Bounds::of(corners.map(|corner| axes.map(|axis| axis.dot(&(corner - *origin))).into())));
+    }
+    let face = |(origin, [x, y, normal], bounds): (Point, [Vector; 3], Bounds)| {
+        let (centre, half) = (bounds.centre(), bounds.extent() / 2.0);
+        Face { centre: origin + x * centre.x + y * centre.y, halves: [x * half.x, y * half.y], normal }
+    };
+    planes.into_iter().map(face).collect()
+}
+
+impl Face {
+    fn moved(&self, transform: &Transform) -> Self {
+        let halves = self.halves.map(|half| transform.transform_vector(&half));
+        let normal = halves[0].cross(&halves[1]).normalize();
+        let outward = normal.dot(&transform.transform_vector(&self.normal)).signum();
+        Self { centre: transform.transform_point(&self.centre), halves, normal: normal * outward }
+    }
+
+    /// How far it reaches from its centre along a direction.
+    fn radius(&self, direction: &Vector) -> f64 {
+        self.halves[0].dot(direction).abs() + self.halves[1].dot(direction).abs()
+    }
+
+    fn reaches(&self, bounds: &Bounds) -> bool {
+        let reach = self.halves[0].abs() + self.halves[1].abs();
+        self.centre - reach <= bounds.high && self.centre + reach >= bounds.low
+    }
+
+    /// Whether both lie in one plane, and overlap there by the separating axis test.
+    fn meets(&self, other: &Self, tolerance: f64) -> bool {
+        let between = other.centre - self.centre;
+        let overlaps_across = |side: &Vector| {
+            let axis = self.normal.cross(side).normalize();
+            between.dot(&axis).abs() < self.radius(&axis) + other.radius(&axis) - tolerance
+        };
+        between.dot(&self.normal).abs() + other.radius(&self.normal) <= tolerance
+            && self.halves.iter().chain(&other.halves).all(overlaps_across)
+    }
+}
