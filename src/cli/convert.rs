@@ -2,9 +2,9 @@ use super::options::Loading;
 use super::posing::PosingOptions;
 use crate::appearance::Keyword;
 use crate::diagnostic::{Diagnostic, Report, count, list};
-use crate::formats::export::{Export, Format, lost_in_urdf};
+use crate::formats::export::{Export, Format, is_ini, lost_in_urdf};
 use crate::kinematics::Posing;
-use anyhow::{Context, Result};
+use anyhow::Result;
 use std::{io::Write, path::PathBuf};
 
 /// Write a model as URDF, INI, glTF, STL or OBJ
@@ -21,6 +21,9 @@ pub struct Convert {
     /// Write URDF even if it cannot move as the model does
     #[arg(long)]
     lossy: bool,
+    /// Replace a URDF or INI file, or a side file, that armini did not write or that has been edited since
+    #[arg(long)]
+    force: bool,
     /// What goes before the path of each mesh in URDF, such as package://my_robot/urdf
     #[arg(long, value_name = "PREFIX", default_value = "", hide_default_value = true)]
     mesh_prefix: String,
@@ -41,9 +44,9 @@ impl Convert {
         let opened = self.loading.open(&self.model)?;
         opened.protect(path)?;
         let mechanism = &opened.mechanism;
-        if format == Format::Ini && (Format::of(&self.model) == Some(Format::Ini) || !self.model.is_file()) {
+        if format == Format::Ini && (!self.model.is_file() || is_ini(&self.model)?) {
             return Err(super::usage(
-                "this model is INI already; to copy a sample, use `armini new FILE --from SAMPLE`",
+                "this model is INI already: copy the file or, for a sample, use `armini new FILE --from SAMPLE`",
             ));
         }
         let mut report = Report::default();
@@ -54,10 +57,11 @@ impl Convert {
             return Err(report.into());
         }
         let state = &mechanism.pose(&posing)?;
-        super::tidy_on_interrupt()?;
+        super::signals::tidy_on_interrupt()?;
         let protect = &|path: &_| opened.protect(path).map_err(std::io::Error::other);
-        let export = Export { mechanism, state, format, path, mesh_prefix: &self.mesh_prefix, protect };
-        let summary = export.write().with_context(|| format!("cannot write {}", path.display()))?;
+        let export =
+            Export { mechanism, state, format, path, mesh_prefix: &self.mesh_prefix, force: self.force, protect };
+        let summary = export.write()?;
         super::show(&report);
         if !summary.not_carried.is_empty() {
             let left_out = Vec::from_iter(summary.not_carried).join(", ");

@@ -7,7 +7,9 @@ mod new;
 mod options;
 mod pose;
 mod posing;
+mod remap;
 mod render;
+mod signals;
 mod view;
 
 use crate::diagnostic::{Diagnostic, Report};
@@ -51,7 +53,9 @@ enum Command {
 
 /// Runs the command that the process was started with.
 pub fn run() -> ExitCode {
-    let cli = Cli::parse();
+    #[cfg(target_os = "linux")]
+    signals::block_ignored();
+    let cli = Cli::parse_from(remap::expand(&Cli::command(), std::env::args_os().collect()));
     let outcome = match cli.command {
         None => cli.view.run(),
         Some(Command::New(command)) => command.run(),
@@ -92,9 +96,4 @@ fn show(report: &Report) {
 /// An error in how a command was typed, which ends with status 2.
 fn usage(message: impl std::fmt::Display) -> anyhow::Error {
     Cli::command().error(clap::error::ErrorKind::ValueValidation, message).into()
-}
-
-/// Makes an interrupt remove any half-written file. Call it before writing one.
-fn tidy_on_interrupt() -> anyhow::Result<()> {
-    Ok(ctrlc::set_handler(|| crate::formats::output::abandon_and_exit(130))?)
 }

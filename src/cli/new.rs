@@ -1,5 +1,5 @@
 use crate::diagnostic::Diagnostic;
-use crate::formats::{Loader, output::Staged, samples};
+use crate::formats::{Loader, export::names_another_format, output::Staged, samples};
 use anyhow::{Context, Result, ensure};
 use std::{
     fs,
@@ -20,6 +20,13 @@ pub struct New {
 
 impl New {
     pub fn run(self) -> Result<()> {
+        if names_another_format(&self.file) {
+            let (asked, ini) = (self.file.display(), self.file.with_extension("ini"));
+            return Err(super::usage(format!(
+                "`new` writes INI, and {asked} would be read as another format; write {} and `armini convert` that",
+                ini.display()
+            )));
+        }
         let original = match &self.from {
             Some(name) => samples::find(name.trim_end_matches(".ini")).ok_or_else(|| {
                 Diagnostic::error(format!("there is no sample `{name}`")).suggest(name, samples::names())
@@ -45,16 +52,13 @@ impl New {
             );
             copies.push((path, text));
         }
-        super::tidy_on_interrupt()?;
+        super::signals::tidy_on_interrupt()?;
         let mut staged = Staged::default();
         for (path, text) in &copies {
-            let written = path
-                .parent()
-                .map_or(Ok(()), fs::create_dir_all)
-                .and_then(|()| staged.add(path, |out| out.write_all(text.as_bytes())));
-            written.with_context(|| format!("cannot write {}", path.display()))?;
+            staged.add_folder(path.parent().unwrap_or(folder))?;
+            staged.add(path, |out| out.write_all(text.as_bytes()))?;
         }
-        staged.create().with_context(|| format!("cannot write {}", self.file.display()))?;
+        staged.create()?;
         let mut out = std::io::stdout();
         copies.iter().try_for_each(|(path, _)| writeln!(out, "wrote {}", path.display()))?;
         Ok(writeln!(out, "open it with `armini {}`, then edit it and save", self.file.display())?)

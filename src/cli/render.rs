@@ -1,11 +1,11 @@
 use super::options::{Loading, Picturing, number_within};
 use super::posing::PosingOptions;
 use crate::film::{Film, FilmOptions};
-use crate::formats::{output::Staged, picture};
+use crate::formats::{output, picture};
 use crate::kinematics::{Playback, Posing};
 use crate::render::Image;
 use crate::scene::{Picture, PictureOptions};
-use anyhow::{Context, Result};
+use anyhow::Result;
 use indicatif::ProgressBar;
 use std::{
     io::{self, IsTerminal, Write},
@@ -57,16 +57,12 @@ impl Render {
         let (mechanism, posing) = (&opened.mechanism, Posing::from(self.posing));
         let is_film = format == Format::Gif || (format == Format::Raw && asks_for_film);
         let (state, playback) = mechanism.pose_to_play(&posing, is_film || posing.time.is_some())?;
-        let save = |write: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>| {
+        let save = |write: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>| -> Result<()> {
             if format == Format::Raw {
                 return Ok(write(&mut unbuffered_stdout()?)?);
             }
-            super::tidy_on_interrupt()?;
-            let mut staged = Staged::default();
-            staged
-                .add(&self.output, write)
-                .and_then(|()| staged.replace())
-                .with_context(|| format!("cannot write {}", self.output.display()))
+            super::signals::tidy_on_interrupt()?;
+            Ok(output::save(&self.output, write)?)
         };
         if !is_film {
             // A still shows its traces over the model's own movement too.

@@ -55,7 +55,7 @@ impl View {
             ui_scale: self.ui_scale,
         };
         viewer::prepare();
-        super::tidy_on_interrupt()?;
+        super::signals::tidy_on_interrupt()?;
         viewer::run(settings, super::show)
     }
 }

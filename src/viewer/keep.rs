@@ -4,14 +4,14 @@ use crate::appearance::{Background, Keyword};
 use crate::diagnostic::number;
 use crate::expression::quote;
 use crate::film::{Film, FilmOptions};
-use crate::formats::{output::Staged, picture};
+use crate::formats::{output, picture};
 use crate::geometry::Point;
 use crate::kinematics::{Mechanism, Playback, State};
 use crate::model::Drive;
 use crate::render::{Camera, Image, Look};
 use crate::scene::PictureOptions;
-use anyhow::{Context, Result};
-use std::{io, path::PathBuf, sync::Arc};
+use anyhow::Result;
+use std::{path::PathBuf, sync::Arc};
 
 /// Something to be saved, away from the thread that draws.
 pub enum Keepsake {
@@ -22,26 +22,16 @@ pub enum Keepsake {
 impl Keepsake {
     /// Saves it in the current folder as `STEM-1`, or under the next number that is free.
     pub fn save(self, stem: &str) -> Result<PathBuf> {
-        let extension = if matches!(self, Self::Png(_)) { "png" } else { "gif" };
-        let mut names = (1_u64..).map(|number| PathBuf::from(format!("{stem}-{number}.{extension}")));
-        let path = names.find(|path| path.symlink_metadata().is_err()).context("every name is taken")?;
-        let write = |write: &mut dyn FnMut(&mut dyn io::Write) -> io::Result<()>| {
-            let mut staged = Staged::default();
-            staged
-                .add(&path, write)
-                .and_then(|()| staged.create())
-                .with_context(|| format!("cannot write {}", path.display()))
-        };
-        match self {
-            Self::Png(image) => write(&mut |out| picture::write_png(&image, out))?,
+        let name = |extension| move |number| PathBuf::from(format!("{stem}-{number}.{extension}"));
+        Ok(match self {
+            Self::Png(image) => output::save_numbered(name("png"), |out| picture::write_png(&image, out))?,
             Self::Gif(mechanism, shot) => {
                 let (state, playback, options) = *shot;
                 let mut film = Film::new(&mechanism, state, playback, FilmOptions::default(), &options)
                     .map_err(|fault| anyhow::anyhow!(fault.summary()))?;
-                write(&mut |out| film.write_gif(out, || ()))?;
+                output::save_numbered(name("gif"), |out| film.write_gif(out, || ()))?
             }
-        }
-        Ok(path)
+        })
     }
 }
 

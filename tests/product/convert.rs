@@ -1,10 +1,10 @@
 //! `armini convert`: what goes out comes back the same.
 
 use crate::{armini, assert_near, outcome};
-use armini::formats::samples;
-use nalgebra::{Matrix4, Point3, Quaternion, UnitQuaternion, Vector3};
+use armini::{formats::samples, geometry::Bounds};
+use nalgebra::{Matrix4, Point3, Quaternion, UnitQuaternion, Vector3, Vector4};
 use serde_json::Value;
-use std::{fs, path::Path};
+use std::{collections::HashMap, fs, path::Path};
 
 const ODD: &str = r#"<robot name="a &lt;b&gt; ; c">
 <link name="../../Up; &quot;x&quot; # y | z"><visual><geometry><mesh filename="a|b.obj" scale="1 -2 1"/></geometry></visual></link>
@@ -17,7 +17,7 @@ const ODD: &str = r#"<robot name="a &lt;b&gt; ; c">
 <joint name="tip" type="fixed"><parent link="tip"/><child link="${x}]"/></joint>
 </robot>"#;
 
-fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
+pub fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
     folder
@@ -25,13 +25,13 @@ fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
 
 /// Standard output and standard error of a command that must succeed.
 #[track_caller]
-fn run(folder: &Path, arguments: &[&str]) -> (String, String) {
+pub fn run(folder: &Path, arguments: &[&str]) -> (String, String) {
     let (status, out, errors) = outcome(armini(folder).args(arguments));
     assert_eq!(status, 0, "{arguments:?}: {errors}");
     (out, errors)
 }
 
-fn pose(folder: &Path, model: &str, more: &[&str]) -> Value {
+pub fn pose(folder: &Path, model: &str, more: &[&str]) -> Value {
     serde_json::from_str(&run(folder, &[&["pose", model, "--json"], more].concat()).0).unwrap()
 }
 
@@ -82,6 +82,29 @@ fn frame(pose: &Value, object: &str, metres: f64, turn: Matrix4<f64>) -> Matrix4
     turn * frame
 }
 
+/// The least and the greatest coordinates, in a world that is scaled and turned by right angles.
+fn bounds(pose: &Value, change: Matrix4<f64>) -> Vec<f64> {
+    let corners = numbers(&pose["bounds"]);
+    let Bounds { low, high } = Bounds::of(corners.chunks(3).map(|at| change.transform_point(&Point3::from_slice(at))));
+    low.iter().chain(high.iter()).copied().collect()
+}
+
+/// The signed volume within a binary STL file, which is negative if it is inside out.
+fn stl_volume(path: &Path) -> f64 {
+    let bytes = fs::read(path).unwrap();
+    let tetrahedron = |record: &[u8]| {
+        let floats = record[12..48].as_chunks().0.iter().map(|float| f64::from(f32::from_le_bytes(*float)));
+        nalgebra::Matrix3::from_iterator(floats).determinant() / 6.0
+    };
+    bytes[84..].chunks(50).map(tetrahedron).sum()
+}
+
+/// The signed volume of any model.
+fn volume(folder: &Path, model: &str) -> f64 {
+    run(folder, &["convert", model, "volume.stl"]);
+    stl_volume(&folder.join("volume.stl"))
+}
+
 #[test]
 fn every_sample_goes_to_urdf_and_on_to_ini() {
     for sample in samples::names() {
@@ -104,7 +127,8 @@ fn every_sample_goes_to_urdf_and_on_to_ini() {
             assert_all_near(&numbers(&exported["frames"][object]), expected.transpose().as_slice(), 1e-7);
         }
         if !stretches {
-            assert_near(size(&exported), size(&original) * metres, size(&exported) * 0.005);
+            let expected = bounds(&original, turn * Matrix4::new_scaling(metres));
+            assert_all_near(&numbers(&exported["bounds"]), &expected, size(&exported) * 0.005);
         }
         run(folder, &["convert", "a.urdf", "b.ini"]);
         assert_same(&pose(folder, "b.ini", &sets), &exported);
@@ -115,15 +139,58 @@ fn every_sample_goes_to_urdf_and_on_to_ini() {
 fn every_sample_is_baked_as_it_is_posed() {
     for sample in samples::names() {
         let folder = folder_with(&[]);
-        let (folder, (metres, _)) = (folder.path(), unit_and_up(sample));
+        let (folder, (metres, is_z_up)) = (folder.path(), unit_and_up(sample));
         let original = pose(folder, sample, &["--time=0.7"]);
-        for (file, factor) in [("a.stl", 1.0), ("a.obj", 1.0), ("a.glb", metres)] {
+        let to_gltf = quarter_turn(if is_z_up { -1.0 } else { 0.0 }) * Matrix4::new_scaling(metres);
+        for (file, change) in [("a.stl", Matrix4::identity()), ("a.obj", Matrix4::identity()), ("a.glb", to_gltf)] {
             run(folder, &["convert", sample, file, "--time=0.7"]);
             let baked = pose(folder, file, &[]);
             assert_eq!(baked["triangles"], original["triangles"], "{sample} as {file}");
-            assert_near(size(&baked), size(&original) * factor, size(&baked) * 1e-5);
+            assert_all_near(&numbers(&baked["bounds"]), &bounds(&original, change), size(&baked) * 1e-5);
+            let expected = stl_volume(&folder.join("a.stl")) * change.determinant();
+            assert_near(volume(folder, file), expected, expected.abs() * 1e-4 + size(&baked).powi(3) * 1e-7);
         }
     }
+}
+
+#[test]
+fn no_export_is_mirrored_or_inside_out() {
+    // A wedge of 3 * 2 / 2 * 1, and a mirror image of it that is twice as long.
+    let wedge = "Prism = 1, 0,0, 3,0, 0,2";
+    let text = format!("[OBJECT a]\n{wedge} | move 1, 2, 3\n[OBJECT b]\n{wedge} | scale -2, 1, 1 | move -1, 0, 1");
+    let folder = folder_with(&[("a.ini", &text)]);
+    let (folder, y_up, z_up) = (folder.path(), [-7.0, 0.0, 0.5, 4.0, 4.0, 3.5], [-7.0, -3.5, 0.0, 4.0, -0.5, 4.0]);
+    for (file, expected) in [("b.stl", y_up), ("b.obj", y_up), ("b.glb", y_up), ("b.urdf", z_up)] {
+        run(folder, &["convert", "a.ini", file]);
+        assert_all_near(&numbers(&pose(folder, file, &[])["bounds"]), &expected, 1e-6);
+        assert_near(volume(folder, file), 3.0 + 6.0, 1e-5);
+    }
+}
+
+#[test]
+fn a_small_part_far_from_the_origin_keeps_its_size_and_place() {
+    let mesh = "v 500000.01 4200000.02 30\nv 500000.11 4200000.02 30\nv 500000.01 4200000.12 30.1\nf 1 2 3\n";
+    let (prism, place) = ("Prism = 0.1, 0,0, 0.1,0, 0,0.1", "500000.01, 4200000.02, 30.05");
+    let [moved, mounted, sliding] = [
+        format!("[OBJECT a]\n{prism} | move {place}"),
+        format!("[OBJECT a]\nAt = {place}\n{prism}"),
+        format!("[OBJECT a]\nAt = {place}\nType = slide\nAxis = Y\nLimits = 0, 0.1\nSpeed = 0.1\n{prism}"),
+    ];
+    let folder = folder_with(&[("a.obj", mesh), ("b.ini", &moved), ("c.ini", &mounted), ("d.ini", &sliding)]);
+    let folder = folder.path();
+    let y_up = [500000.01, 4200000.02, 30.0, 500000.11, 4200000.12, 30.1];
+    let z_up = [500000.01, -30.1, 4200000.02, 500000.11, -30.0, 4200000.12];
+    for model in ["a.obj", "b.ini", "c.ini", "d.ini"] {
+        for (file, expected) in [("z.obj", y_up), ("z.glb", y_up), ("z.urdf", z_up)] {
+            run(folder, &["convert", model, file]);
+            assert_all_near(&numbers(&pose(folder, file, &[])["bounds"]), &expected, 1e-6);
+        }
+        let (status, _, said) = outcome(armini(folder).args(["convert", model, "z.stl"]));
+        assert!(status == 1 && said.contains("from the origin") && !folder.join("z.stl").exists(), "{said}");
+    }
+    let (json, floats) = glb(&folder.join("z.glb"));
+    let [from, to] = [0.0, 0.25].map(|time| played(&json, &floats, time)["a"][(1, 3)]);
+    assert_all_near(&[from, to], &[4200000.02, 4200000.045], 1e-6);
 }
 
 /// The JSON of a GLB file, and a reader of its accessors of floats.
@@ -142,6 +209,34 @@ fn index(value: &Value) -> usize {
     value.as_u64().unwrap() as usize
 }
 
+/// Each node's frame in the world, as a player shows it so many seconds into the first animation.
+fn played(json: &Value, floats: &impl Fn(&Value) -> Vec<f64>, time: f64) -> HashMap<String, Matrix4<f64>> {
+    let turn = |xyzw: &[f64]| UnitQuaternion::new_normalize(Quaternion::from_vector(Vector4::from_row_slice(xyzw)));
+    let (animation, mut nodes) = (&json["animations"][0], json["nodes"].as_array().unwrap().clone());
+    for channel in animation["channels"].as_array().unwrap() {
+        let (sampler, target) = (&animation["samplers"][index(&channel["sampler"])], &channel["target"]);
+        let (times, values) = (floats(&sampler["input"]), floats(&sampler["output"]));
+        assert!(times.is_sorted_by(|early, late| early < late));
+        let (after, width) = (times.partition_point(|&at| at <= time), values.len() / times.len());
+        let share = (time - times[after - 1]) / (times[after] - times[after - 1]);
+        let [from, to] = [after - 1, after].map(|at| &values[at * width..][..width]);
+        nodes[index(&target["node"])][target["path"].as_str().unwrap()] = match width {
+            4 => turn(from).slerp(&turn(to), share).coords.as_slice().into(),
+            _ => from.iter().zip(to).map(|(from, to)| from + (to - from) * share).collect(),
+        };
+    }
+    let (mut frames, mut pending) =
+        (HashMap::new(), vec![(index(&json["scenes"][0]["nodes"][0]), Matrix4::identity())]);
+    while let Some((node, outer)) = pending.pop() {
+        let node = &nodes[node];
+        let shift = Matrix4::new_translation(&Vector3::from_vec(numbers(&node["translation"])));
+        let world: Matrix4<f64> = outer * shift * turn(&numbers(&node["rotation"])).to_homogeneous();
+        frames.insert(node["name"].as_str().unwrap().to_owned(), world);
+        pending.extend(node["children"].as_array().into_iter().flatten().map(|child| (index(child), world)));
+    }
+    frames
+}
+
 #[test]
 fn animations_put_every_object_where_the_motion_does() {
     let mut animations = 0;
@@ -150,33 +245,63 @@ fn animations_put_every_object_where_the_motion_does() {
         let (folder, (metres, is_z_up)) = (folder.path(), unit_and_up(sample));
         run(folder, &["convert", sample, "a.glb"]);
         let (json, floats) = glb(&folder.join("a.glb"));
-        let Some(animation) = json["animations"].get(0) else { continue };
-        let (mut nodes, times) =
-            (json["nodes"].as_array().unwrap().clone(), floats(&animation["samplers"][0]["input"]));
-        let at = times.len() / 3;
-        for channel in animation["channels"].as_array().unwrap() {
-            let values = floats(&animation["samplers"][index(&channel["sampler"])]["output"]);
-            let (target, value) = (&channel["target"], values.chunks(values.len() / times.len()).nth(at).unwrap());
-            nodes[index(&target["node"])][target["path"].as_str().unwrap()] = value.into();
-        }
-        let expected = pose(folder, sample, &[&format!("--time={}", times[at])]);
-        let mut pending = vec![(index(&json["scenes"][0]["nodes"][0]), Matrix4::<f64>::identity())];
-        while let Some((node, outer)) = pending.pop() {
-            let node = &nodes[node];
-            let turn = UnitQuaternion::new_normalize(Quaternion::from_vector(nalgebra::Vector4::from_vec(numbers(
-                &node["rotation"],
-            ))));
-            let shift = node.get("translation").map_or(Point3::origin(), |shift| Point3::from_slice(&numbers(shift)));
-            let world: Matrix4<f64> = outer * Matrix4::new_translation(&shift.coords) * turn.to_homogeneous();
-            if let Some(name) = node["name"].as_str().filter(|name| expected["frames"].get(name).is_some()) {
-                let wanted = frame(&expected, name, metres, quarter_turn(if is_z_up { -1.0 } else { 0.0 }));
-                assert_all_near(world.as_slice(), wanted.as_slice(), 1e-4 * (size(&expected) * metres).max(1.0));
-            }
-            pending.extend(node["children"].as_array().into_iter().flatten().map(|child| (index(child), world)));
+        let Some(samplers) = json["animations"][0]["samplers"].as_array() else { continue };
+        let times = samplers.iter().map(|sampler| floats(&sampler["input"])).max_by_key(Vec::len).unwrap();
+        let time = times[times.len() / 3];
+        let (found, expected) = (played(&json, &floats, time), pose(folder, sample, &[&format!("--time={time}")]));
+        for name in expected["frames"].as_object().unwrap().keys() {
+            let wanted = frame(&expected, name, metres, quarter_turn(if is_z_up { -1.0 } else { 0.0 }));
+            assert_all_near(found[name].as_slice(), wanted.as_slice(), 1e-4 * (size(&expected) * metres).max(1.0));
         }
         animations += 1;
     }
     assert!(animations > 3);
+}
+
+/// A fan of this speed and an arm that moves evenly between keys.
+fn fan_and_arm(speed: f64, keys: &str) -> tempfile::TempDir {
+    let text = format!(
+        "[OBJECT fan]\nAxis = Z\nSpeed = {speed}\nBox = 1, 1, 1\n[OBJECT gear]\nAxis = Z\n[OBJECT arm]\nAxis = Z\n\
+         [LINKS]\ngear = -1.5 * fan\n[POSE up]\narm = 60\n[MOTION wave]\nEase = linear\n{keys}"
+    );
+    folder_with(&[("a.ini", &text)])
+}
+
+#[track_caller]
+fn assert_turned(frame: Matrix4<f64>, degrees: f64) {
+    let expected = Matrix4::from_axis_angle(&Vector3::z_axis(), degrees.to_radians());
+    assert_all_near(frame.as_slice(), expected.as_slice(), 1e-4);
+}
+
+#[test]
+fn a_fast_hinge_in_a_long_motion_turns_the_right_way_and_a_slow_one_takes_few_samples() {
+    let folder = fan_and_arm(9000.0, "0 = start\n600 = up");
+    run(folder.path(), &["convert", "a.ini", "a.glb"]);
+    let (json, floats) = glb(&folder.path().join("a.glb"));
+    for time in [0.003, 17.017, 300.011, 599.996] {
+        let frames = played(&json, &floats, time);
+        [("fan", 9000.0), ("gear", -13500.0), ("arm", 0.1)]
+            .iter()
+            .for_each(|(name, speed)| assert_turned(frames[*name], speed * time));
+    }
+    assert_eq!(floats(&json["animations"][0]["samplers"][2]["input"]), [0.0, 600.0]);
+}
+
+#[test]
+fn a_motion_of_many_keys_or_a_very_late_one_is_played_or_refused() {
+    let many: String = (0..5000).map(|key| format!("{key} = {}\n", ["start", "up"][key % 2])).collect();
+    for (keys, time, angle) in [(&many[..], 4321.25, 45.0), ("0 = start\n1 = up\n1e7 = start", 5e6, 30.0)] {
+        let folder = fan_and_arm(0.0, keys);
+        run(folder.path(), &["convert", "a.ini", "a.glb"]);
+        let (json, floats) = glb(&folder.path().join("a.glb"));
+        assert_turned(played(&json, &floats, time)["arm"], angle);
+    }
+    for (speed, keys, words) in
+        [(90.0, "1e7 = up", "limit of 500,000"), (0.0, "1e7 = up\n10000000.1 = start", "too coarse")]
+    {
+        let (status, _, said) = outcome(armini(fan_and_arm(speed, keys).path()).args(["convert", "a.ini", "a.glb"]));
+        assert!(status == 1 && said.contains(words), "{said}");
+    }
 }
 
 #[test]

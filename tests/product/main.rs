@@ -7,6 +7,7 @@ mod format;
 mod limits;
 mod loops;
 mod mistakes;
+mod outputs;
 mod window;
 
 use armini::{Loader, Mechanism};

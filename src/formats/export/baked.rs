@@ -1,7 +1,7 @@
 //! STL and OBJ: the posed faces, in the model's own axes and unit.
 
-use super::{Job, Unique, body, file_name};
-use crate::geometry::{Frame, Mesh, Point};
+use super::{Job, Unique, body, companion_stem, file_name, precision, stamp};
+use crate::geometry::{Bounds, Frame, Mesh, Point};
 use crate::model::Part;
 use std::{
     collections::BTreeSet,
@@ -23,14 +23,24 @@ pub fn write_stl(job: &mut Job) -> io::Result<()> {
     let (parts, frames) = posed(job)?;
     job.leave_out("colours", true);
     let triangles = job.model.triangle_count();
-    job.main_file(|out| stl(triangles, parts.iter().map(|part| body::moved(&part.mesh, &part.to_world(&frames))), out))
+    let bounds = parts.iter().map(|part| part.mesh.bounds(&part.to_world(&frames)));
+    let size = bounds.fold(Bounds::EMPTY, Bounds::union).size();
+    let meshes = parts.iter().map(|part| body::moved(&part.mesh, &part.to_world(&frames)));
+    job.plain_file(|out| stl("Binary STL from armini", triangles, size, meshes, out))
 }
 
-/// A binary STL file of meshes that have so many triangles in all.
-pub fn stl(triangles: usize, meshes: impl IntoIterator<Item = Mesh>, out: &mut dyn Write) -> io::Result<()> {
-    write!(out, "{:80}", "Binary STL from armini")?;
+/// A binary STL file of meshes that have so many triangles, and this size, in all.
+pub fn stl(
+    header: &str,
+    triangles: usize,
+    size: f64,
+    meshes: impl IntoIterator<Item = Mesh>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    write!(out, "{header:80}")?;
     out.write_all(&(triangles as u32).to_le_bytes())?;
     for mesh in meshes {
+        precision::check(&mesh, size)?;
         for [a, b, c] in mesh.corners() {
             let normal = (b - a).cross(&(c - a)).try_normalize(0.0).unwrap_or_default();
             let mut record = [0; 50];
@@ -43,17 +53,18 @@ pub fn stl(triangles: usize, meshes: impl IntoIterator<Item = Mesh>, out: &mut d
 }
 
 pub fn write_obj(job: &mut Job) -> io::Result<()> {
-    let (model, library) = (job.model, job.stem() + ".mtl");
+    let (model, library) = (job.model, companion_stem(job.export.path) + ".mtl");
     let (parts, frames) = posed(job)?;
     let material = |part: &Part| part.color.to_string().replace('#', "color_");
     job.companion(&library, |out| {
+        writeln!(out, "# {}\n", stamp::BLANK)?;
         let mut written = BTreeSet::new();
         parts.iter().filter(|part| written.insert(part.color.0)).try_for_each(|part| {
             let [red, green, blue] = part.color.fractions();
             writeln!(out, "newmtl {}\nKd {red:.4} {green:.4} {blue:.4}\n", material(part))
         })
     })?;
-    job.main_file(|out| {
+    job.plain_file(|out| {
         writeln!(out, "mtllib {library}")?;
         let (mut names, mut first) = (Unique::default(), 1);
         for (id, parts) in body::by_object(model, &parts).iter().enumerate().filter(|(_, parts)| !parts.is_empty()) {
@@ -73,7 +84,7 @@ pub fn write_obj(job: &mut Job) -> io::Result<()> {
 /// A mesh whose vertices are numbered from `first`.
 fn obj(mesh: &Mesh, first: u32, out: &mut dyn Write) -> io::Result<()> {
     for (index, position) in mesh.positions.iter().enumerate() {
-        write!(out, "v {} {} {}", position.x as f32, position.y as f32, position.z as f32)?;
+        write!(out, "v {} {} {}", position.x, position.y, position.z)?;
         if let Some([red, green, blue]) = mesh.colors.get(index).map(|color| color.fractions()) {
             write!(out, " {red:.4} {green:.4} {blue:.4}")?;
         }

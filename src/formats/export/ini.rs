@@ -1,16 +1,16 @@
 //! A robot or a mesh as an INI file, to be edited by hand. Its meshes stay where they are.
 
-use super::Job;
 use super::body::{self, Placement, Solid};
-use super::numbers::{angles, tidy, triple};
+use super::numbers::{angles, precise_triple, tidy, triple};
+use super::{Job, stamp};
 use crate::appearance::{Color, Keyword};
 use crate::expression::{Function, is_plain_name, quote};
-use crate::formats::{files, ini::keys::Shape, mesh::MeshFormat, urdf::UNBOUNDED};
+use crate::formats::{files, ini::keys::Shape, loader::is_robot, mesh::MeshFormat, urdf::UNBOUNDED};
 use crate::geometry::{Frame, Transform, Vector};
 use crate::model::{Form, JointKind, Link, Model, ObjectId, Part, Range, Up};
 use foldhash::HashMap;
 use std::{
-    io,
+    io::{self, Write},
     path::{Path, PathBuf},
 };
 
@@ -21,6 +21,17 @@ struct Writer<'a> {
     folder: PathBuf,
     /// How many objects and how many joints have each name, in lower case.
     namesakes: HashMap<String, [usize; 2]>,
+}
+
+/// Whether a file of this name is never read as INI, whatever it holds.
+pub fn names_another_format(path: &Path) -> bool {
+    is_robot(path) || MeshFormat::of(path).is_some()
+}
+
+/// Whether a file is read as INI. Such a model may hold much that this writer has no words for.
+pub fn is_ini(path: &Path) -> io::Result<bool> {
+    let is_xml = |bytes: Vec<u8>| files::decode(path, &bytes, None).text.trim_start().starts_with('<');
+    Ok(!names_another_format(path) && (files::extension(path) == "ini" || !is_xml(files::read(path)?)))
 }
 
 pub fn write(job: &mut Job) -> io::Result<()> {
@@ -37,7 +48,7 @@ pub fn write(job: &mut Job) -> io::Result<()> {
         }
     }
     let folder = files::identity(&files::beside(&files::identity(job.export.path), "."));
-    let mut writer = Writer { model, text: "[MODEL]\n".into(), folder, namesakes };
+    let mut writer = Writer { model, text: format!("; {}\n\n[MODEL]\n", stamp::BLANK), folder, namesakes };
     writer.entry("Name", quote(&model.name.replace(char::is_control, " ")));
     writer.entry("Up", model.up.word());
     writer.entry("Unit", model.unit.word());
@@ -50,7 +61,7 @@ pub fn write(job: &mut Job) -> io::Result<()> {
         writer.text += "\n[LINKS]\n";
     }
     model.links.iter().try_for_each(|link| writer.link(link))?;
-    job.main_file(|out| out.write_all(writer.text.as_bytes()))
+    job.stamped_file(job.export.path, |out| out.write_all(writer.text.as_bytes()))
 }
 
 impl Writer<'_> {
@@ -181,8 +192,11 @@ fn given_color(pieces: &[&Part]) -> Option<Color> {
 
 /// Each as it is written, unless it does nothing.
 fn turn_and_shift(frame: &Frame) -> [Option<String>; 2] {
-    let written = |vector: Vector| (vector != Vector::zeros()).then(|| triple(vector, ", "));
-    [angles(frame.rotation).map(f64::to_degrees), frame.translation.vector].map(written)
+    let (turn, shift) = (angles(frame.rotation).map(f64::to_degrees), frame.translation.vector);
+    [
+        (turn != Vector::zeros()).then(|| triple(turn, ", ")),
+        (shift != Vector::zeros()).then(|| precise_triple(shift, ", ")),
+    ]
 }
 
 fn axis(direction: Vector) -> String {

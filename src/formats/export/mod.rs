@@ -5,8 +5,11 @@ mod body;
 mod glb;
 mod ini;
 mod numbers;
+mod precision;
+mod stamp;
 mod urdf;
 
+pub use ini::{is_ini, names_another_format};
 pub use urdf::losses as lost_in_urdf;
 
 use super::{files, output::Staged};
@@ -49,6 +52,8 @@ pub struct Export<'a> {
     pub path: &'a Path,
     /// What goes before the path of each mesh in a URDF file.
     pub mesh_prefix: &'a str,
+    /// Whether to replace a model or a side file that is not as armini wrote it.
+    pub force: bool,
     /// Fails for a file that must not be replaced.
     pub protect: &'a dyn Fn(&Path) -> io::Result<()>,
 }
@@ -67,28 +72,26 @@ struct Job<'a> {
     model: &'a Model,
     staged: Staged,
     summary: Summary,
-    /// The folder that has been made for meshes, which a failure removes.
-    made: Option<PathBuf>,
 }
 
 impl Export<'_> {
     pub fn write(&self) -> io::Result<Summary> {
         let model = &self.mechanism.model;
         let summary = Summary { not_carried: model.not_carried.clone(), ..Summary::default() };
-        let mut job = Job { export: self, model, staged: Staged::default(), summary, made: None };
-        let written = (self.protect)(self.path).and_then(|()| match self.format {
+        let mut job = Job { export: self, model, staged: Staged::default(), summary };
+        (self.protect)(self.path)?;
+        match self.format {
             Format::Urdf => urdf::write(&mut job),
             Format::Ini => ini::write(&mut job),
             Format::Glb => glb::write(&mut job),
             Format::Stl => baked::write_stl(&mut job),
             Format::Obj => baked::write_obj(&mut job),
-        });
+        }?;
         job.leave_out("traces", !model.traces.is_empty());
         job.leave_out("params", !model.params.is_empty());
         job.leave_out("the view", model.view != View::default());
-        let Job { staged, summary, made, .. } = job;
-        written.and_then(|()| staged.replace()).inspect_err(|_| drop(made.map(fs::remove_dir)))?;
-        Ok(summary)
+        job.staged.replace()?;
+        Ok(job.summary)
     }
 }
 
@@ -97,27 +100,48 @@ impl Job<'_> {
         self.summary.not_carried.extend(model_has_it.then(|| what.to_owned()));
     }
 
-    /// The output's own name, fit to start the names of its companions.
-    fn stem(&self) -> String {
-        file_name(&files::stem(self.export.path))
-    }
-
     /// Writes the file that was asked for. It comes last, so that it never names a file that is not there yet.
-    fn main_file(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    fn plain_file(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
         self.staged.add(self.export.path, write)
     }
 
-    /// Writes a file beside it, or in a folder beside it.
-    fn companion(&mut self, name: &str, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    /// Writes a file that starts with a blank stamp, unless that would lose someone's work.
+    fn stamped_file(&mut self, path: &Path, write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> io::Result<()> {
+        (self.export.protect)(path)?;
+        let force = self.export.force;
+        self.staged.add(path, |out| {
+            if !force && fs::metadata(path).is_ok_and(|old| old.len() > 0) && !stamp::is_intact(path)? {
+                return Err(io::Error::other(
+                    "it has been edited, or armini did not write it; choose another name, or replace it with --force",
+                ));
+            }
+            let mut bytes = Vec::new();
+            write(&mut bytes)?;
+            stamp::fill_in(&mut bytes);
+            out.write_all(&bytes)
+        })
+    }
+
+    /// Writes a stamped file beside the output, or in a folder beside it.
+    fn companion(&mut self, name: &str, write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> io::Result<()> {
         let path = files::beside(self.export.path, name);
-        (self.export.protect)(&path)?;
-        if let Some(folder) = path.parent().filter(|folder| name.contains('/') && !folder.is_dir()) {
-            fs::create_dir(folder)?;
-            self.made = Some(folder.to_owned());
+        // The output's own folder is not made, since its name may be mistyped.
+        if let Some((folder, _)) = name.split_once('/').filter(|_| files::beside(self.export.path, ".").is_dir()) {
+            self.staged.add_folder(&files::beside(self.export.path, folder))?;
         }
-        self.staged.add(&path, write)?;
+        self.stamped_file(&path, write)?;
         self.summary.companions.push(path);
         Ok(())
+    }
+}
+
+/// What the names of an output's companions start with: its own stem, and a checksum if that had to be changed.
+fn companion_stem(output: &Path) -> String {
+    let (name, stem) = (output.file_name().unwrap_or_default(), file_name(&files::stem(output)));
+    if *name == *format!("{stem}.{}", files::extension(output)) {
+        stem
+    } else {
+        format!("{stem}-{:08x}", crc32fast::hash(name.as_encoded_bytes()))
     }
 }
 

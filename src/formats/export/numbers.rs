@@ -8,10 +8,25 @@ pub fn tidy(value: f64) -> String {
     significant(value, 12, 1e-9)
 }
 
+/// Up to fifteen, where twelve would lose more than rounding. Whatever lies far from the origin needs them.
+fn precise(value: f64) -> String {
+    let short = tidy(value);
+    let is_enough = short.parse().is_ok_and(|rounded: f64| (rounded - value).abs() <= value.abs() * 1e-14);
+    if is_enough { short } else { significant(value, 15, 1e-9) }
+}
+
 /// Three numbers, with what is only rounding beside the largest taken as zero.
 pub fn triple(vector: Vector, separator: &str) -> String {
+    three(vector, tidy).join(separator)
+}
+
+pub fn precise_triple(vector: Vector, separator: &str) -> String {
+    three(vector, precise).join(separator)
+}
+
+fn three(vector: Vector, spell: fn(f64) -> String) -> [String; 3] {
     let noise = vector.amax() * 1e-13;
-    vector.iter().map(|&value| tidy(if value.abs() < noise { 0.0 } else { value })).collect::<Vec<_>>().join(separator)
+    [vector.x, vector.y, vector.z].map(|value| spell(if value.abs() < noise { 0.0 } else { value }))
 }
 
 /// Roll, pitch and yaw, in radians. Unlike the usual formulas, these stay exact as the pitch nears a right angle.

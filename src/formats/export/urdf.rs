@@ -1,15 +1,16 @@
 //! URDF, Z-up and in metres, with an STL file for each shape that URDF has no word for.
 
 use super::body::{self, Placement, Solid};
-use super::numbers::{angles, tidy, triple};
-use super::{Job, Unique, baked, file_name};
+use super::numbers::{angles, precise_triple, tidy, triple};
+use super::{Job, Unique, baked, companion_stem, file_name, precision, stamp};
 use crate::appearance::Color;
 use crate::diagnostic::{Diagnostic, list};
 use crate::formats::{files, urdf::UNBOUNDED};
-use crate::geometry::{Frame, Mesh, Transform, Vector};
+use crate::geometry::{Frame, Mesh, Vector};
 use crate::model::{Attachment, Drive, Form, JointKind, Model, ObjectId, Part, Up};
 use foldhash::HashMap;
-use std::{io, sync::Arc};
+use quick_xml::events::{BytesComment, BytesDecl, BytesEnd, BytesStart, Event};
+use std::{io, io::Write, sync::Arc};
 
 /// Each thing that changes how the model moves and that URDF cannot hold, with what `--lossy` does about it.
 pub fn losses(model: &Model) -> Vec<Diagnostic> {
@@ -44,12 +45,12 @@ pub fn losses(model: &Model) -> Vec<Diagnostic> {
 
 struct Writer<'a, 'j> {
     job: &'a mut Job<'j>,
-    text: String,
+    xml: quick_xml::Writer<Vec<u8>>,
     /// The length of the model's unit.
     metres: f64,
     file_names: Unique,
-    /// The file of each mesh, by its address and the stretch that is baked into it.
-    files: HashMap<(*const Mesh, String), String>,
+    /// The file of each mesh and the offset that it is measured from, by its address and the stretch that is baked into it.
+    files: HashMap<(*const Mesh, String), (String, Vector)>,
 }
 
 pub fn write(job: &mut Job) -> io::Result<()> {
@@ -65,9 +66,12 @@ pub fn write(job: &mut Job) -> io::Result<()> {
         && matches!(roots[..], [root] if !root.joint.moves() && root.mount == Frame::identity());
     let ground = Unique::besides(model.objects.iter().map(|object| object.name.as_str())).name("base_link");
 
-    let text = format!("<?xml version=\"1.0\"?>\n<robot name=\"{}\">\n", escape(&model.name));
+    let xml = quick_xml::Writer::new_with_indent(Vec::new(), ' ', 2);
     let mut writer =
-        Writer { job, text, metres: model.unit.metres(), file_names: Unique::default(), files: HashMap::default() };
+        Writer { job, xml, metres: model.unit.metres(), file_names: Unique::default(), files: HashMap::default() };
+    writer.xml.write_event(Event::Decl(BytesDecl::new("1.0", None, None)))?;
+    writer.xml.write_event(Event::Comment(BytesComment::new(stamp::BLANK).expect("it holds no `--`")))?;
+    writer.open("robot", &[("name", &model.name)])?;
     if !has_own_root {
         writer.link(&ground, grounded, &upright)?;
     }
@@ -82,12 +86,13 @@ pub fn write(job: &mut Job) -> io::Result<()> {
             match object.parent {
                 Some(parent) => writer.joint(id, &name, &model.objects[parent].name, object.mount),
                 None => writer.joint(id, &name, &ground, upright * object.mount),
-            }
+            }?;
         }
         writer.link(&object.name, &parts[id], &Frame::identity())?;
     }
-    let text = writer.text + "</robot>\n";
-    job.main_file(|out| out.write_all(text.as_bytes()))
+    writer.close("robot")?;
+    let text = writer.xml.into_inner();
+    job.stamped_file(job.export.path, |out| out.write_all(&text).and_then(|()| writeln!(out)))
 }
 
 /// Where the joints stand when the URDF is opened, since it has no start values.
@@ -110,17 +115,25 @@ fn note_what_is_left_out(job: &mut Job) {
 }
 
 impl Writer<'_, '_> {
-    fn line(&mut self, depth: usize, text: impl AsRef<str>) {
-        self.text.extend([&"  ".repeat(depth), text.as_ref(), "\n"]);
+    fn open(&mut self, name: &str, attributes: &[(&str, &str)]) -> io::Result<()> {
+        self.xml.write_event(Event::Start(tag(name, attributes)?))
+    }
+
+    fn close(&mut self, name: &str) -> io::Result<()> {
+        self.xml.write_event(Event::End(BytesEnd::new(name)))
+    }
+
+    fn empty(&mut self, name: &str, attributes: &[(&str, &str)]) -> io::Result<()> {
+        self.xml.write_event(Event::Empty(tag(name, attributes)?))
     }
 
     /// `frame` is in metres.
-    fn origin(&mut self, depth: usize, frame: Frame) {
-        let (xyz, rpy) = (triple(frame.translation.vector, " "), triple(angles(frame.rotation), " "));
-        self.line(depth, format!(r#"<origin xyz="{xyz}" rpy="{rpy}"/>"#));
+    fn origin(&mut self, frame: Frame) -> io::Result<()> {
+        let [xyz, rpy] = [frame.translation.vector, angles(frame.rotation)].map(|vector| precise_triple(vector, " "));
+        self.empty("origin", &[("xyz", &xyz), ("rpy", &rpy)])
     }
 
-    fn joint(&mut self, id: ObjectId, name: &str, parent: &str, mut mount: Frame) {
+    fn joint(&mut self, id: ObjectId, name: &str, parent: &str, mut mount: Frame) -> io::Result<()> {
         let (model, metres) = (self.job.model, self.metres);
         let per_unit = |id| if model.joint(id).kind == JointKind::Slide { metres } else { 1.0_f64.to_radians() };
         let mimic = mimic(model, id);
@@ -138,75 +151,83 @@ impl Writer<'_, '_> {
             JointKind::Hinge => "revolute",
         };
         mount.translation.vector *= metres;
-        self.line(1, format!(r#"<joint name="{}" type="{kind}">"#, escape(name)));
-        self.line(2, format!(r#"<parent link="{}"/>"#, escape(parent)));
-        self.line(2, format!(r#"<child link="{}"/>"#, escape(&model.objects[id].name)));
-        self.origin(2, mount);
+        self.open("joint", &[("name", name), ("type", kind)])?;
+        self.empty("parent", &[("link", parent)])?;
+        self.empty("child", &[("link", &model.objects[id].name)])?;
+        self.origin(mount)?;
         if kind != "fixed" {
-            self.line(2, format!(r#"<axis xyz="{}"/>"#, triple(*model.joint(id).axis, " ")));
+            self.empty("axis", &[("xyz", &triple(*model.joint(id).axis, " "))])?;
         }
         if kind == "revolute" || kind == "prismatic" {
             let [low, high] =
                 [range.low, range.high].map(|end| tidy((end * per_unit(id)).clamp(-UNBOUNDED, UNBOUNDED)));
             // ROS insists on an effort and a velocity, which a model does not have.
-            self.line(2, format!(r#"<limit lower="{low}" upper="{high}" effort="100" velocity="1"/>"#));
+            self.empty("limit", &[("lower", &low), ("upper", &high), ("effort", "100"), ("velocity", "1")])?;
         }
         if let Some(line) = mimic {
-            let leader = escape(&model.joint(line.variable).name);
+            let leader = &model.joint(line.variable).name;
             let multiplier = tidy(line.scale * per_unit(id) / per_unit(line.variable));
             let offset = tidy(line.offset * per_unit(id));
-            self.line(2, format!(r#"<mimic joint="{leader}" multiplier="{multiplier}" offset="{offset}"/>"#));
+            self.empty("mimic", &[("joint", leader), ("multiplier", &multiplier), ("offset", &offset)])?;
         }
-        self.line(1, "</joint>");
+        self.close("joint")
     }
 
     fn link(&mut self, name: &str, parts: &[&Part], turn: &Frame) -> io::Result<()> {
-        self.line(1, format!(r#"<link name="{}"{}>"#, escape(name), if parts.is_empty() { "/" } else { "" }));
-        for part in parts {
-            let placement = Placement::of(&(turn.to_homogeneous() * part.transform).append_scaling(self.metres));
-            let mut frame = placement.frame;
-            let geometry = match placement.solid(&part.form) {
-                Some(Solid::Box(size)) => format!(r#"<box size="{}"/>"#, triple(size, " ")),
-                Some(Solid::Sphere(radius)) => format!(r#"<sphere radius="{}"/>"#, tidy(radius)),
-                Some(Solid::Cylinder { radius, length }) => {
-                    frame *= Up::Z.turn_to(Up::Y);
-                    format!(r#"<cylinder radius="{}" length="{}"/>"#, tidy(radius), tidy(length))
-                }
-                None => format!(r#"<mesh filename="{}"/>"#, escape(&self.mesh(name, part, &placement)?)),
-            };
-            self.job.leave_out("colours that blend across a face", !part.mesh.colors.is_empty());
-            let color = average(&part.mesh.colors).unwrap_or(part.color);
-            let (material, [red, green, blue]) = (color.to_string().replace('#', "color_"), color.fractions());
-            self.line(2, "<visual>");
-            self.origin(3, frame);
-            self.line(3, format!("<geometry>{geometry}</geometry>"));
-            self.line(
-                3,
-                format!(r#"<material name="{material}"><color rgba="{red:.4} {green:.4} {blue:.4} 1"/></material>"#),
-            );
-            self.line(2, "</visual>");
+        if parts.is_empty() {
+            return self.empty("link", &[("name", name)]);
         }
-        if !parts.is_empty() {
-            self.line(1, "</link>");
-        }
-        Ok(())
+        self.open("link", &[("name", name)])?;
+        parts.iter().try_for_each(|part| self.visual(name, part, turn))?;
+        self.close("link")
     }
 
-    /// The address of a part's mesh, which is written once however often it is used.
-    fn mesh(&mut self, link: &str, part: &Part, Placement { stretch, .. }: &Placement) -> io::Result<String> {
+    fn visual(&mut self, link: &str, part: &Part, turn: &Frame) -> io::Result<()> {
+        let placement = Placement::of(&(turn.to_homogeneous() * part.transform).append_scaling(self.metres));
+        let mut frame = placement.frame;
+        let geometry = match placement.solid(&part.form) {
+            Some(Solid::Box(size)) => tag("box", &[("size", &triple(size, " "))]),
+            Some(Solid::Sphere(radius)) => tag("sphere", &[("radius", &tidy(radius))]),
+            Some(Solid::Cylinder { radius, length }) => {
+                frame *= Up::Z.turn_to(Up::Y);
+                tag("cylinder", &[("radius", &tidy(radius)), ("length", &tidy(length))])
+            }
+            None => {
+                let (address, offset) = self.mesh(link, part, &placement)?;
+                frame *= Frame::from(offset);
+                tag("mesh", &[("filename", &address)])
+            }
+        }?;
+        self.job.leave_out("colours that blend across a face", !part.mesh.colors.is_empty());
+        let color = average(&part.mesh.colors).unwrap_or(part.color);
+        let [red, green, blue] = color.fractions();
+        self.open("visual", &[])?;
+        self.origin(frame)?;
+        self.open("geometry", &[])?;
+        self.xml.write_event(Event::Empty(geometry))?;
+        self.close("geometry")?;
+        self.open("material", &[("name", &color.to_string().replace('#', "color_"))])?;
+        self.empty("color", &[("rgba", &format!("{red:.4} {green:.4} {blue:.4} 1"))])?;
+        self.close("material")?;
+        self.close("visual")
+    }
+
+    /// The address of a part's mesh, which is written once however often it is used, and the offset that it needs.
+    fn mesh(&mut self, link: &str, part: &Part, Placement { stretch, .. }: &Placement) -> io::Result<(String, Vector)> {
         let shape = stretch.column_iter().map(|column| triple(Vector::from(column), " ") + " ").collect();
         let key = (Arc::as_ptr(&part.mesh), shape);
         if !self.files.contains_key(&key) {
             let wanted = if let Form::File { path, .. } = &part.form { files::stem(path) } else { link.to_owned() };
-            let path = format!("{}_meshes/{}.stl", self.job.stem(), self.file_names.name(&file_name(&wanted)));
-            let stretch: Transform = stretch.to_homogeneous();
-            self.job.companion(&path, |out| {
-                baked::stl(part.mesh.triangles.len(), [body::moved(&part.mesh, &stretch)], out)
-            })?;
-            self.files.insert(key.clone(), path);
+            let (stem, name) = (companion_stem(self.job.export.path), self.file_names.name(&file_name(&wanted)));
+            let (path, mut mesh) =
+                (format!("{stem}_meshes/{name}.stl"), body::moved(&part.mesh, &stretch.to_homogeneous()));
+            let offset = precision::recentre(&mut mesh);
+            self.job
+                .companion(&path, |out| baked::stl(stamp::BLANK, mesh.triangles.len(), f64::INFINITY, [mesh], out))?;
+            self.files.insert(key.clone(), (path, offset));
         }
-        let prefix = self.job.export.mesh_prefix;
-        Ok(format!("{prefix}{}{}", if prefix.is_empty() || prefix.ends_with('/') { "" } else { "/" }, self.files[&key]))
+        let (prefix, (path, offset)) = (self.job.export.mesh_prefix, &self.files[&key]);
+        Ok((format!("{prefix}{}{path}", if prefix.is_empty() || prefix.ends_with('/') { "" } else { "/" }), *offset))
     }
 }
 
@@ -223,8 +244,10 @@ fn average(colors: &[Color]) -> Option<Color> {
     (!colors.is_empty()).then(|| Color::from_fractions((sum / colors.len() as f64).into()))
 }
 
-/// Text for an attribute. A parser would turn a bare tab or line break into a space.
-fn escape(text: &str) -> String {
-    let spell = |c: char| if c.is_control() { format!("&#{};", u32::from(c)) } else { c.to_string() };
-    quick_xml::escape::escape(text).chars().map(spell).collect()
+fn tag<'a>(name: &'a str, attributes: &[(&str, &str)]) -> io::Result<BytesStart<'a>> {
+    let is_forbidden = |c: char| c < ' ' && !matches!(c, '\t' | '\n' | '\r');
+    match attributes.iter().find(|(_, text)| text.contains(is_forbidden)) {
+        Some((_, text)) => Err(io::Error::other(format!("XML cannot hold the control character in {text:?}"))),
+        None => Ok(BytesStart::new(name).with_attributes(attributes.iter().copied())),
+    }
 }

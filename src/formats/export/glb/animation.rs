@@ -1,119 +1,137 @@
-//! Motions, played here with their links and loops, and stored as samples.
+//! Motions as animations, in which each node has the samples that it needs.
 
 use super::container::Container;
-use super::{PATHS, Placing, placings};
+use super::track::Track;
+use super::{Placing, object_placing, rope_placing, sampling};
+use crate::diagnostic::{Checked, Diagnostic};
+use crate::geometry::{Frame, Rotation, Vector};
 use crate::kinematics::{Mechanism, Posing};
-use crate::model::{JointKind, Model};
-use serde_json::json;
+use crate::model::JointKind;
+use gltf_json::accessor::Type;
+use gltf_json::animation::{Channel, Interpolation, Property, Sampler, Target};
+use gltf_json::validation::Checked::Valid;
+use gltf_json::{Animation, Index};
 use std::io;
 
-const SAMPLES_A_SECOND: f64 = 30.0;
-/// Between two samples a player turns the short way round, so no hinge may go far.
-const LONGEST_TURN: f64 = 90.0;
-const MOST_SAMPLES: f64 = 20_000.0;
-/// For a movement that never repeats.
-const USUAL_SECONDS: f64 = 4.0;
+/// A sample is dropped if interpolation comes this near to it, in radians or as a share of the model's size.
+const TOLERANCE: f64 = 1e-6;
+const MOST_STORED: usize = 10_000_000;
+
+/// Times, and where a node is at each.
+type Path = Vec<(f64, Placing)>;
 
 /// An animation for each motion or, if there is none, one of the joints that have a `Speed`.
-pub fn add_all(glb: &mut Container, mechanism: &Mechanism, rest: &[Placing]) -> io::Result<()> {
+pub fn add_all(glb: &mut Container, mechanism: &Mechanism, rest: &[Placing], offsets: &[Vector]) -> io::Result<()> {
     let model = &mechanism.model;
     let names = model.motions.iter().map(|motion| Some(motion.name.clone()));
     for motion in names.chain(model.motions.is_empty().then_some(None)) {
         let name = motion.clone().unwrap_or("run".into());
-        let take = Take::best(mechanism, &Posing { motion, ..Posing::default() }, rest)
+        let mut animation = Animation {
+            name: Some(name.clone()),
+            channels: Vec::new(),
+            samplers: Vec::new(),
+            extensions: None,
+            extras: Default::default(),
+        };
+        let add = |node: usize, path: Path| add_channels(glb, &mut animation, node, &path, &rest[node], offsets[node]);
+        record(mechanism, &Posing { motion, ..Posing::default() }, rest, add)
             .map_err(|fault| io::Error::other(format!("in the animation `{name}`, {}", fault.summary())))?;
-        take.into_iter().for_each(|take| take.store(glb, &name));
+        if !animation.channels.is_empty() {
+            glb.root.push(animation);
+        }
     }
     Ok(())
 }
 
-/// One run through a movement.
-struct Take {
-    times: Vec<f32>,
-    /// For each node and each of its properties, a value for each time; or none, if it is always as at rest.
-    tracks: Vec<[Vec<f32>; 3]>,
-    /// The most that any hinge turns from one time to the next, in degrees.
-    longest_turn: f64,
+/// Plays a movement, if there is one, and gives `add` the path of each node that can move.
+fn record(mechanism: &Mechanism, posing: &Posing, rest: &[Placing], mut add: impl FnMut(usize, Path)) -> Checked<()> {
+    let (model, metres) = (&mechanism.model, mechanism.model.unit.metres());
+    let (start, playback) = mechanism.pose_to_play(posing, true)?;
+    if playback.motion.is_none() && !playback.moves(model) {
+        return Ok(());
+    }
+    let joint_track = |id| match model.joint(id).kind {
+        JointKind::Hinge => (id, Track::new([TOLERANCE.to_degrees()], sampling::LONGEST_TURN)),
+        _ => (id, Track::new([TOLERANCE * model.size], f64::INFINITY)),
+    };
+    let mut joints: Vec<_> = model.movable().map(joint_track).collect();
+    let tolerances = std::array::from_fn(|at| if at < 4 { TOLERANCE } else { TOLERANCE * model.size * metres });
+    let rope_track = |node: usize| (node, rest[node].frame.rotation, Track::new(tolerances, f64::INFINITY));
+    let mut ropes: Vec<_> = (model.objects.len()..rest.len()).map(rope_track).collect();
+    sampling::play(mechanism, (start, playback), |time, state| {
+        let mut stored = 0;
+        for (id, track) in &mut joints {
+            track.push(time, [state.values[*id]]);
+            stored += track.samples.len();
+        }
+        let frames = if ropes.is_empty() { Vec::new() } else { mechanism.frames(state) };
+        for ((_, turn, track), rope) in ropes.iter_mut().zip(&model.ropes) {
+            let placing = rope_placing(rope, &frames, *turn, metres);
+            *turn = placing.frame.rotation;
+            track.push(time, flatten(&placing));
+            stored += track.samples.len();
+        }
+        if stored > MOST_STORED {
+            return Err(Diagnostic::error("the nodes together pass the limit of 10 million samples"));
+        }
+        Ok(())
+    })?;
+    for (id, track) in joints {
+        add(
+            id,
+            track.samples.iter().map(|sample| (sample.time, object_placing(model, id, sample.values[0]))).collect(),
+        );
+    }
+    for (node, _, track) in ropes {
+        add(node, track.samples.iter().map(|sample| (sample.time, unflatten(&sample.values))).collect());
+    }
+    Ok(())
 }
 
-impl Take {
-    /// A take that is fine enough for the fastest hinge, unless nothing is played.
-    fn best(mechanism: &Mechanism, posing: &Posing, rest: &[Placing]) -> crate::diagnostic::Checked<Option<Self>> {
-        let model = &mechanism.model;
-        let (start, playback) = mechanism.pose_to_play(posing, true)?;
-        if playback.motion.is_none() && !playback.moves(model) {
-            return Ok(None);
-        }
-        let motion = playback.motion.map(|motion| &model.motions[motion]);
-        let seconds = motion.map(|motion| motion.duration()).filter(|&seconds| seconds > 0.0);
-        let seconds = seconds.or(playback.cycle(model)).unwrap_or(USUAL_SECONDS);
-        let mut marks =
-            Vec::from_iter(motion.iter().flat_map(|motion| &motion.keys).map(|key| key.time).chain([seconds]));
-        marks.dedup();
-        let mut rate = SAMPLES_A_SECOND;
-        loop {
-            let (mut state, mut playback) = (start.clone(), playback.clone());
-            let mut take = Self { times: Vec::new(), tracks: vec![Default::default(); rest.len()], longest_turn: 0.0 };
-            let mut placed = rest.to_vec();
-            for time in times(&marks, rate.min(MOST_SAMPLES / seconds)) {
-                let before = state.values.clone();
-                playback.advance(mechanism, &mut state, time - playback.time).map_err(|stop| stop.explain(model))?;
-                take.longest_turn = take.longest_turn.max(longest_turn(model, &before, &state.values));
-                placed = placings(model, &state.values, &mechanism.frames(&state), Some(&placed));
-                take.record(time as f32, &placed, rest);
-            }
-            if take.longest_turn <= LONGEST_TURN || rate * seconds >= MOST_SAMPLES {
-                return Ok(Some(take));
-            }
-            rate *= (take.longest_turn / LONGEST_TURN).ceil();
-        }
-    }
+/// The rotation, the translation and the scale.
+fn flatten(Placing { frame, scale }: &Placing) -> [f64; 10] {
+    let (turn, shift) = (frame.rotation, frame.translation);
+    [turn.i, turn.j, turn.k, turn.w, shift.x, shift.y, shift.z, scale.x, scale.y, scale.z]
+}
 
-    fn record(&mut self, time: f32, placed: &[Placing], rest: &[Placing]) {
-        if self.times.last().is_some_and(|&last| last >= time) {
-            return;
-        }
-        let single = |values: &[f64]| values.iter().map(|&value| value as f32).collect::<Vec<_>>();
-        for ((track, now), rest) in
-            self.tracks.as_flattened_mut().iter_mut().zip(placed.as_flattened()).zip(rest.as_flattened())
-        {
-            if track.is_empty() && now != rest {
-                *track = single(rest).repeat(self.times.len());
-            } else if track.is_empty() {
-                continue;
-            }
-            track.extend(single(now));
-        }
-        self.times.push(time);
-    }
-
-    fn store(&self, glb: &mut Container, name: &str) {
-        if self.tracks.as_flattened().iter().all(Vec::is_empty) {
-            return;
-        }
-        let input = glb.accessor(&self.times, 1, None);
-        let (mut samplers, mut channels) = (Vec::new(), Vec::new());
-        for (node, tracks) in self.tracks.iter().enumerate() {
-            for (path, track) in PATHS.iter().zip(tracks).filter(|(_, track)| !track.is_empty()) {
-                channels.push(json!({"sampler": samplers.len(), "target": {"node": node, "path": path}}));
-                samplers
-                    .push(json!({"input": input, "output": glb.accessor(track, track.len() / self.times.len(), None)}));
-            }
-        }
-        glb.add("animations", json!({"name": name, "samplers": samplers, "channels": channels}));
+fn unflatten(&[i, j, k, w, x, y, z, scale @ ..]: &[f64; 10]) -> Placing {
+    Placing {
+        frame: Frame::from_parts([x, y, z].into(), Rotation::new_unchecked([i, j, k, w].into())),
+        scale: scale.into(),
     }
 }
 
-/// From 0, at about this rate, and exactly at each mark.
-fn times(marks: &[f64], rate: f64) -> impl Iterator<Item = f64> {
-    let stretches = [0.0].into_iter().chain(marks.iter().copied()).zip(marks);
-    [0.0].into_iter().chain(stretches.flat_map(move |(from, &to)| {
-        let steps = ((to - from) * rate).ceil();
-        (0..steps as usize).rev().map(move |left| to - (to - from) * left as f64 / steps)
-    }))
-}
-
-fn longest_turn(model: &Model, before: &[f64], after: &[f64]) -> f64 {
-    let hinges = model.movable().filter(|&id| model.joint(id).kind == JointKind::Hinge);
-    hinges.map(|id| (after[id] - before[id]).abs()).fold(0.0, f64::max)
+/// A channel for each property of a node that is not always as it is at rest.
+fn add_channels(
+    glb: &mut Container,
+    animation: &mut Animation,
+    node: usize,
+    path: &Path,
+    rest: &Placing,
+    offset: Vector,
+) {
+    let numbers = |placing: &Placing| flatten(&Placing { frame: Frame::from(-offset) * placing.frame, ..*placing });
+    let (rest, rows) = (numbers(rest), Vec::from_iter(path.iter().map(|(_, placing)| numbers(placing))));
+    let times: Vec<_> = path.iter().map(|&(time, _)| time as f32).collect();
+    let mut input = None;
+    for (property, kind, columns) in [
+        (Property::Rotation, Type::Vec4, 0..4),
+        (Property::Translation, Type::Vec3, 4..7),
+        (Property::Scale, Type::Vec3, 7..10),
+    ] {
+        if rows.iter().all(|row| row[columns.clone()] == rest[columns.clone()]) {
+            continue;
+        }
+        let values: Vec<_> = rows.iter().flat_map(|row| &row[columns.clone()]).map(|&value| value as f32).collect();
+        let sampler = Sampler {
+            input: *input.get_or_insert_with(|| glb.accessor(&times, Type::Scalar, None)),
+            output: glb.accessor(&values, kind, None),
+            interpolation: Valid(Interpolation::Linear),
+            extensions: None,
+            extras: Default::default(),
+        };
+        let (sampler, node) = (Index::push(&mut animation.samplers, sampler), Index::new(node as u32));
+        let target = Target { node, path: Valid(property), extensions: None, extras: Default::default() };
+        animation.channels.push(Channel { sampler, target, extensions: None, extras: Default::default() });
+    }
 }

@@ -1,33 +1,38 @@
 //! The JSON and the binary chunk of a GLB file, as they are filled.
 
 use crate::appearance::Color;
+use crate::geometry::Frame;
 use foldhash::HashMap;
-use serde_json::{Map, Value, json};
+use gltf_json::accessor::{ComponentType, GenericComponentType, Type};
+use gltf_json::buffer::{Target, View};
+use gltf_json::validation::Checked::Valid;
+use gltf_json::{Accessor, Buffer, Index, Material, Mesh, Node, Root};
 use std::io::{self, Write};
 
-pub const VERTICES: Option<u32> = Some(34962);
-pub const INDICES: Option<u32> = Some(34963);
+pub const VERTICES: Option<Target> = Some(Target::ArrayBuffer);
+pub const INDICES: Option<Target> = Some(Target::ElementArrayBuffer);
 
 #[derive(Default)]
 pub struct Container {
-    /// The top-level lists. glTF allows none to be empty.
-    lists: Map<String, Value>,
+    pub root: Root,
+    /// Each node's place in its parent.
+    frames: Vec<Frame>,
     binary: Vec<u8>,
     /// By colour, and whether it has two sides.
-    pub materials: HashMap<(Color, bool), usize>,
-    pub rope_meshes: HashMap<Color, usize>,
+    pub materials: HashMap<(Color, bool), Index<Material>>,
+    pub rope_meshes: HashMap<Color, Index<Mesh>>,
 }
 
 /// A number that an accessor can hold.
 pub trait Component: Copy + Into<f64> {
-    const CODE: u32;
+    const TYPE: ComponentType;
     fn append_to(self, bytes: &mut Vec<u8>);
 }
 
 macro_rules! components {
-    ($($number:ty = $code:literal),*) => {$(
+    ($($number:ty = $name:ident),*) => {$(
         impl Component for $number {
-            const CODE: u32 = $code;
+            const TYPE: ComponentType = ComponentType::$name;
             fn append_to(self, bytes: &mut Vec<u8>) {
                 bytes.extend(self.to_le_bytes());
             }
@@ -35,47 +40,67 @@ macro_rules! components {
     )*};
 }
 
-components!(u16 = 5123, u32 = 5125, f32 = 5126);
+components!(u16 = U16, u32 = U32, f32 = F32);
 
 impl Container {
-    /// Adds to a top-level list, and returns the new entry's index.
-    pub fn add(&mut self, list: &str, entry: Value) -> usize {
-        let list = self.lists.entry(list).or_insert(json!([])).as_array_mut().expect("each is a list");
-        list.push(entry);
-        list.len() - 1
+    /// Adds a node, and returns its index.
+    pub fn node(&mut self, name: String, frame: Frame) -> usize {
+        self.frames.push(frame);
+        self.root.push(Node { name: Some(name), ..Node::default() }).value()
     }
 
-    /// Stores elements of `width` numbers each.
-    pub fn accessor<C: Component>(&mut self, numbers: &[C], width: usize, target: Option<u32>) -> usize {
-        let start = self.binary.len();
+    pub fn attach(&mut self, child: usize, parent: usize) {
+        self.root.nodes[parent].children.get_or_insert_default().push(Index::new(child as u32));
+    }
+
+    /// Stores elements of one type.
+    pub fn accessor<C: Component>(&mut self, numbers: &[C], kind: Type, target: Option<Target>) -> Index<Accessor> {
+        let (start, width) = (self.binary.len(), kind.multiplicity());
         numbers.iter().for_each(|number| number.append_to(&mut self.binary));
-        let mut view = json!({"buffer": 0, "byteOffset": start, "byteLength": self.binary.len() - start});
-        target.into_iter().for_each(|target| view["target"] = target.into());
-        let kind = match width {
-            1 => "SCALAR".into(),
-            16 => "MAT4".into(),
-            _ => format!("VEC{width}"),
-        };
+        let view = self.root.push(View {
+            buffer: Index::new(0),
+            byte_offset: Some(start.into()),
+            byte_length: (self.binary.len() - start).into(),
+            byte_stride: None,
+            target: target.map(Valid),
+            name: None,
+            extensions: None,
+            extras: Default::default(),
+        });
+        // Positions and times must have these.
         let extreme = |pick: fn(f64, f64) -> f64| {
             let of_column = |column| numbers[column..].iter().step_by(width).map(|&number| number.into()).reduce(pick);
-            (0..width).map(of_column).collect::<Vec<_>>()
+            (C::TYPE == f32::TYPE && width <= 3).then(|| (0..width).map(of_column).collect())
         };
-        let (view, count) = (self.add("bufferViews", view), numbers.len() / width);
-        let mut accessor = json!({"bufferView": view, "componentType": C::CODE, "count": count, "type": kind});
-        // Positions and times must have these.
-        if C::CODE == f32::CODE && width <= 3 {
-            (accessor["min"], accessor["max"]) = (extreme(f64::min).into(), extreme(f64::max).into());
-        }
-        self.add("accessors", accessor)
+        self.root.push(Accessor {
+            buffer_view: Some(view),
+            byte_offset: None,
+            count: (numbers.len() / width).into(),
+            component_type: Valid(GenericComponentType(C::TYPE)),
+            type_: Valid(kind),
+            min: extreme(f64::min),
+            max: extreme(f64::max),
+            normalized: false,
+            sparse: None,
+            name: None,
+            extensions: None,
+            extras: Default::default(),
+        })
     }
 
     pub fn write(mut self, out: &mut dyn Write) -> io::Result<()> {
         if !self.binary.is_empty() {
-            self.add("buffers", json!({"byteLength": self.binary.len()}));
+            let byte_length = self.binary.len().into();
+            self.root.push(Buffer { byte_length, uri: None, name: None, extensions: None, extras: Default::default() });
         }
-        self.lists.insert("asset".into(), json!({"version": "2.0", "generator": "armini"}));
-        self.lists.insert("scene".into(), 0.into());
-        let mut text = serde_json::to_vec(&self.lists)?;
+        self.root.asset.generator = Some("armini".into());
+        let mut document = self.root.to_value()?;
+        // The crate's nodes hold 32-bit numbers, which would misplace whatever is far from the origin.
+        for (index, Frame { translation, rotation }) in self.frames.iter().enumerate() {
+            document["nodes"][index]["translation"] = translation.vector.as_slice().into();
+            document["nodes"][index]["rotation"] = rotation.coords.as_slice().into();
+        }
+        let mut text = serde_json::to_vec(&document)?;
         text.resize(text.len().next_multiple_of(4), b' ');
         let chunks = [(b"JSON", text), (b"BIN\0", self.binary)];
         let chunks = chunks.iter().filter(|(_, bytes)| !bytes.is_empty());

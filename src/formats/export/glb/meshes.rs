@@ -1,13 +1,16 @@
 //! Meshes, with the same smooth curves and crisp creases as the window shows.
 
-use super::body;
 use super::container::{Container, INDICES, VERTICES};
+use super::{body, precision};
 use crate::appearance::Color;
-use crate::geometry::{Frame, Mesh, Transform};
+use crate::geometry::{Frame, Mesh, Transform, Vector};
 use crate::model::{Part, Rope, Skin};
 use crate::render::corner_normals;
 use foldhash::HashMap;
-use serde_json::{Value, json};
+use gltf_json::material::{PbrBaseColorFactor, PbrMetallicRoughness, StrengthFactor};
+use gltf_json::mesh::{Mode, Semantic};
+use gltf_json::validation::Checked::Valid;
+use gltf_json::{self as json, Index, Material, accessor::Type};
 use std::{collections::BTreeMap, io};
 
 /// Triangles of one material.
@@ -44,25 +47,36 @@ impl Primitive {
 }
 
 impl Container {
-    /// One mesh of all the parts of an object.
-    pub(super) fn rigid_mesh(&mut self, name: &Value, parts: &[&Part], to_metres: &Transform) -> usize {
-        let mut primitives = BTreeMap::<_, Primitive>::new();
+    /// The parts of an object as one mesh, or as one for each offset that they need.
+    pub(super) fn rigid_meshes(
+        &mut self,
+        name: Option<String>,
+        parts: &[&Part],
+        to_metres: &Transform,
+    ) -> io::Result<Vec<(Vector, Index<json::Mesh>)>> {
+        let mut meshes = BTreeMap::<[u64; 3], BTreeMap<_, Primitive>>::new();
         for part in parts {
+            let mut mesh = body::moved(&part.mesh, &(to_metres * part.transform));
+            let offset = precision::recentre(&mut mesh).map(f64::to_bits).into();
+            precision::check(&mesh, f64::INFINITY)?;
             let material = (part.color.0, part.two_sided, part.mesh.colors.is_empty());
-            primitives.entry(material).or_default().add(&body::moved(&part.mesh, &(to_metres * part.transform)));
+            meshes.entry(offset).or_default().entry(material).or_default().add(&mesh);
         }
-        let store = |((rgb, two_sided, _), primitive)| self.primitive(&primitive, Color(rgb), two_sided);
-        let primitives: Vec<_> = primitives.into_iter().map(store).collect();
-        self.add("meshes", json!({"name": name, "primitives": primitives}))
+        let store = |(offset, primitives): ([u64; 3], BTreeMap<_, _>)| {
+            let store = |((rgb, two_sided, _), primitive)| self.primitive(&primitive, Color(rgb), two_sided);
+            let primitives = primitives.into_iter().map(store).collect();
+            (offset.map(f64::from_bits).into(), self.mesh(name.clone(), primitives))
+        };
+        Ok(meshes.into_iter().map(store).collect())
     }
 
     /// A unit cylinder.
-    pub(super) fn rope_mesh(&mut self, color: Color) -> usize {
+    pub(super) fn rope_mesh(&mut self, color: Color) -> Index<json::Mesh> {
         if !self.rope_meshes.contains_key(&color) {
             let mut primitive = Primitive::default();
             primitive.add(Rope::mesh());
-            let primitives = [self.primitive(&primitive, color, false)];
-            let mesh = self.add("meshes", json!({"name": "rope", "primitives": primitives}));
+            let primitives = vec![self.primitive(&primitive, color, false)];
+            let mesh = self.mesh(Some("rope".into()), primitives);
             self.rope_meshes.insert(color, mesh);
         }
         self.rope_meshes[&color]
@@ -76,9 +90,12 @@ impl Container {
         to_world: &Transform,
         root: usize,
         metres: f64,
-    ) -> io::Result<(usize, usize)> {
+    ) -> io::Result<(Index<json::Mesh>, Index<json::Skin>)> {
         let mut primitive = Primitive::default();
-        let origins = primitive.add(&body::moved(&skin.to_world(frames), to_world));
+        let mut mesh = body::moved(&skin.to_world(frames), to_world);
+        let offset = precision::recentre(&mut mesh);
+        precision::check(&mesh, f64::INFINITY)?;
+        let origins = primitive.add(&mesh);
         let owners: Vec<_> =
             origins.iter().map(|&origin| skin.corners[origin as usize].object.unwrap_or(root)).collect();
         let mut joints = owners.clone();
@@ -90,43 +107,64 @@ impl Container {
         let places: Vec<_> =
             owners.iter().flat_map(|owner| [joints.partition_point(|joint| joint < owner) as u16, 0, 0, 0]).collect();
         let mut stored = self.primitive(&primitive, skin.color, skin.two_sided);
-        stored["attributes"]["JOINTS_0"] = self.accessor(&places, 4, VERTICES).into();
-        stored["attributes"]["WEIGHTS_0"] =
-            self.accessor(&[1.0_f32, 0.0, 0.0, 0.0].repeat(owners.len()), 4, VERTICES).into();
-        let from_world = to_world.try_inverse().unwrap_or_default();
+        let weights = [1.0_f32, 0.0, 0.0, 0.0].repeat(owners.len());
+        stored.attributes.insert(Valid(Semantic::Joints(0)), self.accessor(&places, Type::Vec4, VERTICES));
+        stored.attributes.insert(Valid(Semantic::Weights(0)), self.accessor(&weights, Type::Vec4, VERTICES));
+        let from_world = to_world.try_inverse().unwrap_or_default().prepend_translation(&offset);
         let unbind = |&joint: &usize| {
             let into_node = frames.get(joint).copied().unwrap_or_default().inverse().to_homogeneous();
             let mut matrix = (into_node * from_world).append_scaling(metres).cast::<f32>();
             matrix.set_row(3, &nalgebra::Vector4::w().transpose());
             matrix.data.0.into_iter().flatten()
         };
-        let matrices = self.accessor(&joints.iter().flat_map(unbind).collect::<Vec<_>>(), 16, None);
-        let mesh = self.add("meshes", json!({"primitives": [stored]}));
-        Ok((mesh, self.add("skins", json!({"joints": joints, "inverseBindMatrices": matrices}))))
+        let matrices = self.accessor(&joints.iter().flat_map(unbind).collect::<Vec<_>>(), Type::Mat4, None);
+        let skin = json::Skin {
+            joints: joints.into_iter().map(|joint| Index::new(joint as u32)).collect(),
+            inverse_bind_matrices: Some(matrices),
+            skeleton: None,
+            name: None,
+            extensions: None,
+            extras: Default::default(),
+        };
+        Ok((self.mesh(None, vec![stored]), self.root.push(skin)))
     }
 
-    fn primitive(&mut self, primitive: &Primitive, color: Color, two_sided: bool) -> Value {
-        let mut attributes = json!({});
-        let lists =
-            [("POSITION", &primitive.positions), ("NORMAL", &primitive.normals), ("COLOR_0", &primitive.colors)];
-        for (name, list) in lists.into_iter().filter(|(_, list)| !list.is_empty()) {
-            attributes[name] = self.accessor(list.as_flattened(), 3, VERTICES).into();
-        }
-        // The colours of vertices are multiplied by the material's.
-        let material = self.material(if primitive.colors.is_empty() { color } else { Color::hex(0xffffff) }, two_sided);
-        json!({"attributes": attributes, "indices": self.accessor(&primitive.indices, 1, INDICES), "material": material})
+    fn mesh(&mut self, name: Option<String>, primitives: Vec<json::mesh::Primitive>) -> Index<json::Mesh> {
+        self.root.push(json::Mesh { name, primitives, weights: None, extensions: None, extras: Default::default() })
     }
 
-    fn material(&mut self, color: Color, two_sided: bool) -> usize {
-        if !self.materials.contains_key(&(color, two_sided)) {
-            let [red, green, blue] = color.linear();
-            let surface =
-                json!({"baseColorFactor": [red, green, blue, 1.0], "metallicFactor": 0.0, "roughnessFactor": 0.6});
-            let material =
-                json!({"name": color.to_string(), "pbrMetallicRoughness": surface, "doubleSided": two_sided});
-            let index = self.add("materials", material);
-            self.materials.insert((color, two_sided), index);
+    fn primitive(&mut self, primitive: &Primitive, color: Color, two_sided: bool) -> json::mesh::Primitive {
+        let Primitive { positions, normals, colors, indices } = primitive;
+        let lists = [(Semantic::Positions, positions), (Semantic::Normals, normals), (Semantic::Colors(0), colors)];
+        let lists = lists.into_iter().filter(|(_, list)| !list.is_empty());
+        json::mesh::Primitive {
+            attributes: lists
+                .map(|(name, list)| (Valid(name), self.accessor(list.as_flattened(), Type::Vec3, VERTICES)))
+                .collect(),
+            indices: Some(self.accessor(indices, Type::Scalar, INDICES)),
+            // The colours of vertices are multiplied by the material's.
+            material: Some(self.material(if colors.is_empty() { color } else { Color::hex(0xffffff) }, two_sided)),
+            mode: Valid(Mode::Triangles),
+            targets: None,
+            extensions: None,
+            extras: Default::default(),
         }
-        self.materials[&(color, two_sided)]
+    }
+
+    fn material(&mut self, color: Color, two_sided: bool) -> Index<Material> {
+        *self.materials.entry((color, two_sided)).or_insert_with(|| {
+            let [red, green, blue] = color.linear().map(|light| light as f32);
+            self.root.push(Material {
+                name: Some(color.to_string()),
+                double_sided: two_sided,
+                pbr_metallic_roughness: PbrMetallicRoughness {
+                    base_color_factor: PbrBaseColorFactor([red, green, blue, 1.0]),
+                    metallic_factor: StrengthFactor(0.0),
+                    roughness_factor: StrengthFactor(0.6),
+                    ..Default::default()
+                },
+                ..Material::default()
+            })
+        })
     }
 }

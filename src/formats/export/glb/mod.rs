@@ -4,83 +4,97 @@
 mod animation;
 mod container;
 mod meshes;
+mod sampling;
+mod track;
 
-use super::{Job, Unique, body};
+use super::{Job, Unique, body, precision};
 use crate::geometry::{Frame, Rotation, Transform, Vector};
-use crate::model::{Model, Rope, Up};
+use crate::model::{JointKind, Model, Rope, Up};
 use container::Container;
-use serde_json::{Value, json};
+use gltf_json::{Index, Scene};
 use std::io;
 
-/// The names of the three properties that place a node.
-const PATHS: [&str; 3] = ["translation", "rotation", "scale"];
+/// Where a node is in its parent, in metres.
+#[derive(Clone, Copy)]
+struct Placing {
+    frame: Frame,
+    scale: Vector,
+}
 
-/// The values of those properties.
-type Placing = [Vec<f64>; 3];
-
-/// The nodes are the objects, then the ropes, then the root, then the skins.
+/// The nodes are the objects, then the ropes, then the root, then those that hold offsets, then the skins.
 pub fn write(job: &mut Job) -> io::Result<()> {
     let (model, mechanism, state) = (job.model, job.export.mechanism, job.export.state);
     job.leave_out("joints and their limits", model.movable().next().is_some());
     job.leave_out("poses", model.poses.len() > 1);
-    let mut glb = Container::default();
-    let frames = mechanism.frames(state);
-    let placings = placings(model, &state.values, &frames, None);
-    let root = placings.len();
+    let (frames, metres) = (mechanism.frames(state), model.unit.metres());
+    let objects = state.values.iter().enumerate().map(|(id, &value)| object_placing(model, id, value));
+    let ropes = model.ropes.iter().map(|rope| rope_placing(rope, &frames, Rotation::identity(), metres));
+    let rest: Vec<_> = objects.chain(ropes).collect();
+    // An animated translation has 32 bits, so a far one is measured from a node of its own.
+    let offset = |(node, placing): (usize, &Placing)| match model.objects.get(node) {
+        Some(object) if object.joint.kind != JointKind::Slide => Vector::zeros(),
+        _ => precision::offset(placing.frame.translation.vector.into(), model.size * metres),
+    };
+    let offsets: Vec<_> = rest.iter().enumerate().map(offset).collect();
 
+    let mut glb = Container::default();
     let mut names = Unique::besides(model.objects.iter().map(|object| object.name.as_str()));
-    let mut nodes: Vec<Value> = model.objects.iter().map(|object| json!({"name": object.name})).collect();
-    nodes.extend(model.ropes.iter().map(|_| json!({"name": names.name("rope")})));
-    for (node, placing) in nodes.iter_mut().zip(&placings) {
-        PATHS.iter().zip(placing).for_each(|(path, values)| node[path] = json!(values));
+    for (node, (placing, &offset)) in rest.iter().zip(&offsets).enumerate() {
+        let name = model.objects.get(node).map_or_else(|| names.name("rope"), |object| object.name.clone());
+        glb.node(name, Frame::from(-offset) * placing.frame);
     }
     let upright = model.up.turn_to(Up::Y);
-    nodes.push(json!({"name": names.name(&model.name), "rotation": upright.coords.as_slice()}));
-    let mut children = vec![Vec::new(); nodes.len()];
-    (0..root).for_each(|id| children[model.objects.get(id).and_then(|object| object.parent).unwrap_or(root)].push(id));
-    for (node, children) in nodes.iter_mut().zip(children).filter(|(_, children)| !children.is_empty()) {
-        node["children"] = json!(children);
+    let root = glb.node(names.name(&model.name), Frame::from_parts(Default::default(), upright));
+    let mut offset_from = |glb: &mut Container, parent: usize, offset: Vector| {
+        if offset == Vector::zeros() {
+            return parent;
+        }
+        let node = glb.node(names.name("offset"), offset.into());
+        glb.attach(node, parent);
+        node
+    };
+    for (node, &offset) in offsets.iter().enumerate() {
+        let parent =
+            offset_from(&mut glb, model.objects.get(node).and_then(|object| object.parent).unwrap_or(root), offset);
+        glb.attach(node, parent);
     }
 
-    let to_metres = Transform::new_scaling(model.unit.metres());
-    for (id, parts) in body::by_object(model, &model.parts).iter().enumerate().filter(|(_, parts)| !parts.is_empty()) {
-        let node = &mut nodes[if id < model.objects.len() { id } else { root }];
-        node["mesh"] = glb.rigid_mesh(&node["name"], parts, &to_metres).into();
+    let to_metres = Transform::new_scaling(metres);
+    for (id, parts) in body::by_object(model, &model.parts).iter().enumerate() {
+        let owner = if id < model.objects.len() { id } else { root };
+        for (offset, mesh) in glb.rigid_meshes(glb.root.nodes[owner].name.clone(), parts, &to_metres)? {
+            let node = offset_from(&mut glb, owner, offset);
+            glb.root.nodes[node].mesh = Some(mesh);
+        }
     }
-    for (node, rope) in nodes[model.objects.len()..].iter_mut().zip(&model.ropes) {
-        node["mesh"] = glb.rope_mesh(rope.color).into();
+    for (rope, node) in model.ropes.iter().zip(model.objects.len()..) {
+        glb.root.nodes[node].mesh = Some(glb.rope_mesh(rope.color));
+        glb.root.nodes[node].scale = Some(rest[node].scale.cast().into());
     }
-    let to_world = upright.to_homogeneous() * to_metres;
+    let mut nodes = vec![Index::new(root as u32)];
     for skin in &model.skins {
-        let (mesh, skin) = glb.skinned_mesh(skin, &frames, &to_world, root, model.unit.metres())?;
-        nodes.push(json!({"name": names.name("planes"), "mesh": mesh, "skin": skin}));
+        let (mesh, skin) = glb.skinned_mesh(skin, &frames, &(upright.to_homogeneous() * to_metres), root, metres)?;
+        let node = glb.node(names.name("planes"), Frame::identity());
+        (glb.root.nodes[node].mesh, glb.root.nodes[node].skin) = (Some(mesh), Some(skin));
+        nodes.push(Index::new(node as u32));
     }
-    glb.add("scenes", json!({"name": model.name, "nodes": Vec::from_iter(root..nodes.len())}));
-    nodes.into_iter().for_each(|node| _ = glb.add("nodes", node));
-    animation::add_all(&mut glb, mechanism, &placings)?;
-    job.main_file(|out| glb.write(out))
+    let scene = Scene { name: Some(model.name.clone()), nodes, extensions: None, extras: Default::default() };
+    glb.root.scene = Some(glb.root.push(scene));
+    animation::add_all(&mut glb, mechanism, &rest, &offsets)?;
+    job.plain_file(|out| glb.write(out))
 }
 
-/// Where each object and each rope is. A rope turns as little as it can from where it was `before`.
-fn placings(model: &Model, values: &[f64], frames: &[Frame], before: Option<&[Placing]>) -> Vec<Placing> {
-    let metres = model.unit.metres();
-    let placing = |frame: Frame, scale: Vector| {
-        [(frame.translation.vector * metres).as_slice(), frame.rotation.coords.as_slice(), scale.as_slice()]
-            .map(Vec::from)
-    };
-    let objects = model
-        .objects
-        .iter()
-        .zip(values)
-        .map(|(object, &value)| placing(object.local_frame(value), Vector::repeat(1.0)));
-    let ropes = model.ropes.iter().zip(model.objects.len()..).map(|(Rope { radius, ends, .. }, node)| {
-        let [from, to] = ends.map(|end| end.to_world(frames));
-        let earlier = before.map(|before| nalgebra::Vector4::from_column_slice(&before[node][1]));
-        let earlier = earlier.map(|xyzw| Rotation::new_normalize(xyzw.into())).unwrap_or_default();
-        // A rod is the same from either end, so the half turn, which has no one axis, is never needed.
-        let turn = Rotation::rotation_between(&(earlier * Vector::y()), &(to - from)).unwrap_or_default() * earlier;
-        let size = Vector::new(*radius, (to - from).norm().max(radius * 1e-6), *radius);
-        placing(Frame::from_parts(nalgebra::center(&from, &to).into(), turn), size * metres)
-    });
-    objects.chain(ropes).collect()
+fn object_placing(model: &Model, id: usize, value: f64) -> Placing {
+    let mut frame = model.objects[id].local_frame(value);
+    frame.translation.vector *= model.unit.metres();
+    Placing { frame, scale: Vector::repeat(1.0) }
+}
+
+/// A rope turns as little as it can from where it was `before`.
+fn rope_placing(Rope { radius, ends, .. }: &Rope, frames: &[Frame], before: Rotation, metres: f64) -> Placing {
+    let [from, to] = ends.map(|end| end.to_world(frames));
+    // A rod is the same from either end, so the half turn, which has no one axis, is never needed.
+    let turn = Rotation::rotation_between(&(before * Vector::y()), &(to - from)).unwrap_or_default() * before;
+    let size = Vector::new(*radius, (to - from).norm().max(radius * 1e-6), *radius);
+    Placing { frame: Frame::from_parts((nalgebra::center(&from, &to) * metres).into(), turn), scale: size * metres }
 }
