@@ -273,6 +273,7 @@ impl<'e, 'a, 'l> Evaluator<'e, 'a, 'l> {
             }
             (_, Member(owner, name), _) => {
                 let owner = self.evaluate(owner)?;
+                self.context.budget.spend(owner.as_str().map_or(0, str::len) / 8)?;
                 self.arguments(written)?.call_method(&owner, name)
             }
             _ => Err(Diagnostic::error("only a function or a method can be called")),

@@ -13,17 +13,21 @@ use crate::formats::xml::{self, Attribute, Element};
 use foldhash::HashMap;
 use std::{path::PathBuf, rc::Rc};
 
+/// After this many, text is skipped: each fault costs a search for the name that was meant.
+const MAX_TEXT_FAULTS: usize = 100;
+
 struct Expander<'e, 'a, 'l> {
     context: &'e mut Context<'a, 'l>,
     /// The macro calls that are being expanded, outermost first.
     calls: Vec<Place>,
     /// Each `filename` that was built from defaults.
     default_paths: HashMap<String, Defaults>,
+    text_faults: usize,
 }
 
 /// Faults go to the load's report.
 pub fn expand(context: &mut Context, robot: &Element) -> Element {
-    let mut expander = Expander { context, calls: Vec::new(), default_paths: HashMap::default() };
+    let mut expander = Expander { context, calls: Vec::new(), default_paths: HashMap::default(), text_faults: 0 };
     let mut expanded = Element::new(robot.name.clone(), robot.place.clone());
     expander.content(robot, GLOBAL, &mut expanded);
     if !expander.context.budget.is_halted() {
@@ -54,12 +58,13 @@ impl Expander<'_, '_, '_> {
         self.text(written, scope);
     }
 
-    /// URDF has no use for text, so it is worked out only for its effects, and only `xacro.fatal` or a limit is an error.
+    /// URDF has no use for text, so it is worked out for its effects alone. Only `xacro.fatal` or a limit is an error.
     fn text(&mut self, written: &Element, scope: ScopeId) {
-        if self.is_over() || written.text.is_empty() {
+        if self.is_over() || written.text.is_empty() || self.text_faults == MAX_TEXT_FAULTS {
             return;
         }
         if let Err(fault) = Evaluator::new(self.context, scope, &written.place).substitute(&written.text) {
+            self.text_faults += 1;
             let is_harmless = !self.context.budget.is_halted() && fault.severity() == Severity::Error;
             self.report(if is_harmless { fault.warning() } else { fault });
         }
