@@ -20,8 +20,7 @@ impl Check {
     pub fn run(self) -> Result<()> {
         let (mut loader, mut all_sound) =
             (Loader::new(LoadOptions { checked_planes: usize::MAX, ..self.loading.options() }), true);
-        for path in &self.models {
-            let Loaded { mechanism, report, .. } = loader.load(path);
+        for (path, Loaded { mechanism, report, .. }) in self.models.iter().zip(loader.load_all(&self.models)) {
             let model = mechanism.as_ref().map(|mechanism| &mechanism.model);
             super::show(&report);
             all_sound &= !report.has_errors();

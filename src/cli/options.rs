@@ -1,7 +1,7 @@
 //! Options for loading a model and for picturing it.
 
 use crate::appearance::{Background, Keyword, Projection, Style};
-use crate::formats::{LoadOptions, Loaded, Loader, ini};
+use crate::formats::{ColladaUp, Inputs, LoadOptions, Loader, ini};
 use crate::geometry::Point;
 use crate::kinematics::Mechanism;
 use crate::model::{Up, View};
@@ -10,7 +10,6 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::{
-    collections::HashSet,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -27,13 +26,15 @@ pub struct Loading {
     /// Which way is up in glTF meshes
     #[arg(long, value_name = "AXIS", value_parser = keyword::<Up>(), ignore_case = true, default_value = "Y")]
     gltf_up: Up,
+    /// Whether COLLADA meshes are turned by the <up_axis> in the file, which RViz ignores
+    #[arg(long, value_name = "FROM", value_parser = keyword::<ColladaUp>(), ignore_case = true, default_value = "ignore")]
+    collada_up: ColladaUp,
 }
 
-/// A model that has loaded whole, and the files that it came from.
+/// A model that has loaded whole, and the files that it names.
 pub struct Opened {
     pub mechanism: Arc<Mechanism>,
-    /// By their canonical paths.
-    inputs: HashSet<PathBuf>,
+    inputs: Inputs,
 }
 
 impl Loading {
@@ -42,26 +43,27 @@ impl Loading {
             params: self.params.clone(),
             packages: self.packages.clone(),
             gltf_up: self.gltf_up,
+            collada_up: self.collada_up,
             checked_planes: 0,
         }
     }
 
     /// Loads a model and prints its warnings.
     pub fn open(&self, model: &Path) -> Result<Opened> {
-        let Loaded { mechanism, report, files, built_in } = Loader::new(self.options()).load(model);
-        let Some(mechanism) = mechanism.filter(|_| !report.has_errors()) else { return Err(report.into()) };
+        let loaded = Loader::new(self.options()).load(model);
+        let (inputs, report) = (Inputs::of(&loaded, &self.packages), loaded.report);
+        let Some(mechanism) = loaded.mechanism.filter(|_| !report.has_errors()) else { return Err(report.into()) };
         super::show(&report);
         // The process is about to end, and freeing a large model piece by piece would only delay that.
         std::mem::forget(mechanism.clone());
-        let inputs = files.into_keys().filter(|_| !built_in).filter_map(|input| input.canonicalize().ok()).collect();
         Ok(Opened { mechanism, inputs })
     }
 }
 
 impl Opened {
-    /// Fails if writing to `output` would replace one of the model's own files.
+    /// Fails if writing to `output` would replace a file that the model names, drawn or not.
     pub fn protect(&self, output: &Path) -> Result<()> {
-        let is_input = output.canonicalize().is_ok_and(|target| self.inputs.contains(&target));
+        let is_input = self.inputs.contains(output);
         ensure!(!is_input, "{} is one of the model's own files, and is never replaced", output.display());
         Ok(())
     }

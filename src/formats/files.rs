@@ -61,7 +61,20 @@ impl Files {
 }
 
 pub fn decode(path: &Path, bytes: &[u8], from: Option<&Place>) -> Arc<Source> {
-    Source::new(path, plain_text(encoding_rs::UTF_8.decode(bytes).0), from.cloned())
+    let text = match encoding_rs::UTF_8.decode(bytes) {
+        (text, _, false) => text,
+        // Only now is a declaration believed, since editors save UTF-8 and leave an older one standing.
+        (text, _, true) => declared_encoding(&text).map_or(text, |encoding| encoding.decode(bytes).0),
+    };
+    Source::new(path, plain_text(text), from.cloned())
+}
+
+/// The encoding that an XML document says it has.
+fn declared_encoding(text: &str) -> Option<&'static encoding_rs::Encoding> {
+    let declaration = text.trim_start().starts_with('<').then_some(text)?.split_once("<?xml")?.1.split_once("?>")?.0;
+    let label = declaration.split_once("encoding")?.1.split(['"', '\'']).nth(1)?;
+    // A declaration that could be read without a byte-order mark is not in UTF-16, whatever it says.
+    encoding_rs::Encoding::for_label(label.as_bytes()).map(encoding_rs::Encoding::output_encoding)
 }
 
 /// A file's bytes, unless there are more than the limit.

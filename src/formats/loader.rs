@@ -1,14 +1,15 @@
 //! From a path to a mechanism, whatever the format, through any includes.
 
 use super::files::{self, Files, Stamp, identity, plain_text};
+use super::inputs::Addresses;
 use super::locate::Locator;
-use super::mesh::{MeshCache, MeshFormat};
-use super::{ini, samples, urdf};
+use super::mesh::{ColladaUp, MeshCache, MeshFormat};
+use super::{address, ini, samples, urdf};
 use crate::diagnostic::{Checked, Diagnostic, Place, Report, Source};
 use crate::kinematics::Mechanism;
 use crate::model::{Up, check_object_count, check_triangle_count};
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::{BTreeMap, BTreeSet, HashMap},
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -24,6 +25,8 @@ pub struct LoadOptions {
     pub packages: Vec<(String, PathBuf)>,
     /// Which way is up in glTF meshes.
     pub gltf_up: Up,
+    /// Whether COLLADA meshes are turned by their `<up_axis>`.
+    pub collada_up: ColladaUp,
     /// A file with up to this many planes is checked for planes wound against their neighbours, which is slow.
     pub checked_planes: usize,
 }
@@ -46,6 +49,8 @@ pub struct Loaded {
     pub(crate) files: BTreeMap<PathBuf, Stamp>,
     /// Whether those are built-in files.
     pub(crate) built_in: bool,
+    /// What its robots name, needed or not.
+    pub(super) addresses: Addresses,
 }
 
 impl Loaded {
@@ -63,7 +68,28 @@ impl Loader {
 
     /// Loads a file or, where no file has that name, a built-in sample.
     pub fn load(&mut self, path: impl AsRef<Path>) -> Loaded {
-        let path = path.as_ref();
+        self.load_all(&[path]).next().expect("each path gives an outcome")
+    }
+
+    /// Loads several in turn. A package that is given, and that none of them names, is a warning with the last.
+    pub(crate) fn load_all(&mut self, paths: &[impl AsRef<Path>]) -> impl Iterator<Item = Loaded> {
+        let (mut named, mut is_whole) = (BTreeSet::new(), true);
+        paths.iter().enumerate().map(move |(at, path)| {
+            let mut loaded = self.load_one(path.as_ref());
+            let targets = loaded.addresses.iter().flat_map(|(_, written)| address::targets(written));
+            named.extend(targets.filter_map(|target| target.package().map(str::to_owned)));
+            // A load that stops early has not come to all of its packages.
+            is_whole &= loaded.mechanism.is_some();
+            let unused = self.options.packages.iter().filter(|(name, _)| !named.contains(name));
+            for (name, _) in unused.filter(|_| is_whole && at + 1 == paths.len()) {
+                let fault = Diagnostic::error(format!("`--package` gives `{name}`, but no such package is used"));
+                loaded.report.add(fault.suggest(name, named.iter().map(String::as_str)).warning());
+            }
+            loaded
+        })
+    }
+
+    fn load_one(&mut self, path: &Path) -> Loaded {
         let name = path.to_string_lossy();
         match samples::find(&name).filter(|_| !path.is_file()) {
             Some(sample) => self.load_built_in(&sample),
@@ -89,24 +115,35 @@ impl Loader {
         let argument =
             |(name, value): &(String, String)| Argument { name: name.clone(), value: value.clone(), place: None };
         let arguments: Vec<_> = self.options.params.iter().map(argument).collect();
-        self.meshes.begin();
+        self.meshes.begin(self.options.collada_up);
+        let (packages, locator) = (check_folders(&self.options.packages), Locator::new(self.options.packages.clone()));
         let mut load = Load {
             loader: self,
             files: Files { built_in, ..Files::default() },
             report: Report::default(),
             spent: Spent::default(),
             colors_taken: 0,
-            locator: Locator::default(),
+            locator,
+            addresses: Addresses::new(),
             open: Vec::new(),
             included: HashMap::new(),
         };
-        let mechanism = read(&mut load, &arguments);
+        let mechanism = packages.and_then(|()| read(&mut load, &arguments));
         // A load that stops at a typing mistake has not come to the meshes that the next will need.
         if mechanism.is_ok() {
             load.loader.meshes.trim();
         }
-        Loaded { mechanism: load.report.take(mechanism), report: load.report, files: load.files.seen, built_in }
+        let mechanism = load.report.take(mechanism);
+        Loaded { mechanism, report: load.report, files: load.files.seen, built_in, addresses: load.addresses }
     }
+}
+
+/// A mistyped folder would be passed over, and some other copy of the package used.
+fn check_folders(packages: &[(String, PathBuf)]) -> Checked<()> {
+    let Some((name, folder)) = packages.iter().find(|(_, folder)| !Path::new(".").join(folder).is_dir()) else {
+        return Ok(());
+    };
+    Err(Diagnostic::error(format!("there is no folder {}, which `--package` gives for `{name}`", folder.display())))
 }
 
 /// A value for one of a file's params, from the command line or from the line that includes it.
@@ -150,6 +187,7 @@ pub struct Load<'a> {
     /// How far through the palette it has got.
     pub colors_taken: usize,
     pub(super) locator: Locator,
+    pub(super) addresses: Addresses,
     /// The files being read, outermost first.
     open: Vec<PathBuf>,
     /// A leg that is included six times is read once.

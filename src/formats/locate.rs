@@ -1,8 +1,9 @@
 //! Finds the files that a robot names, without ROS. Folders are listed only as far out as is needed, and once a load.
 
+use super::address::{self, Base};
 use super::loader::Load;
 use super::{files, xml};
-use crate::diagnostic::{Checked, Place};
+use crate::diagnostic::{Checked, Diagnostic, Place, Severity};
 use foldhash::HashMap;
 use std::{
     env, fs,
@@ -15,6 +16,12 @@ const CRAWL_DEPTH: usize = 4;
 /// What has been learnt of the disk.
 #[derive(Default)]
 pub struct Locator {
+    /// The folders of packages that are not searched for.
+    given: Vec<(String, PathBuf)>,
+    /// The first use of each file through a package that is not known to own it, by the file's identity.
+    claims: HashMap<PathBuf, Claim>,
+    /// What each folder's `package.xml` calls it.
+    manifests: HashMap<PathBuf, Option<String>>,
     /// The names in a folder, by their lower case.
     listings: HashMap<PathBuf, HashMap<String, Vec<PathBuf>>>,
     /// The names and folders of the packages in a folder, to a depth.
@@ -26,82 +33,158 @@ enum Site {
     Folder(PathBuf),
     /// This folder or one in it, to this depth, if it has the package's name.
     Search(PathBuf, usize),
+    /// A folder that is not known to be the package.
+    StandIn(PathBuf),
+}
+
+/// A file that an address may mean.
+#[derive(Clone)]
+struct Candidate {
+    path: PathBuf,
+    package: Option<String>,
+    /// Whether its folder only stands in for the package.
+    is_guess: bool,
+}
+
+/// The use of a file as one of a package's.
+#[derive(Clone)]
+struct Claim {
+    package: String,
+    is_guess: bool,
+    place: Place,
 }
 
 impl Load<'_> {
     /// The file that `address` means in the file `from`. `place` is where it is written.
     pub(super) fn locate(&mut self, address: &str, from: &Path, place: &Place) -> Checked<PathBuf> {
-        let tidy = address.trim().replace('\\', "/");
-        let (package, path) = split_address(&tidy);
-        let sites = match package {
-            Some(package) => self.sites(package, from),
-            None => vec![Site::Folder(files::beside(from, ""))],
+        self.addresses.insert((from.to_owned(), address.to_owned()));
+        let found = match self.locator.search(address, from) {
+            Ok(found) => found,
+            Err(tried) => {
+                tried.iter().for_each(|candidate| _ = self.files.note(&candidate.path));
+                let found = self.locator.any_in_other_case(&tried).ok_or_else(|| missing(address, &tried).at(place))?;
+                let message = format!("`{address}` differs in letter case from {}", found.path.display());
+                self.report.add(place.error(message).warning());
+                found
+            }
         };
-        let decoded = percent_encoding::percent_decode_str(path).decode_utf8_lossy();
-        let mut tried = Vec::new();
-        for folder in sites.into_iter().flat_map(|site| self.locator.folders(site, package.unwrap_or_default())) {
-            for candidate in [folder.join(path), folder.join(&*decoded)] {
-                if candidate.is_file() {
-                    return Ok(candidate);
-                }
-                if !tried.contains(&candidate) {
-                    tried.push(candidate);
+        self.check_package(&found, place)?;
+        Ok(found.path)
+    }
+
+    /// Packages often hold different files of one path, such as `meshes/base.stl`, so a stand-in may be the wrong one.
+    fn check_package(&mut self, found: &Candidate, place: &Place) -> Checked<()> {
+        let Some(package) = &found.package else { return Ok(()) };
+        let file = files::identity(&found.path);
+        let owner = file.ancestors().skip(1).find_map(|folder| self.locator.manifest(folder));
+        if owner.as_ref() == Some(package) {
+            return Ok(());
+        }
+        let claim = Claim { package: package.clone(), is_guess: found.is_guess, place: place.clone() };
+        let first = self.locator.claims.entry(file).or_insert_with(|| claim.clone()).clone();
+        if first.package != claim.package && (first.is_guess || claim.is_guess) {
+            let ambiguous = |guess: &Claim, other: &Claim| {
+                let (file, Claim { package, place, .. }) = (found.path.display(), guess);
+                let both = format!("{file} cannot serve for both it and `{}`", other.package);
+                let fault = place.error(format!("cannot find this file of the package `{package}`: {both}"));
+                fault.also(&other.place, "the other is here").hint(package_hint(package))
+            };
+            if claim.is_guess {
+                return Err(ambiguous(&claim, &first));
+            }
+            self.report.add(ambiguous(&first, &claim).with_severity(Severity::Omission));
+        }
+        if let Some(owner) = owner.filter(|_| claim.is_guess) {
+            let message =
+                format!("this is not found in a package `{package}`, so a file of `{owner}` stands in for it");
+            self.report.add(place.error(message).hint(package_hint(package)).warning().once());
+        }
+        Ok(())
+    }
+}
+
+fn missing(address: &str, tried: &[Candidate]) -> Diagnostic {
+    let mut hint = "tried".to_owned();
+    hint.extend(tried.iter().map(|candidate| format!("\n  {}", candidate.path.display())));
+    let package = tried.iter().find_map(|candidate| candidate.package.as_deref());
+    hint.extend(package.map(|package| format!("\n{}", package_hint(package))));
+    Diagnostic::error(format!("cannot find `{}`", xml::excerpt(address))).hint(hint)
+}
+
+fn package_hint(package: &str) -> String {
+    format!("if the package is elsewhere, give `--package {package}=DIR`")
+}
+
+impl Locator {
+    pub fn new(given: Vec<(String, PathBuf)>) -> Self {
+        Self { given, ..Self::default() }
+    }
+
+    /// The file that `address` means in the file `from`, without a word on how it was found.
+    pub fn find(&mut self, address: &str, from: &Path) -> Option<PathBuf> {
+        self.search(address, from).map_or_else(|tried| self.any_in_other_case(&tried), Some).map(|found| found.path)
+    }
+
+    /// The first candidate that exists, or else all of them.
+    fn search(&mut self, address: &str, from: &Path) -> Result<Candidate, Vec<Candidate>> {
+        let mut tried: Vec<Candidate> = Vec::new();
+        for target in address::targets(address) {
+            let decoded = percent_encoding::percent_decode_str(&target.path).decode_utf8_lossy();
+            for site in self.sites(&target.base, from) {
+                let is_guess = matches!(site, Site::StandIn(_));
+                let folders = self.folders(site, target.package().unwrap_or_default());
+                for path in folders.iter().flat_map(|folder| [folder.join(&target.path), folder.join(&*decoded)]) {
+                    let candidate = Candidate { path, package: target.package().map(Into::into), is_guess };
+                    if candidate.path.is_file() {
+                        return Ok(candidate);
+                    }
+                    if tried.iter().all(|earlier| earlier.path != candidate.path) {
+                        tried.push(candidate);
+                    }
                 }
             }
         }
-        for candidate in &tried {
-            self.files.note(candidate);
-        }
-        if let Some(found) = tried.iter().find_map(|candidate| self.locator.in_any_case(candidate)) {
-            let message = format!("`{address}` differs in letter case from {}", found.display());
-            self.report.add(place.error(message).warning());
-            return Ok(found);
-        }
-        let mut hint = "tried".to_owned();
-        hint.extend(tried.iter().map(|candidate| format!("\n  {}", candidate.display())));
-        hint.extend(package.map(|package| format!("\nif the package is elsewhere, give `--package {package}=DIR`")));
-        Err(place.error(format!("cannot find `{}`", xml::excerpt(address))).hint(hint))
+        Err(tried)
     }
 
-    /// Where to look for a package, in order.
-    fn sites(&self, package: &str, from: &Path) -> Vec<Site> {
-        let given = self.loader.options.packages.iter().rev().filter(|(name, _)| name == package);
+    /// Where a path may start from, in order.
+    fn sites(&self, base: &Base, from: &Path) -> Vec<Site> {
+        let home = || files::identity(&files::beside(from, "."));
+        let (package, home) = match base {
+            Base::File => return vec![Site::Folder(files::beside(from, ""))],
+            Base::OwnPackage => return home().ancestors().map(|folder| Site::Folder(folder.into())).collect(),
+            Base::Package(package) => (package, home()),
+        };
+        let given = self.given.iter().rev().filter(|(name, _)| name == package);
         let listed = |variable| env::split_paths(&env::var_os(variable).unwrap_or_default()).collect::<Vec<_>>();
         let listed = |variable| listed(variable).into_iter().filter(|folder| !folder.as_os_str().is_empty());
-        let home = files::identity(&files::beside(from, "."));
         let search = |folder: &Path| Site::Search(folder.into(), if folder.ends_with("src") { CRAWL_DEPTH } else { 1 });
         given
             .map(|(_, folder)| Site::Folder(folder.clone()))
             .chain(home.ancestors().flat_map(|folder| [Site::Search(folder.into(), 0), search(folder)]))
             .chain(listed("ROS_PACKAGE_PATH").map(|folder| Site::Search(folder, CRAWL_DEPTH)))
             .chain(listed("AMENT_PREFIX_PATH").map(|prefix| Site::Folder(prefix.join("share").join(package))))
-            .chain(home.ancestors().map(|folder| Site::Folder(folder.into())))
+            .chain(home.ancestors().map(|folder| Site::StandIn(folder.into())))
             .collect()
     }
-}
 
-/// The package that an address names, if any, and the path within that.
-fn split_address(address: &str) -> (Option<&str>, &str) {
-    let path = address.strip_prefix("file://").unwrap_or(address);
-    let in_package = ["package://", "model://"].iter().find_map(|scheme| Some(path.rsplit_once(scheme)?.1));
-    let in_package = in_package.map(|rest| rest.trim_start_matches('/').split_once('/').unwrap_or((rest, "")));
-    match in_package.or_else(|| path.strip_prefix("$(find ")?.split_once(')')) {
-        Some((package, path)) => (Some(package.trim()), path.trim_start_matches('/')),
-        // On Windows, `file:///C:/robot.stl`.
-        None if path.get(2..4) == Some(":/") => (None, path.trim_start_matches('/')),
-        None => (None, path),
-    }
-}
-
-impl Locator {
     fn folders(&mut self, site: Site, package: &str) -> Vec<PathBuf> {
         match site {
-            Site::Folder(folder) => vec![folder],
+            Site::Folder(folder) | Site::StandIn(folder) => vec![folder],
             Site::Search(folder, depth) => {
                 let known = self.packages.entry((folder, depth)).or_insert_with_key(|(top, depth)| crawl(top, *depth));
                 known.iter().filter(|(name, _)| name == package).map(|(_, folder)| folder.clone()).collect()
             }
         }
+    }
+
+    /// The name that a folder's `package.xml` gives.
+    fn manifest(&mut self, folder: &Path) -> Option<String> {
+        self.manifests.entry(folder.into()).or_insert_with(|| declared_name(&folder.join("package.xml"))).clone()
+    }
+
+    fn any_in_other_case(&mut self, tried: &[Candidate]) -> Option<Candidate> {
+        tried.iter().find_map(|missed| Some(Candidate { path: self.in_any_case(&missed.path)?, ..missed.clone() }))
     }
 
     /// The one file that differs from `path` in letter case alone.

@@ -1,8 +1,10 @@
 //! Bytes to and from models and pictures.
 
+mod address;
 pub mod export;
 mod files;
 pub mod ini;
+mod inputs;
 mod loader;
 mod locate;
 mod mesh;
@@ -16,4 +18,6 @@ mod xacro;
 mod xml;
 
 pub use files::Stamp;
+pub use inputs::Inputs;
 pub use loader::{LoadOptions, Loaded, Loader};
+pub use mesh::ColladaUp;

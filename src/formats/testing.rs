@@ -44,6 +44,21 @@ impl Folder {
         words.iter().for_each(|word| assert!(said.contains(word), "`{word}` is not in:\n{said}"));
     }
 
+    /// What is said of a file that loads.
+    #[track_caller]
+    pub fn warnings(&mut self, name: &str) -> String {
+        let report = self.load(name).report;
+        assert!(!report.has_errors(), "{report}");
+        report.to_string()
+    }
+
+    /// Asserts that a file loads, with these words in its warnings.
+    #[track_caller]
+    pub fn warns(&mut self, name: &str, words: &[&str]) {
+        let said = self.warnings(name);
+        words.iter().for_each(|word| assert!(said.contains(word), "`{word}` is not in:\n{said}"));
+    }
+
     /// Asserts that some bytes give a model of finite size, or else a reason.
     #[track_caller]
     pub fn survives(&mut self, name: &str, bytes: &[u8]) {

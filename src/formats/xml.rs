@@ -80,7 +80,7 @@ pub fn parse(file: Span) -> Checked<Element> {
         let start = file.floor_char_boundary(reader.buffer_position() as usize);
         let event = reader.read_event().map_err(|error| {
             let at = file.floor_char_boundary(reader.error_position() as usize);
-            file.slice(at..at).error(format!("this is not well-formed XML: {error}"))
+            culprit(file.slice(at..), 0).error(format!("this is not well-formed XML: {error}"))
         })?;
         let written = file.slice(start..file.floor_char_boundary(reader.buffer_position() as usize));
         let (depth, innermost) = (open.len(), open.last_mut().expect("the document stays open"));
@@ -156,8 +156,14 @@ fn bad_attribute(error: &AttrError, tag: Span) -> Diagnostic {
         | AttrError::UnquotedValue(at)
         | AttrError::ExpectedQuote(at, _) => (at, "an attribute is written name=\"value\", in straight quotes"),
     };
-    let at = tag.floor_char_boundary(at);
-    tag.slice(at..at).error(problem)
+    culprit(tag, tag.floor_char_boundary(at)).error(problem)
+}
+
+/// The word at which parsing failed. A curly quote comes first, since the parser trips only some way past one.
+fn culprit(tag: Span, at: usize) -> Span {
+    let written = tag.split('>').next().unwrap_or_default();
+    let rest = tag.slice(written.find(['“', '”', '„', '‘', '’']).unwrap_or(at)..);
+    rest.slice(..rest.find([' ', '\n', '\t']).unwrap_or(rest.len()))
 }
 
 /// Numbers that are separated by any white space.

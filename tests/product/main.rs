@@ -8,6 +8,7 @@ mod limits;
 mod loops;
 mod mistakes;
 mod outputs;
+mod robots;
 mod window;
 
 use armini::{Loader, Mechanism};

@@ -1,11 +1,10 @@
 //! Reads each mesh file once, and again only when it, or a file that it names, has changed.
 
-use super::{MeshFile, MeshFormat, read};
+use super::{ColladaUp, MeshFile, MeshFormat, no_faces, read};
 use crate::diagnostic::{Checked, Diagnostic, Place, Severity, Source};
 use crate::formats::files::{self, Files, Stamp};
 use crate::formats::loader::Load;
-use crate::geometry::Transform;
-use crate::model::{Draft, Object, Pose, Up, palette};
+use crate::model::{Draft, Object, Pose, Unit, Up, palette};
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use std::{
@@ -19,6 +18,8 @@ pub struct MeshCache {
     entries: HashMap<PathBuf, Entry>,
     /// The identity of each path that this load has asked for.
     used: HashMap<PathBuf, PathBuf>,
+    /// How the entries were read.
+    collada_up: ColladaUp,
 }
 
 struct Entry {
@@ -28,7 +29,10 @@ struct Entry {
 
 impl MeshCache {
     /// Forgets what has changed since the last load, and what could not be read then.
-    pub fn begin(&mut self) {
+    pub fn begin(&mut self, collada_up: ColladaUp) {
+        if std::mem::replace(&mut self.collada_up, collada_up) != collada_up {
+            self.entries.clear();
+        }
         self.used.clear();
         let is_fresh = |files: &Files| files.seen.iter().all(|(path, stamp)| Stamp::of(path) == *stamp);
         self.entries.retain(|_, entry| entry.outcome.is_ok() && is_fresh(&entry.files));
@@ -53,9 +57,10 @@ impl Load<'_> {
                 wanted.entry(identity.clone()).or_insert(path);
             }
         }
+        let collada_up = cache.collada_up;
         let read = |(identity, path)| {
             let mut files = Files::default();
-            let outcome = read(path, &mut files).map(Arc::new);
+            let outcome = read(path, &mut files, collada_up).map(Arc::new);
             (identity, Entry { files, outcome })
         };
         cache.entries.extend(Vec::from_iter(wanted).into_par_iter().with_max_len(1).map(read).collect::<Vec<_>>());
@@ -72,7 +77,10 @@ impl Load<'_> {
         }
         let entry = &self.loader.meshes.entries[&self.loader.meshes.used[path]];
         self.files.seen.extend(entry.files.seen.iter().map(|(path, stamp)| (path.clone(), *stamp)));
-        let mesh = entry.outcome.clone().map_err(|fault| {
+        // A mesh of no faces may stand for a frame in a model, but is no model itself.
+        let is_nothing = |mesh: &MeshFile| from.is_none() && mesh.pieces.is_empty();
+        let outcome = entry.outcome.clone().and_then(|mesh| if is_nothing(&mesh) { Err(no_faces()) } else { Ok(mesh) });
+        let mesh = outcome.map_err(|fault| {
             let whole = Diagnostic::error(format!("cannot read the mesh {}: {}", path.display(), fault.summary()));
             match (from, fault.place()) {
                 (Some(from), Some(inner)) => whole.at(from).also(inner, "here"),
@@ -90,13 +98,14 @@ impl Load<'_> {
         let mesh = self.checked_mesh(path, from)?;
         let place = Source::new(path, String::new(), from.cloned()).span().place();
         let up = match mesh.format {
-            MeshFormat::Stl | MeshFormat::Collada => Up::Z,
+            MeshFormat::Stl | MeshFormat::Collada(_) => Up::Z,
             MeshFormat::Obj => Up::Y,
             MeshFormat::Gltf => self.loader.options.gltf_up,
         };
         let name = files::stem(path);
         let objects = vec![Object::new(name.clone(), place.clone())];
-        let parts = mesh.parts(0, Transform::identity(), palette(self.colors_taken)).collect();
+        let fit = mesh.format.fit(up, up, Unit::Metre);
+        let parts = mesh.parts(0, fit, palette(self.colors_taken)).collect();
         self.colors_taken += 1;
         Ok((Draft { name, up, objects, parts, poses: vec![Pose::start()], ..Draft::default() }, place))
     }

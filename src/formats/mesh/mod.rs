@@ -5,18 +5,23 @@
 
 mod cache;
 mod collada;
+mod companions;
 mod gltf;
+mod holes;
+mod mtl;
 mod obj;
+mod statements;
 mod stl;
 pub mod texture;
 mod weld;
 
 pub use cache::MeshCache;
+pub use companions::companions;
 
 use super::files::{self, Files};
 use crate::appearance::{Color, Keyword};
 use crate::diagnostic::{Checked, Diagnostic, list};
-use crate::geometry::{Mesh, Point, Transform};
+use crate::geometry::{Mesh, Point, Rotation, Transform, Vector};
 use crate::model::{Form, ObjectId, Part, Unit, Up};
 use std::{
     hash::BuildHasher,
@@ -25,17 +30,37 @@ use std::{
 };
 use weld::Welder;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What becomes of a COLLADA file's `<up_axis>`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ColladaUp {
+    /// The coordinates are taken as they are, as in RViz.
+    #[default]
+    Ignore,
+    /// The file's up is turned to the model's.
+    File,
+}
+
+impl Keyword for ColladaUp {
+    const WORDS: &[(&str, Self)] = &[("ignore", Self::Ignore), ("file", Self::File)];
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum MeshFormat {
     Stl,
     Obj,
-    Collada,
+    /// With the direction that is up in it, if that is heeded.
+    Collada(Option<Vector>),
     Gltf,
 }
 
 impl Keyword for MeshFormat {
-    const WORDS: &[(&str, Self)] =
-        &[("stl", Self::Stl), ("obj", Self::Obj), ("dae", Self::Collada), ("gltf", Self::Gltf), ("glb", Self::Gltf)];
+    const WORDS: &[(&str, Self)] = &[
+        ("stl", Self::Stl),
+        ("obj", Self::Obj),
+        ("dae", Self::Collada(None)),
+        ("gltf", Self::Gltf),
+        ("glb", Self::Gltf),
+    ];
 }
 
 impl MeshFormat {
@@ -43,12 +68,16 @@ impl MeshFormat {
         Self::from_word(&files::extension(path))
     }
 
-    /// From the file's coordinates to those of a model. STL and OBJ have no unit, and only glTF has an up.
+    /// From the file's coordinates to those of a model. STL and OBJ have no unit and no up.
     pub fn fit(self, gltf_up: Up, up: Up, unit: Unit) -> Transform {
         let from_metres = Transform::new_scaling(1.0 / unit.metres());
         match self {
             Self::Stl | Self::Obj => Transform::identity(),
-            Self::Collada => from_metres,
+            Self::Collada(None) => from_metres,
+            Self::Collada(Some(own_up)) => {
+                let to_y = Rotation::rotation_between(&own_up, &Vector::y()).unwrap_or_default();
+                (Up::Y.turn_to(up) * to_y).to_homogeneous() * from_metres
+            }
             Self::Gltf => gltf_up.turn_to(up).to_homogeneous() * from_metres,
         }
     }
@@ -98,9 +127,9 @@ struct Reading<'a> {
     textures: foldhash::HashMap<PathBuf, Option<Color>>,
 }
 
-fn read(path: &Path, files: &mut Files) -> Checked<MeshFile> {
+fn read(path: &Path, files: &mut Files, collada_up: ColladaUp) -> Checked<MeshFile> {
     let bytes = files.bytes(path).map_err(|error| corrupt(error.to_string()))?;
-    let format = MeshFormat::of(path)
+    let mut format = MeshFormat::of(path)
         .ok_or_else(|| corrupt(format!("its name must end in one of {}", list(MeshFormat::words()))))?;
     if bytes.starts_with(b"version https://git-lfs") {
         return Err(corrupt("it is only a Git LFS pointer").hint("fetch the mesh with `git lfs pull`"));
@@ -114,12 +143,16 @@ fn read(path: &Path, files: &mut Files) -> Checked<MeshFile> {
     match format {
         MeshFormat::Stl => stl::read(&mut reading, &bytes),
         MeshFormat::Obj => obj::read(&mut reading, text().span()),
-        MeshFormat::Collada => collada::read(&mut reading, text().span()),
+        MeshFormat::Collada(_) => collada::read(&mut reading, text().span())
+            .map(|up| format = MeshFormat::Collada((collada_up == ColladaUp::File).then_some(up))),
         MeshFormat::Gltf => gltf::read(&mut reading, &bytes),
     }?;
     let pieces = reading.welder.finish();
     if pieces.is_empty() {
-        return Err(corrupt("it is empty: it has no faces"));
+        if format != MeshFormat::Stl || !stl::is_blank(&bytes) {
+            return Err(no_faces());
+        }
+        reading.warnings.push(format!("{} has no faces, so nothing is drawn", path.display()));
     }
     let two_sided = pieces.len() == 1 || !has_own_backs(&pieces);
     Ok(MeshFile { path: path.into(), format, pieces, two_sided, warnings: reading.warnings })
@@ -144,13 +177,19 @@ fn corrupt(cause: impl Into<String>) -> Diagnostic {
     Diagnostic::error(cause)
 }
 
+fn no_faces() -> Diagnostic {
+    corrupt("it is empty: it has no faces")
+}
+
+/// One colour through another.
+fn product(a: [f64; 3], b: [f64; 3]) -> [f64; 3] {
+    std::array::from_fn(|channel| a[channel] * b[channel])
+}
+
 impl Reading<'_> {
-    /// A file that this one names. Exporters often write the path that it had on their own machine.
+    /// A file that this one names.
     fn companion(&mut self, written: &str) -> PathBuf {
-        let written = written.trim().trim_start_matches("file://");
-        let decoded = percent_encoding::percent_decode_str(written).decode_utf8_lossy();
-        let name = decoded.rsplit(['/', '\\']).next().unwrap_or_default();
-        let paths = [written, &decoded, name].map(|path| files::beside(self.path, path));
+        let paths = companions::candidates(self.path, written);
         let found = paths.iter().inspect(|path| _ = self.files.note(path)).find(|path| path.is_file());
         found.unwrap_or(&paths[0]).clone()
     }

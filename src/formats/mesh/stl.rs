@@ -37,6 +37,16 @@ pub fn read(reading: &mut Reading, bytes: &[u8]) -> Checked<()> {
     })
 }
 
+/// Whether a file is meant to have no faces, as CAD exporters write for a link that is only a frame. SolidWorks stops
+/// after the header.
+pub fn is_blank(bytes: &[u8]) -> bool {
+    let text = encoding_rs::UTF_8.decode(bytes).0.to_ascii_lowercase();
+    let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+    let is_bare = lines.clone().all(|line| line.starts_with("solid") || line.starts_with("endsolid"));
+    let is_closed = lines.next_back().is_some_and(|line| line.contains("endsolid"));
+    bytes.get(HEADER..) == Some(&[0; 4]) || (is_bare && (is_closed || bytes.len() == HEADER))
+}
+
 fn read_text(reading: &mut Reading, file: Span) -> Checked<()> {
     let mut corners: Vec<Corner> = Vec::new();
     let mut words = file.text.split_ascii_whitespace();

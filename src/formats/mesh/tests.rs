@@ -85,14 +85,154 @@ fn a_mesh_is_two_sided_unless_it_paints_its_own_backs() {
 
 #[test]
 fn a_texture_is_its_average_colour() {
-    let mut folder = Folder::with(&[("a.obj", OBJ), ("paint.mtl", "newmtl red\nKd 1 0 0\nmap_Kd C:\\art\\skin.png")]);
+    let mut folder =
+        Folder::with(&[("a.obj", OBJ), ("paint.mtl", "newmtl red\nKd 1 0 0\nmap_Kd C:\\art\\my skin.png")]);
     assert_eq!(folder.model("a.obj").colors(), [RED]);
     let mut image = Vec::new();
     let mut encoder = png::Encoder::new(&mut image, 3, 1);
     encoder.set_color(png::ColorType::Rgba);
     encoder.write_header().unwrap().write_image_data(&[0, 100, 0, 255, 0, 200, 50, 255, 255, 255, 255, 0]).unwrap();
-    folder.write("skin.png", image);
-    assert_eq!(folder.model("a.obj").colors(), [Color([0, 150, 25])]);
+    folder.write("my skin.png", image);
+    for (library, color) in [
+        ("newmtl red\nmap_Kd C:\\art\\my skin.png", [0, 150, 25]),
+        ("NEWMTL red\nkd 1 0.5 0.2\nMAP_KD -o -1 2 -clamp on -mm 0 1 -s 2 my skin.png", [0, 75, 5]),
+    ] {
+        folder.write("paint.mtl", library);
+        assert_eq!(folder.model("a.obj").colors(), [Color(color)]);
+    }
+}
+
+#[test]
+fn the_first_library_to_define_a_material_wins() {
+    let obj = format!("mtllib first.mtl\n{OBJ}");
+    let files = [("a.obj", &*obj), ("first.mtl", "newmtl red\nKd 1 0 0"), ("paint.mtl", "newmtl red\nKd 0 0 1")];
+    assert_eq!(Folder::with(&files).model("a.obj").colors(), [RED]);
+}
+
+#[test]
+fn a_backslash_continues_an_obj_line_with_no_space_before_it() {
+    let obj = "v\\\n 0 0 0\nv 3\\\n 0 0\nv 0 2 0\nf 1 2\\\n 3\n";
+    Folder::with(&[("a.obj", obj)]).model("a.obj").assert_bounds([0.0; 3], [3.0, 2.0, 0.0]);
+}
+
+/// One geometry of the triangle [`CORNERS`] in one node, with some text replaced.
+fn collada(changes: &[(&str, &str)]) -> Folder {
+    let (start, end) = (COLLADA.find("<node><translate>").unwrap(), COLLADA.find("</visual_scene>").unwrap());
+    let plain = [&COLLADA[..start], &COLLADA[end..]].concat().replace("0.5", "1");
+    Folder::with(&[("a.dae", &changes.iter().fold(plain, |text, (old, new)| text.replace(old, new)))])
+}
+
+#[test]
+fn collada_nodes_look_at_and_skew() {
+    for (step, low, high) in [
+        // Facing +X with Z up, the node's X is -Y and its Y is Z.
+        ("<lookat>5 0 0 6 0 0 0 0 1</lookat>", [5.0, -1.0, 0.0], [5.0, 0.0, 2.0]),
+        ("<skew>45 0 1 0 1 0 0</skew>", [0.0; 3], [2.0, 2.0, 0.0]),
+        // The diagonal stands upright, so each x loses y.
+        ("<skew>-45 1 1 0 3 0 0</skew>", [-2.0, 0.0, 0.0], [1.0, 2.0, 0.0]),
+        ("<translate>0,5 0 0</translate>", [0.5, 0.0, 0.0], [1.5, 2.0, 0.0]),
+    ] {
+        collada(&[("<node>", &format!("<node>{step}"))]).model("a.dae").assert_bounds(low, high);
+    }
+    collada(&[("<node>", "<node><skew>90 0 1 0 1 0 0</skew>")]).refuses("a.dae", &["<skew>"]);
+}
+
+#[test]
+fn collada_skips_the_numbers_of_unnamed_params() {
+    let params = r#"stride="4"><param name="X"/><param/><param name="Y"/><param name="Z"/></accessor>"#;
+    let mut folder = collada(&[("0 0 0 1 0 0 0 2 0", "0 9 0 0 1,5 9 0 0 0 9 2 0"), (r#"stride="3"/>"#, params)]);
+    folder.model("a.dae").assert_bounds([0.0; 3], [1.5, 2.0, 0.0]);
+}
+
+#[test]
+fn collada_geometries_may_reuse_the_ids_of_their_sources() {
+    let geometry = &COLLADA[COLLADA.find("<geometry").unwrap()..COLLADA.find("</library_geometries>").unwrap()];
+    let second = geometry.replace("\"g\"", "\"h\"").replace("0 2 0", "0 0 7") + "</library_geometries>";
+    let changes = [("</library_geometries>", &*second), ("<node>", r##"<node><instance_geometry url="#h"/>"##)];
+    collada(&changes).model("a.dae").assert_bounds([0.0; 3], [1.0, 2.0, 7.0]);
+}
+
+#[test]
+fn a_collada_colour_may_be_a_param_that_the_material_sets() {
+    let declared = [
+        ("<color>1 0 0 1</color>", r#"<param ref="c"/>"#),
+        ("<phong>", r#"<newparam sid="c"><float4>1 0 0 1</float4></newparam><phong>"#),
+        (r##""#e"/>"##, r##""#e"><setparam ref="c"><float3>0 0 1,0</float3></setparam></instance_effect>"##),
+    ];
+    assert_eq!(collada(&declared[..2]).model("a.dae").colors(), [RED]);
+    assert_eq!(collada(&declared).model("a.dae").colors(), [Color::hex(0xff)]);
+}
+
+#[test]
+fn a_collada_polygon_keeps_its_holes_and_its_winding() {
+    let points = ("0 0 0 1 0 0 0 2 0", "0 0 0 0 6 0 0 6 4 0 0 4  0 1 1 0 2 1 0 1 3  0 3 1 0 3 3 0 5 1");
+    let polygon = ("<p>0 1 2</p>", "<ph><p>0 1 2 3</p><h>4 5 6</h><h>7 8 9</h></ph>");
+    for (node, facing) in [("<node>", 1.0), ("<node><scale>-1 1 1</scale>", -1.0)] {
+        let plate = collada(&[points, polygon, ("triangles", "polygons"), ("<node>", node)]).model("a.dae");
+        let mesh = &plate.model.parts[0].mesh;
+        let areas: Vec<_> = mesh.corners().map(|[a, b, c]| (b - a).cross(&(c - a)).x / 2.0 * facing).collect();
+        assert!(areas.iter().all(|&area| area >= 0.0));
+        assert_eq!(areas.iter().sum::<f64>(), 24.0 - 1.0 - 2.0);
+    }
+}
+
+#[test]
+fn a_bad_collada_number_is_marked_on_its_own_line() {
+    collada(&[("0 2 0", "\n\n0 –2 0")]).refuses("a.dae", &["a.dae:7", "`–2`"]);
+}
+
+/// Adds an accessor of floats, and returns its index.
+fn add_floats(file: &mut Value, kind: &str, count: usize, numbers: &[f32]) -> usize {
+    let bytes: Vec<_> = numbers.iter().flat_map(|number| number.to_le_bytes()).collect();
+    let at = file["accessors"].as_array().unwrap().len();
+    let mut push = |list: &str, item| file[list].as_array_mut().unwrap().push(item);
+    push("buffers", json!({"uri": format!("data:;base64,{}", BASE64_STANDARD.encode(&bytes))}));
+    push("bufferViews", json!({"buffer": at, "byteLength": bytes.len()}));
+    push("accessors", json!({"bufferView": at, "componentType": 5126, "count": count, "type": kind}));
+    at
+}
+
+fn holding(file: &Value) -> Folder {
+    Folder::with(&[("a.gltf", &file.to_string())])
+}
+
+#[test]
+fn gltf_takes_the_nodes_morph_weights_or_else_the_meshs() {
+    let mut file = gltf();
+    let target = add_floats(&mut file, "VEC3", 3, &[0.0, 0.0, 0.0, 4.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
+    file["accessors"].as_array_mut().unwrap().push(json!({"componentType": 5126, "count": 3, "type": "VEC3"}));
+    file["meshes"][0]["primitives"][0]["targets"] = json!([{"POSITION": target}, {"POSITION": target + 1}]);
+    file["meshes"][0]["weights"] = json!([0.5, 1]);
+    holding(&file).model("a.gltf").assert_bounds([0.0, 0.0, 3.0], [6.0, 4.0, 3.0]);
+    file["nodes"][1]["weights"] = json!([1, 0]);
+    holding(&file).model("a.gltf").assert_bounds([0.0, 0.0, 3.0], [10.0, 4.0, 3.0]);
+}
+
+#[test]
+fn a_gltf_skin_is_placed_by_its_joints_and_not_by_its_node() {
+    let mut file = gltf();
+    let joints = add_floats(&mut file, "VEC4", 3, &[0.0, 1.0, 0.0, 0.0].repeat(3));
+    let weights = add_floats(&mut file, "VEC4", 3, &[1.0, 0.0, 0.0, 0.0, 0.5, 0.5, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0]);
+    file["meshes"][0]["primitives"][0]["attributes"] = json!({"POSITION": 0, "JOINTS_0": joints, "WEIGHTS_0": weights});
+    file["nodes"].as_array_mut().unwrap().extend([json!({"children": [3]}), json!({"translation": [8, 0, 0]})]);
+    file["nodes"][1]["skin"] = json!(0);
+    file["skins"] = json!([{"joints": [2, 3]}]);
+    holding(&file).model("a.gltf").assert_bounds([0.0; 3], [5.0, 2.0, 0.0]);
+    let back = |x: f32| nalgebra::Matrix4::new_translation(&nalgebra::Vector3::new(-x, 0.0, 0.0));
+    let matrices = add_floats(&mut file, "MAT4", 2, &[back(0.0).as_slice(), back(8.0).as_slice()].concat());
+    file["skins"][0]["inverseBindMatrices"] = json!(matrices);
+    holding(&file).model("a.gltf").assert_bounds([0.0; 3], [1.0, 2.0, 0.0]);
+}
+
+#[test]
+fn a_gltf_extension_is_refused_only_if_it_is_required_and_matters() {
+    let mut file = gltf();
+    file["extensionsRequired"] = json!(["KHR_materials_unlit", "KHR_texture_transform", "KHR_lights_punctual"]);
+    assert_eq!(holding(&file).warnings("a.gltf"), "");
+    file["nodes"][1]["extensions"] = json!({"EXT_mesh_gpu_instancing": {}});
+    holding(&file).warns("a.gltf", &["EXT_mesh_gpu_instancing"]);
+    file["extensionsRequired"] = json!(["KHR_materials_unlit", "ACME_voxels"]);
+    holding(&file).refuses("a.gltf", &["requires the extension ACME_voxels"]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Gathers loose faces into meshes whose triangles share their corners, which is how the renderer finds creases.
 
-use super::{Piece, corrupt};
+use super::{Piece, corrupt, holes};
 use crate::appearance::Color;
 use crate::diagnostic::Checked;
 use crate::geometry::{Mesh, Point, Transform};
@@ -10,6 +10,8 @@ use std::sync::Arc;
 
 /// Cutting a concave face takes up to the square of its corners.
 const MOST_CORNERS_TO_CUT: usize = 10_000;
+/// A face with holes has no fan to fall back on.
+const MOST_CORNERS_WITH_HOLES: usize = 100_000;
 
 #[derive(Clone, Copy)]
 pub struct Corner {
@@ -67,10 +69,15 @@ impl Welder {
 
     /// Adds a face, which may be concave. Points and lines are skipped.
     pub fn face(&mut self, corners: &[Corner]) -> Checked<()> {
+        self.face_with_holes(corners, &[])
+    }
+
+    /// `holes` says where each hole starts in `corners`.
+    fn face_with_holes(&mut self, corners: &[Corner], holes: &[usize]) -> Checked<()> {
         if corners.len() < 3 {
             return Ok(());
         }
-        self.triangles += corners.len() - 2;
+        self.triangles += corners.len() - 2 + 2 * holes.len();
         check_triangles(self.triangles)?;
         let at = self.sheet((self.color, corners.iter().all(|corner| corner.color.is_some())));
         let sheet = &mut self.sheets[at];
@@ -80,6 +87,7 @@ impl Welder {
         }
         match self.scratch[..] {
             [a, b, c] => sheet.mesh.triangles.push([a, b, c]),
+            _ if !holes.is_empty() => holes::add_face(&mut sheet.mesh, &self.scratch, holes),
             _ if corners.len() <= MOST_CORNERS_TO_CUT && sheet.mesh.add_face(&self.scratch).is_ok() => {}
             _ => sheet.mesh.add_convex_face(&self.scratch),
         }
@@ -90,14 +98,16 @@ impl Welder {
     pub fn placed(&mut self, faces: &Faces, transform: &Transform) -> Checked<()> {
         let is_mirrored = transform.determinant() < 0.0;
         let (mut rest, mut moved) = (&faces.corners[..], Vec::new());
-        for &size in &faces.sizes {
+        for (at, &size) in faces.sizes.iter().enumerate() {
+            let holes = faces.holes.get(&at).map_or(&[][..], Vec::as_slice);
             let face = rest.split_off(..size as usize).unwrap_or_default();
             moved.clear();
             moved.extend(face.iter().map(|corner| Corner { at: transform.transform_point(&corner.at), ..*corner }));
             if is_mirrored {
-                moved.reverse();
+                // Holes may run either way.
+                moved[..holes.first().copied().unwrap_or(face.len())].reverse();
             }
-            self.face(&moved)?;
+            self.face_with_holes(&moved, holes)?;
         }
         Ok(())
     }
@@ -161,10 +171,29 @@ impl Topology {
 pub struct Faces {
     corners: Vec<Corner>,
     sizes: Vec<u32>,
+    /// Where the holes start among the corners of each face that has any.
+    holes: HashMap<usize, Vec<usize>>,
     pub triangles: usize,
 }
 
 impl Faces {
+    pub fn add_with_holes(&mut self, mut corners: Vec<Corner>, holes: Vec<Vec<Corner>>) -> Checked<()> {
+        let mut starts = Vec::new();
+        let has_area = corners.len() >= 3;
+        for hole in holes.into_iter().filter(|hole| has_area && hole.len() >= 3) {
+            starts.push(corners.len());
+            corners.extend(hole);
+        }
+        if !starts.is_empty() {
+            if corners.len() > MOST_CORNERS_WITH_HOLES {
+                return Err(corrupt("a polygon with holes has more than the limit of 100,000 corners"));
+            }
+            self.triangles += 2 * starts.len();
+            self.holes.insert(self.sizes.len(), starts);
+        }
+        self.add(Topology::Polygon, &corners)
+    }
+
     pub fn add(&mut self, topology: Topology, corners: &[Corner]) -> Checked<()> {
         let triangles = topology.triangle_count(corners.len());
         self.triangles += triangles;

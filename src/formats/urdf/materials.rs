@@ -4,10 +4,11 @@ use super::{Reader, values};
 use crate::appearance::Color;
 use crate::diagnostic::Checked;
 use crate::formats::mesh::texture;
-use crate::formats::xml::{self, Element};
+use crate::formats::xml::{self, Attribute, Element};
 use foldhash::HashMap;
 
-/// The materials that have names, wherever they are defined.
+/// The materials that have names, wherever they are defined. The first definition counts, and those of the robot
+/// come before those in visuals.
 pub struct Materials<'a> {
     named: HashMap<&'a str, &'a Element>,
     textures: HashMap<&'a str, Option<Color>>,
@@ -27,22 +28,25 @@ impl<'a> Materials<'a> {
 }
 
 fn is_definition(material: &Element) -> bool {
-    material.child("color").or(material.child("texture")).is_some()
+    material.child("color").is_some() || image(material).is_some()
+}
+
+/// Exporters write an empty name for no texture.
+fn image(material: &Element) -> Option<&Attribute> {
+    material.child("texture")?.attribute("filename").filter(|image| !image.value.trim().is_empty())
 }
 
 impl<'a> Reader<'a, '_> {
-    /// A visual's colour, if it is given one.
-    pub(super) fn color(&mut self, visual: &'a Element, materials: &mut Materials<'a>) -> Checked<Option<Color>> {
-        let Some(mut material) = visual.child("material") else { return Ok(None) };
-        if let Some(name) = values::name(material).ok().filter(|_| !is_definition(material)) {
-            let Some(definition) = materials.named.get(name) else {
-                self.warn(material.place.error(format!("there is no material `{name}`")));
-                return Ok(None);
-            };
-            material = definition;
+    /// The colour of a visual's material, if it has one. A name that is defined wins over what is written inline.
+    pub(super) fn color(&mut self, mut material: &'a Element, materials: &mut Materials<'a>) -> Checked<Option<Color>> {
+        if let Ok(name) = values::name(material) {
+            match materials.named.get(name) {
+                Some(definition) => material = definition,
+                None => self.warn(material.place.error(format!("there is no material `{name}`"))),
+            }
         }
         let mut color = material.child("color").map(|color| self.rgba(color)).transpose()?.flatten();
-        if let Some(image) = material.child("texture").and_then(|texture| texture.attribute("filename")) {
+        if let Some(image) = image(material) {
             let average = materials.textures.entry(&image.value).or_insert_with(|| {
                 let average = self.load.locate(&image.value, self.path, &image.place).and_then(|path| {
                     texture::average_of_file(&path, &mut self.load.files).map_err(|cause| image.place.error(cause))

@@ -2,6 +2,7 @@
 
 mod joints;
 mod materials;
+mod spelling;
 mod values;
 mod visuals;
 
@@ -9,7 +10,7 @@ pub use joints::UNBOUNDED;
 
 use super::loader::{Argument, Load};
 use super::xml::{self, Element};
-use super::{files, xacro};
+use super::{address, files, xacro};
 use crate::diagnostic::{Checked, Diagnostic, Span};
 use crate::model::{Draft, Object, ObjectId, Pose, Up};
 use foldhash::HashMap;
@@ -50,9 +51,15 @@ pub(super) fn read(load: &mut Load, text: Span, arguments: &[Argument]) -> Check
     let mut draft = Draft { up: Up::Z, poses: vec![Pose::start()], ..Draft::default() };
     let defines_macros = robot.child("xacro:macro").is_some();
     if xacro::is_used(&robot) {
-        (robot, draft.params) = xacro::expand(load, &robot, arguments)?;
+        (robot, draft.params) =
+            xacro::expand(load, &robot, arguments).map_err(|fault| srdf(&robot).unwrap_or(fault))?;
     } else {
         load.refuse_arguments(arguments, &[]);
+    }
+    spelling::check(&robot, &mut load.report);
+    load.addresses.extend(address::all_in(&robot).into_iter().map(|address| (file.path().to_owned(), address)));
+    if let Some(fault) = srdf(&robot) {
+        return Err(fault);
     }
     if robot.child("link").is_none() {
         let fault = robot.place.error("this robot has no links");
@@ -65,6 +72,28 @@ pub(super) fn read(load: &mut Load, text: Span, arguments: &[Argument]) -> Check
     reader.read_joints(&robot);
     reader.read_visuals(&robot, &links);
     if reader.load.report.is_full() { Err(Diagnostic::echo()) } else { Ok(reader.draft) }
+}
+
+/// The fault, if this is MoveIt's description of a robot, whose root is a `<robot>` too.
+fn srdf(robot: &Element) -> Option<Diagnostic> {
+    const TAGS: [&str; 7] = [
+        "group",
+        "group_state",
+        "end_effector",
+        "virtual_joint",
+        "passive_joint",
+        "disable_collisions",
+        "disable_default_collisions",
+    ];
+    let is_srdf = || {
+        let is_named_so = robot.place.path().file_name().is_some_and(|name| name.to_string_lossy().contains(".srdf"));
+        let macros = robot.all("xacro:macro").flat_map(|definition| &definition.children);
+        is_named_so || robot.children.iter().chain(macros).any(|child| TAGS.contains(&child.name.as_str()))
+    };
+    (robot.child("link").is_none() && is_srdf()).then(|| {
+        let fault = robot.place.error("this is an SRDF, which groups a robot's links but does not describe them");
+        fault.hint("open the robot's URDF or xacro file")
+    })
 }
 
 impl<'a> Reader<'a, '_> {

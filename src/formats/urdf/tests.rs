@@ -1,3 +1,4 @@
+use super::visuals::NEUTRAL;
 use crate::appearance::Color;
 use crate::formats::testing::{Folder, damaged};
 use crate::model::{Range, palette};
@@ -30,7 +31,7 @@ fn a_second_byte_order_mark_does_not_shift_the_text() {
 }
 
 #[test]
-fn colours_are_named_inline_or_from_the_palette() {
+fn materials_follow_rviz() {
     let visual = |material: &str| format!(r#"<visual><geometry><sphere radius="1"/></geometry>{material}</visual>"#);
     let visuals = [
         r#"<material name="green"/>"#,
@@ -39,11 +40,120 @@ fn colours_are_named_inline_or_from_the_palette() {
         r#"<material name=""><color rgba="0 0 1 1"/></material>"#,
         r#"<material name=""/>"#,
         r#"<material name="unknown"/>"#,
+        "",
     ];
     let text = format!(r#"<robot><link name="a">{}</link></robot>"#, visuals.map(visual).concat());
     let colors = Folder::with(&[("a.urdf", &text)]).model("a.urdf").colors();
-    assert_eq!(colors[..4], [0x00ff00, 0x00ff00, 0xff0000, 0x0000ff].map(Color::hex));
-    assert_eq!(colors[4..], [palette(0); 2]);
+    assert_eq!(colors[..4], [0x00ff00, 0x00ff00, 0x00ff00, 0x0000ff].map(Color::hex));
+    assert_eq!(colors[4..], [NEUTRAL, NEUTRAL, Color::hex(0x00ff00)]);
+}
+
+#[test]
+fn the_palette_serves_only_a_robot_with_no_colours() {
+    let plain = ARM.replace(r#"<material name="late"/>"#, "");
+    let by_mesh = plain.replace(r#"<box size="1 2 3"/>"#, r#"<mesh filename="a.obj"/>"#);
+    let mut folder = Folder::with(&[("arm.urdf", ARM), ("plain.urdf", &plain), ("mesh.urdf", &by_mesh)]);
+    folder.write("a.obj", format!("mtllib a.mtl\nusemtl red\n{TRIANGLE}"));
+    folder.write("a.mtl", "newmtl red\nKd 1 0 0");
+    assert_eq!(folder.model("arm.urdf").colors()[1], NEUTRAL);
+    assert_eq!(folder.model("mesh.urdf").colors(), [Color::hex(0xff0000), NEUTRAL]);
+    assert_eq!(folder.model("plain.urdf").colors(), [palette(0), palette(1)]);
+}
+
+#[test]
+fn a_near_miss_is_a_warning_with_its_line() {
+    for (right, wrong, line, meant) in [
+        ("rpy=", "ryp=", "a.urdf:3", "`rpy`"),
+        ("<origin xyz", "<orgin xyz", "a.urdf:5", "`origin`"),
+        ("<mimic", "<Mimic", "a.urdf:7", "`mimic`"),
+        ("offset=", "offset\u{200b}=", "a.urdf:7", "200b"),
+        (r#"<link name="finger"/>"#, r#"<link name="finger"><colision/></link>"#, "a.urdf:4", "`collision`"),
+    ] {
+        Folder::with(&[("a.urdf", &ARM.replace(right, wrong))]).warns("a.urdf", &[line, meant]);
+    }
+}
+
+#[test]
+fn other_tools_elements_draw_no_warning() {
+    let foreign = r#"<link name="finger"><contact><lateral_friction value="1"/></contact><drake:visual/></link>
+        <gazebo><Visual/><joint><limits/></joint></gazebo><mujoco/><transmission><joint nme="a"/></transmission>"#;
+    let text = ARM.replace(r#"<link name="finger"/>"#, foreign).replace("<limit", r#"<dynamics D="1" K="2"/><limit"#);
+    assert_eq!(Folder::with(&[("a.urdf", &text)]).warnings("a.urdf"), "");
+}
+
+#[test]
+fn an_address_needs_no_package_and_may_come_from_another_machine() {
+    for address in [
+        "package://a.obj",
+        "package:///a.obj",
+        "package://../a.obj",
+        "package:///kit/a.obj",
+        "/opt/ros/jazzy/share/kit/a.obj",
+        r"file:///C:\ws\install\share\kit\a.obj",
+    ] {
+        let files = [("kit/urdf/a.urdf", &*showing(address)), ("kit/a.obj", TRIANGLE)];
+        let mut folder = Folder::with(&files);
+        folder.write("kit/package.xml", "<package><name>kit</name></package>");
+        assert_eq!(folder.warnings("kit/urdf/a.urdf"), "");
+        assert_eq!(folder.model("kit/urdf/a.urdf").model.triangle_count(), 1);
+    }
+}
+
+#[test]
+fn a_stand_in_for_a_package_is_announced_and_serves_only_one() {
+    let using = |packages: &[&str]| {
+        let visual =
+            |name| format!(r#"<visual><geometry><mesh filename="package://{name}/a.obj"/></geometry></visual>"#);
+        format!(r#"<robot><link name="a">{}</link></robot>"#, packages.iter().map(visual).collect::<String>())
+    };
+    let mut folder = Folder::with(&[("arm/a.obj", TRIANGLE)]);
+    for packages in [["arm", "hand"], ["hand", "arm"], ["hand", "tool"]] {
+        folder.write("arm/a.urdf", using(&packages));
+        folder.refuses("arm/a.urdf", &["cannot find", packages[0], packages[1]]);
+    }
+    folder.write("arm/package.xml", "<package><name>arm</name></package>");
+    folder.write("arm/a.urdf", using(&["hand", "arm"]));
+    folder.warns("arm/a.urdf", &["`hand`", "`arm`", "--package hand=DIR"]);
+    folder.write("arm/a.urdf", using(&["arm", "hand", "tool"]));
+    folder.refuses("arm/a.urdf", &["cannot find", "`hand`", "`tool`"]);
+}
+
+#[test]
+fn a_link_that_is_only_a_frame_may_have_a_blank_mesh() {
+    let mut folder = Folder::with(&[("a.urdf", &showing("a.stl")), ("b.urdf", &showing(""))]);
+    folder.warns("b.urdf", &["`filename` is empty"]);
+    for blank in [vec![0; 84], format!("{:80}", "solid tool").into(), "solid a\nendsolid a\n".into()] {
+        folder.write("a.stl", blank);
+        folder.warns("a.urdf", &["a.stl has no faces"]);
+        folder.refuses("a.stl", &["no faces"]);
+    }
+    for broken in [vec![], vec![0; 134], "solid a\n".into(), "solid a\nfacet\nendfacet\nendsolid".into()] {
+        folder.write("a.stl", broken);
+        folder.refuses("a.urdf", &["a.stl", "empty"]);
+    }
+}
+
+#[test]
+fn a_declared_encoding_is_used_unless_the_file_is_utf8() {
+    let mut folder = Folder::with(&[]);
+    for name in [&b"\xe9paule"[..], "épaule".as_bytes()] {
+        let start = b"<?xml version='1.0' encoding='iso-8859-1'?><robot><link name='";
+        folder.write("a.urdf", [start, name, b"'/></robot>"].concat());
+        assert_eq!(folder.model("a.urdf").model.objects[0].name, "épaule");
+    }
+}
+
+#[test]
+fn an_srdf_is_called_one() {
+    for body in [r#"<group name="arm"/>"#, r#"<xacro:include filename="gone.xacro"/><disable_collisions/>"#] {
+        Folder::with(&[("a.xml", &format!("<robot>{body}</robot>"))]).refuses("a.xml", &["SRDF"]);
+    }
+}
+
+#[test]
+fn the_files_that_are_not_drawn_are_not_watched() {
+    let mut folder = Folder::with(&[("a.urdf", &showing("a.obj").replace("visual", "collision")), ("a.obj", TRIANGLE)]);
+    assert_eq!(Vec::from_iter(folder.load("a.urdf").files.into_keys()), [folder.path("a.urdf")]);
 }
 
 #[test]

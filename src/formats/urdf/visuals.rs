@@ -10,12 +10,17 @@ use crate::model::{Form, ObjectId, Part, Up, palette};
 use foldhash::HashMap;
 use std::path::PathBuf;
 
+/// What has no colour in a robot that has some, where one from the palette would look meant.
+pub(super) const NEUTRAL: Color = Color::hex(0xb0b0b0);
+
 /// A visual whose geometry is still to be read.
 struct Visual<'a> {
     object: ObjectId,
     shape: &'a Element,
     origin: Transform,
     color: Color,
+    /// Whether the colour is a material's, and not the palette's.
+    is_painted: bool,
 }
 
 impl<'a> Reader<'a, '_> {
@@ -25,12 +30,16 @@ impl<'a> Reader<'a, '_> {
         for (object, link) in links.iter().enumerate() {
             let usual = palette(self.load.colors_taken);
             self.load.colors_taken += usize::from(link.child("visual").is_some());
+            let first_material = link.child("visual").and_then(|first| first.child("material"));
             for visual in link.all("visual") {
-                let (origin, color) = (values::origin(visual), self.color(visual, &mut materials));
-                let origin = self.take(origin).unwrap_or_default().to_homogeneous();
-                let color = self.take(color).flatten().unwrap_or(usual);
+                let origin = self.take(values::origin(visual)).unwrap_or_default().to_homogeneous();
+                let paint = visual.child("material").or(first_material).and_then(|material| {
+                    let color = self.color(material, &mut materials);
+                    self.take(color).flatten()
+                });
+                let (color, is_painted) = (paint.unwrap_or(usual), paint.is_some());
                 match visual.child("geometry").and_then(|geometry| geometry.children.first()) {
-                    Some(shape) => visuals.push(Visual { object, shape, origin, color }),
+                    Some(shape) => visuals.push(Visual { object, shape, origin, color, is_painted }),
                     None => self.warn(visual.place.error("this visual has no geometry, so nothing is drawn")),
                 }
             }
@@ -39,10 +48,17 @@ impl<'a> Reader<'a, '_> {
             self.warn(collision.place.error("this robot has no visuals, and collision shapes are not drawn"));
         }
         let paths = self.find_meshes(&visuals);
+        let mut unpainted = Vec::new();
         for visual in &visuals {
+            let first = self.draft.parts.len();
             let added =
                 if visual.shape.name == "mesh" { self.add_mesh(visual, &paths) } else { self.add_solid(visual) };
             self.take(added);
+            let parts = &self.draft.parts;
+            unpainted.extend((first..parts.len()).filter(|&at| !visual.is_painted && !has_own_color(&parts[at])));
+        }
+        if unpainted.len() < self.draft.parts.len() {
+            unpainted.into_iter().for_each(|at| self.draft.parts[at].color = NEUTRAL);
         }
     }
 
@@ -50,6 +66,10 @@ impl<'a> Reader<'a, '_> {
     fn find_meshes(&mut self, visuals: &[Visual<'a>]) -> HashMap<&'a str, Option<PathBuf>> {
         let mut paths = HashMap::default();
         for address in visuals.iter().filter_map(|visual| visual.shape.attribute("filename")) {
+            if address.value.trim().is_empty() {
+                self.warn(address.place.error("this `filename` is empty, so nothing is drawn"));
+                paths.insert(address.value.as_str(), None);
+            }
             paths.entry(address.value.as_str()).or_insert_with(|| {
                 let path = self.load.locate(&address.value, self.path, &address.place);
                 self.take(path.map_err(|fault| fault.with_severity(Severity::Omission)))
@@ -115,6 +135,10 @@ impl<'a> Reader<'a, '_> {
         self.draft.parts.push(Part { object, mesh, transform, form, color: visual.color, two_sided: false });
         Ok(())
     }
+}
+
+fn has_own_color(part: &Part) -> bool {
+    matches!(part.form, Form::File { own_color: Some(_), .. }) || !part.mesh.colors.is_empty()
 }
 
 /// Nothing, if every factor is zero. A flat shape is given a little depth, so that its faces keep their normals.

@@ -12,7 +12,7 @@ pub struct Document<'a> {
     buffers: Vec<Rc<Cow<'a, [u8]>>>,
 }
 
-/// A list of scalars or vectors.
+/// A list of scalars, vectors or matrices.
 pub struct Accessor<'a> {
     pub count: usize,
     dense: Option<Elements<'a>>,
@@ -33,12 +33,8 @@ struct Elements<'a> {
 
 impl<'a> Document<'a> {
     pub fn open(reading: &mut Reading, bytes: &'a [u8]) -> Checked<Self> {
-        let (text, binary) = if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (bytes, &[][..]) };
-        let json: Value = serde_json::from_str(encoding_rs::UTF_8.decode(text).0.trim_end_matches('\0'))
-            .map_err(|error| corrupt(format!("its JSON is not well-formed: {error}")))?;
-        if !json["asset"]["version"].as_str().is_some_and(|version| version.starts_with('2')) {
-            return Err(corrupt("it is not glTF 2"));
-        }
+        let (json, binary) = parse(bytes)?;
+        super::extensions::check_required(&json)?;
         let (mut buffers, mut by_uri) = (Vec::new(), HashMap::default());
         for uri in items(&json["buffers"]).iter().map(|buffer| buffer["uri"].as_str()) {
             let bytes = match uri {
@@ -70,6 +66,17 @@ impl<'a> Document<'a> {
     }
 
     pub fn accessor(&self, index: &Value) -> Checked<Accessor<'_>> {
+        let accessor = self.zero_filled_accessor(index)?;
+        let Accessor { count, dense, sparse } = &accessor;
+        // With no bytes behind it, nothing would hold its count to the size of the file.
+        if dense.is_none() && sparse.as_ref().is_none_or(|[indices, _]| indices.count < count / 16) {
+            return Err(corrupt(format!("accessor {index} has no data")));
+        }
+        Ok(accessor)
+    }
+
+    /// One that may have few bytes or none, as a morph target does. Its count must not drive a loop.
+    pub fn zero_filled_accessor(&self, index: &Value) -> Checked<Accessor<'_>> {
         let accessor = self.item("accessors", index)?;
         let (count, sparse) = (whole(&accessor["count"]), &accessor["sparse"]);
         let changed = |part: &Value, kind| self.elements(part, kind, whole(&sparse["count"]));
@@ -78,10 +85,6 @@ impl<'a> Document<'a> {
             _ => None,
         };
         let dense = accessor.get("bufferView").map(|_| self.elements(accessor, accessor, count)).transpose()?;
-        // With no bytes behind it, nothing would hold its count to the size of the file.
-        if dense.is_none() && sparse.as_ref().is_none_or(|[indices, _]| indices.count < count / 16) {
-            return Err(corrupt(format!("accessor {index} has no data")));
-        }
         Ok(Accessor { count, dense, sparse })
     }
 
@@ -96,7 +99,8 @@ impl<'a> Document<'a> {
             5126 => (4, 1.0, |bytes| f64::from(f32::from_le_bytes(bytes.as_chunks().0[0]))),
             other => return Err(corrupt(format!("there is no component type {other}"))),
         };
-        let width = ["VEC2", "VEC3", "VEC4"].iter().position(|name| kind["type"] == *name).map_or(1, |at| at + 2);
+        let widths = [("VEC2", 2), ("VEC3", 3), ("VEC4", 4), ("MAT4", 16)];
+        let width = widths.iter().find(|(name, _)| kind["type"] == *name).map_or(1, |&(_, width)| width);
         let stride = whole(&self.item("bufferViews", &place["bufferView"])?["byteStride"]).max(width * size);
         let bytes = self.view(&place["bufferView"])?.get(whole(&place["byteOffset"])..).ok_or_else(cut_short)?;
         if count > 0 && (count - 1).saturating_mul(stride).saturating_add(width * size) > bytes.len() {
@@ -140,6 +144,17 @@ impl Elements<'_> {
         }
         None
     }
+}
+
+/// A file's JSON, and its binary chunk if it is GLB.
+pub fn parse(bytes: &[u8]) -> Checked<(Value, &[u8])> {
+    let (text, binary) = if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (bytes, &[][..]) };
+    let json: Value = serde_json::from_str(encoding_rs::UTF_8.decode(text).0.trim_end_matches('\0'))
+        .map_err(|error| corrupt(format!("its JSON is not well-formed: {error}")))?;
+    if !json["asset"]["version"].as_str().is_some_and(|version| version.starts_with('2')) {
+        return Err(corrupt("it is not glTF 2"));
+    }
+    Ok((json, binary))
 }
 
 /// The JSON of a GLB file, and its binary chunk.

@@ -1,38 +1,54 @@
 //! glTF and GLB: the scene's triangles, at rest, with their base colours.
 
 mod buffers;
+mod deform;
+mod extensions;
 
 use super::weld::{Corner, Faces, Topology, check_nodes, check_triangles};
-use super::{Reading, corrupt, texture};
+use super::{Reading, corrupt, product, texture};
 use crate::appearance::Color;
 use crate::diagnostic::Checked;
-use crate::geometry::{Point, Rotation, Transform, Vector};
+use crate::geometry::{Rotation, Transform, Vector};
 use buffers::Document;
+use deform::Vertices;
+use extensions::INSTANCING;
 use foldhash::HashMap;
 use serde_json::Value;
 
-/// Extensions without which the geometry cannot be read.
-const COMPRESSIONS: [&str; 3] = ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"];
+/// Each morph target, and each set of four joints, moves every corner once.
+const MOST_MOVES: usize = 200_000_000;
 
 pub fn read(reading: &mut Reading, bytes: &[u8]) -> Checked<()> {
     let document = Document::open(reading, bytes)?;
-    let mut required = items(&document.json["extensionsRequired"]).iter().filter_map(Value::as_str);
-    if let Some(name) = required.find(|name| COMPRESSIONS.contains(name)) {
-        return Err(corrupt(format!("it is compressed with {name}")).hint("export it again without compression"));
+    let mut nodes = walk(&document, scene_roots(&document)?)?;
+    nodes.retain(|(_, node, _)| node.get("mesh").is_some());
+    if nodes.iter().any(|(_, node, _)| node["extensions"].get(INSTANCING).is_some()) {
+        let path = reading.path.display();
+        reading.warnings.push(format!("{path} uses {INSTANCING}, which is not read, so copies of a mesh are missing"));
     }
+    let skins = skins(&document, nodes.iter().filter_map(|(_, node, _)| node.get("skin")))?;
     let mut placed = Vec::new();
-    let mut triangles = 0_usize;
-    for (mesh, transform) in instances(&document)? {
+    let (mut triangles, mut moves) = (0_usize, 0_usize);
+    for (_, node, transform) in nodes {
+        let mesh = document.item("meshes", &node["mesh"])?;
+        let joints = node["skin"].as_u64().and_then(|skin| skins.get(&skin)).map_or(&[][..], Vec::as_slice);
         for primitive in items(&mesh["primitives"]) {
             let Some((topology, corners)) = layout(&document, primitive)? else { continue };
             triangles = triangles.saturating_add(topology.triangle_count(corners));
             check_triangles(triangles)?;
-            placed.push((primitive, topology, transform));
+            let vertices = Vertices::of(&document, primitive, node.get("weights").unwrap_or(&mesh["weights"]), joints)?;
+            // Opening a list costs about as much as moving this many corners.
+            moves = moves.saturating_add(vertices.steps().saturating_mul(corners.max(200)));
+            if moves > MOST_MOVES {
+                return Err(corrupt("its morph targets and skins pass the limit of 200 million moves of a corner"));
+            }
+            let transform = if vertices.is_skinned() { Transform::identity() } else { transform };
+            placed.push((primitive, vertices, topology, transform));
             check_nodes(placed.len())?;
         }
     }
     let (mut colors, mut images) = (HashMap::default(), HashMap::default());
-    for (primitive, topology, transform) in placed {
+    for (primitive, vertices, topology, transform) in placed {
         let color = match primitive["material"].as_u64() {
             Some(index) => {
                 let material = document.item("materials", &primitive["material"])?;
@@ -41,11 +57,18 @@ pub fn read(reading: &mut Reading, bytes: &[u8]) -> Checked<()> {
             None => None,
         };
         let mut faces = Faces::default();
-        faces.add(topology, &corners(&document, primitive, color.unwrap_or([1.0; 3]))?)?;
+        faces.add(topology, &corners(&document, primitive, &vertices, color.unwrap_or([1.0; 3]))?)?;
         reading.welder.color = color.map(Color::from_linear);
         reading.welder.placed(&faces, &transform)?;
     }
     Ok(())
+}
+
+/// The addresses of its buffers and images, but for those that are embedded.
+pub fn named_files(bytes: &[u8]) -> Vec<String> {
+    let json = buffers::parse(bytes).unwrap_or_default().0;
+    let uris = ["buffers", "images"].into_iter().flat_map(|list| items(&json[list])).map(|item| &item["uri"]);
+    uris.filter_map(Value::as_str).filter(|uri| !uri.starts_with("data:")).map(Into::into).collect()
 }
 
 fn items(list: &Value) -> &[Value] {
@@ -59,33 +82,42 @@ fn numbers<const N: usize>(list: &Value) -> Checked<Option<[f64; N]>> {
     if list.is_null() { Ok(None) } else { numbers.try_into().map(Some).map_err(wrong) }
 }
 
-/// Each use of a mesh in the scene, and where it lies.
-fn instances<'a>(document: &'a Document) -> Checked<Vec<(&'a Value, Transform)>> {
+/// The nodes that the scene starts from.
+fn scene_roots(document: &Document) -> Checked<Vec<Value>> {
     let json = &document.json;
     let scene = json.get("scene").map_or(Ok(&json["scenes"][0]), |index| document.item("scenes", index))?;
-    let mut pending = Vec::new();
-    for root in items(&scene["nodes"]) {
-        pending.push((document.item("nodes", root)?, Transform::identity()));
-    }
-    if scene.is_null() {
-        let children = items(&json["nodes"]).iter().flat_map(|node| items(&node["children"]));
-        let children: foldhash::HashSet<_> = children.filter_map(Value::as_u64).collect();
-        let roots = items(&json["nodes"]).iter().zip(0..).filter(|(_, index)| !children.contains(index));
-        pending.extend(roots.map(|(node, _)| (node, Transform::identity())));
-    }
-    let (mut instances, mut visited) = (Vec::new(), 0);
-    while let Some((node, outer)) = pending.pop() {
+    Ok(if scene.is_null() { all_roots(json) } else { items(&scene["nodes"]).to_vec() })
+}
+
+/// The nodes that have no parent.
+fn all_roots(json: &Value) -> Vec<Value> {
+    let children = items(&json["nodes"]).iter().flat_map(|node| items(&node["children"]));
+    let children: foldhash::HashSet<_> = children.filter_map(Value::as_u64).collect();
+    (0..items(&json["nodes"]).len() as u64).filter(|index| !children.contains(index)).map(Value::from).collect()
+}
+
+/// Each node from these roots down: its index, itself, and where it lies.
+fn walk<'a>(document: &'a Document, roots: Vec<Value>) -> Checked<Vec<(u64, &'a Value, Transform)>> {
+    let mut pending: Vec<_> = roots.iter().map(|root| (root, Transform::identity())).collect();
+    let (mut nodes, mut visited) = (Vec::new(), 0);
+    while let Some((index, outer)) = pending.pop() {
+        let node = document.item("nodes", index)?;
         let transform = outer * local_transform(node)?;
-        if let Some(mesh) = node.get("mesh") {
-            instances.push((document.item("meshes", mesh)?, transform));
-        }
-        for child in items(&node["children"]).iter().rev() {
-            visited += 1;
-            check_nodes(visited)?;
-            pending.push((document.item("nodes", child)?, transform));
-        }
+        nodes.push((index.as_u64().unwrap_or_default(), node, transform));
+        visited += items(&node["children"]).len();
+        check_nodes(visited)?;
+        pending.extend(items(&node["children"]).iter().rev().map(|child| (child, transform)));
     }
-    Ok(instances)
+    Ok(nodes)
+}
+
+/// The joint matrices of each skin that is used. Its joints need not be in the scene.
+fn skins<'a>(document: &Document, used: impl Iterator<Item = &'a Value>) -> Checked<HashMap<u64, Vec<Transform>>> {
+    let used: std::collections::BTreeSet<_> = used.filter_map(Value::as_u64).collect();
+    let roots = if used.is_empty() { Vec::new() } else { all_roots(&document.json) };
+    let nodes = walk(document, roots)?.into_iter().map(|(index, _, transform)| (index, transform)).collect();
+    let matrices = |index: u64| deform::joint_matrices(document, document.item("skins", &index.into())?, &nodes);
+    used.into_iter().map(|index| Ok((index, matrices(index)?))).collect()
 }
 
 fn local_transform(node: &Value) -> Checked<Transform> {
@@ -110,21 +142,16 @@ fn layout(document: &Document, primitive: &Value) -> Checked<Option<(Topology, u
     Ok(Some((topology, document.accessor(primitive.get("indices").unwrap_or(positions))?.count)))
 }
 
-fn corners(document: &Document, primitive: &Value, tint: [f64; 3]) -> Checked<Vec<Corner>> {
+fn corners(document: &Document, primitive: &Value, vertices: &Vertices, tint: [f64; 3]) -> Checked<Vec<Corner>> {
     let accessor = |index: Option<&Value>| index.map(|index| document.accessor(index)).transpose();
-    let positions = document.accessor(&primitive["attributes"]["POSITION"])?;
     let (indices, colors) = (accessor(primitive.get("indices"))?, accessor(primitive["attributes"].get("COLOR_0"))?);
     let corner = |at: usize| {
         let index = indices.as_ref().map_or(Ok(at), |indices| indices.get(at).map(|[index]| index as usize))?;
         let color = colors.as_ref().map(|colors| colors.get(index)).transpose()?;
         let color = color.map(|color| Color::from_linear(product(color, tint)));
-        Ok(Corner { at: Point::from(positions.get::<3>(index)?), color })
+        Ok(Corner { at: vertices.get(index)?, color })
     };
-    (0..indices.as_ref().unwrap_or(&positions).count).map(corner).collect()
-}
-
-fn product(a: [f64; 3], b: [f64; 3]) -> [f64; 3] {
-    std::array::from_fn(|channel| a[channel] * b[channel])
+    (0..indices.as_ref().unwrap_or(&vertices.positions).count).map(corner).collect()
 }
 
 /// In linear light. A material whose only colour is a texture that cannot be read has none.
@@ -143,8 +170,11 @@ fn base_color(
     };
     let factor = numbers(factor).ok()?.unwrap_or([1.0; 3]);
     let Ok(texture) = document.item("textures", &texture["index"]) else { return Some(factor) };
-    let average = images.entry(texture["source"].as_u64()).or_insert_with(|| {
-        let image = document.item("images", &texture["source"]).ok()?;
+    // An image in another format, such as WebP, is named by an extension.
+    let mut extensions = texture["extensions"].as_object().into_iter().flat_map(|all| all.values());
+    let source = texture.get("source").or_else(|| extensions.find_map(|extension| extension.get("source")));
+    let average = images.entry(source.and_then(Value::as_u64)).or_insert_with(|| {
+        let image = document.item("images", source?).ok()?;
         let bytes = match image["uri"].as_str() {
             Some(uri) if !uri.starts_with("data:") => return reading.texture(uri),
             Some(uri) => buffers::embedded(uri).ok()?.into(),

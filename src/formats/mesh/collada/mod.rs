@@ -1,19 +1,29 @@
-//! COLLADA as RViz reads it: `<unit meter>` applies, and `<up_axis>` does not.
+//! COLLADA as RViz reads it: `<unit meter>` applies, and `<up_axis>` is left to the caller.
+
+mod numbers;
+mod transforms;
 
 use super::Reading;
 use super::weld::{Corner, Faces, Topology, check_nodes, check_triangles};
 use crate::appearance::Color;
 use crate::diagnostic::{Checked, Span};
 use crate::formats::xml::{self, Element};
-use crate::geometry::{Point, Rotation, Transform, Vector};
+use crate::geometry::{Point, Transform, Vector};
 use foldhash::HashMap;
+use numbers::{indices, reals, whole};
 use std::rc::Rc;
+use transforms::step;
+
+/// Elements by tag and id. Exporters give one id to things of different kinds.
+type Ids<'a> = HashMap<(&'a str, &'a str), &'a Element>;
 
 struct Document<'a> {
-    /// By tag and id. Exporters give one id to things of different kinds.
-    by_id: HashMap<(&'a str, &'a str), &'a Element>,
-    sources: HashMap<&'a str, Rc<[[f64; 3]]>>,
-    geometries: HashMap<&'a str, Rc<[Group<'a>]>>,
+    file: Span<'a>,
+    by_id: Ids<'a>,
+    /// Those of the geometry that is being read. They come first, since trimesh uses the same ids in each.
+    in_geometry: Ids<'a>,
+    sources: HashMap<*const Element, Rc<[[f64; 3]]>>,
+    geometries: HashMap<*const Element, Rc<[Group<'a>]>>,
 }
 
 /// Faces, and the symbol that stands for their material.
@@ -22,16 +32,14 @@ struct Group<'a> {
     symbol: &'a str,
 }
 
-pub fn read(reading: &mut Reading, file: Span) -> Checked<()> {
+/// Returns the direction that the file says is up.
+pub fn read(reading: &mut Reading, file: Span) -> Checked<Vector> {
     let root = xml::parse(file)?;
     if root.name != "COLLADA" {
         return Err(root.place.error("it is not COLLADA"));
     }
-    let mut by_id = HashMap::default();
-    for (element, id) in root.descendants().filter_map(|element| Some((element, element.get("id")?))) {
-        by_id.entry((element.name.as_str(), id)).or_insert(element);
-    }
-    let mut document = Document { by_id, sources: HashMap::default(), geometries: HashMap::default() };
+    let (sources, geometries) = Default::default();
+    let mut document = Document { file, by_id: ids(&root), in_geometry: Ids::default(), sources, geometries };
     let mut placed = Vec::new();
     let mut triangles = 0;
     for (instance, transform) in document.instances(&root)? {
@@ -50,12 +58,33 @@ pub fn read(reading: &mut Reading, file: Span) -> Checked<()> {
             reading.welder.placed(&group.faces, &transform)?;
         }
     }
-    Ok(())
+    Ok(match root.child("asset").and_then(|asset| asset.child("up_axis")).map(|up| up.text.trim()) {
+        Some("X_UP") => Vector::x(),
+        Some("Z_UP") => Vector::z(),
+        _ => Vector::y(),
+    })
+}
+
+/// The addresses of its images, and of the documents that it refers to.
+pub fn named_files(file: Span) -> Vec<String> {
+    let Ok(root) = xml::parse(file) else { return Vec::new() };
+    let images = root.descendants().filter(|element| element.name == "image").flat_map(Element::descendants);
+    let documents = root.descendants().filter_map(|element| element.get("url")?.split('#').next());
+    images.map(|image| image.text.trim()).chain(documents).filter(|name| !name.is_empty()).map(Into::into).collect()
+}
+
+fn ids(top: &Element) -> Ids<'_> {
+    let mut by_id = Ids::default();
+    for (element, id) in top.descendants().filter_map(|element| Some((element, element.get("id")?))) {
+        by_id.entry((element.name.as_str(), id)).or_insert(element);
+    }
+    by_id
 }
 
 impl<'a> Document<'a> {
     fn get(&self, tag: &str, url: &str) -> Option<&'a Element> {
-        self.by_id.get(&(tag, url.trim().trim_start_matches('#'))).copied()
+        let key = (tag, url.trim().trim_start_matches('#'));
+        self.in_geometry.get(&key).or_else(|| self.by_id.get(&key)).copied()
     }
 
     /// The element that an attribute points to.
@@ -67,10 +96,7 @@ impl<'a> Document<'a> {
     /// Each use of a geometry in the scene, and where it lies, in metres.
     fn instances(&self, root: &'a Element) -> Checked<Vec<(&'a Element, Transform)>> {
         let metres = match root.child("asset").and_then(|asset| asset.child("unit")?.attribute("meter")) {
-            // Exporters write this one number in their user's locale.
-            Some(meter) => {
-                xml::number(&meter.value.trim().replace(',', ".")).map_err(|fault| fault.at(&meter.place))?
-            }
+            Some(meter) => numbers::real(meter.value.trim()).map_err(|fault| fault.at(&meter.place))?,
             None => 1.0,
         };
         let unit = Transform::new_scaling(metres);
@@ -82,6 +108,7 @@ impl<'a> Document<'a> {
                 .map(|all| (all, unit))
                 .collect());
         };
+        let step = |element| step(self.file, element);
         let (mut instances, mut pending, mut visited) = (Vec::new(), vec![(scene, unit)], 0);
         while let Some((node, outer)) = pending.pop() {
             let transform =
@@ -114,8 +141,9 @@ impl<'a> Document<'a> {
             }
             _ => instance,
         };
-        let id = &geometry.required("id")?.value;
-        if !self.geometries.contains_key(id.as_str()) {
+        let key = std::ptr::from_ref(geometry);
+        if !self.geometries.contains_key(&key) {
+            self.in_geometry = ids(geometry);
             let (mut groups, mut triangles) = (Vec::new(), 0);
             for primitive in geometry.all("mesh").flat_map(|mesh| &mesh.children) {
                 let faces = self.faces(primitive)?;
@@ -124,9 +152,10 @@ impl<'a> Document<'a> {
                 let symbol = primitive.get("material").unwrap_or_default();
                 groups.extend((faces.triangles > 0).then_some(Group { faces, symbol }));
             }
-            self.geometries.insert(id, groups.into());
+            self.in_geometry.clear();
+            self.geometries.insert(key, groups.into());
         }
-        Ok(self.geometries[id.as_str()].clone())
+        Ok(self.geometries[&key].clone())
     }
 
     fn faces(&mut self, primitive: &'a Element) -> Checked<Faces> {
@@ -156,16 +185,22 @@ impl<'a> Document<'a> {
         };
         let stride = primitive.all("input").try_fold(1, |most, input| offset(input).map(|at| most.max(at + 1)))?;
         let at = offset(vertex)?;
-        let mut sizes = primitive.child("vcount").map(indices).transpose()?;
-        // A polygon with holes is drawn without them.
-        for list in primitive.all("p").chain(primitive.all("ph").filter_map(|holed| holed.child("p"))) {
+        let mut sizes = primitive.child("vcount").map(|sizes| indices(self.file, sizes)).transpose()?;
+        let corners_of = |list: &Element| {
             let corner = |indices: &[usize]| {
                 let color = colors.as_ref().and_then(|(colors, at)| colors.get(indices[*at]).copied());
                 let missing = || list.place.error(format!("there is no vertex {}", indices[at]));
                 let position = *positions.get(indices[at]).ok_or_else(missing)?;
                 Ok(Corner { at: Point::from(position), color: color.map(Color::from_fractions) })
             };
-            let corners = indices(list)?.chunks_exact(stride).map(corner).collect::<Checked<Vec<_>>>()?;
+            indices(self.file, list)?.chunks_exact(stride).map(corner).collect::<Checked<Vec<_>>>()
+        };
+        for holed in primitive.all("ph") {
+            let holes = holed.all("h").map(corners_of).collect::<Checked<_>>()?;
+            faces.add_with_holes(holed.child("p").map(corners_of).transpose()?.unwrap_or_default(), holes)?;
+        }
+        for list in primitive.all("p") {
+            let corners = corners_of(list)?;
             let mut rest = &corners[..];
             for size in sizes.take().unwrap_or_else(|| vec![corners.len()]) {
                 let too_few = || list.place.error("this list is shorter than <vcount> says");
@@ -178,67 +213,49 @@ impl<'a> Document<'a> {
         Ok(faces)
     }
 
-    /// The first three numbers of each entry of an input's source.
+    /// The first three numbers of each entry of an input's source, but for those under a `<param>` with no name.
     fn source(&mut self, input: &'a Element) -> Checked<Rc<[[f64; 3]]>> {
-        let url = input.required("source")?.value.as_str();
-        if !self.sources.contains_key(url) {
-            let source = self.follow(input, "source", "source")?;
+        let source = self.follow(input, "source", "source")?;
+        let key = std::ptr::from_ref(source);
+        if !self.sources.contains_key(&key) {
             let array = source.required_child("float_array")?;
             let layout = source.find("accessor").unwrap_or(array);
             let (offset, stride) = (whole(layout, "offset", 0)?, whole(layout, "stride", 3)?.max(1));
-            let numbers = xml::numbers(&array.text, &array.place)?;
+            let is_named = |param: &Element| param.get("name").is_some_and(|name| !name.is_empty());
+            let named: Vec<_> = layout.all("param").zip(0..).filter(|(param, _)| is_named(param)).collect();
+            let [x, y, z] = named.first_chunk().map_or([0, 1, 2], |named| named.map(|(_, at)| at));
+            let numbers = reals(self.file, array)?;
             let entries = numbers.get(offset..).unwrap_or_default().chunks(stride);
-            self.sources.insert(url, entries.map_while(|entry| entry.first_chunk().copied()).collect());
+            let entries = entries.take_while(|entry| z < entry.len()).map(|entry| [entry[x], entry[y], entry[z]]);
+            self.sources.insert(key, entries.collect());
         }
-        Ok(self.sources[url].clone())
+        Ok(self.sources[&key].clone())
     }
 
     fn color(&self, material: &str, reading: &mut Reading) -> Option<Color> {
-        let effect = self.get("effect", self.get("material", material)?.child("instance_effect")?.get("url")?)?;
+        let instance = self.get("material", material)?.child("instance_effect")?;
+        let effect = self.get("effect", instance.get("url")?)?;
         let shade = effect.find("diffuse").or_else(|| effect.find("constant")?.child("emission"))?;
-        if let Some(color) = shade.child("color") {
-            return Some(Color::from_fractions(*xml::numbers(&color.text, &color.place).ok()?.first_chunk()?));
+        // A material may set what its effect declares.
+        let param = |name: &str| {
+            let set = instance.all("setparam").find(|param| param.get("ref") == Some(name));
+            set.or_else(|| {
+                effect.descendants().find(|param| param.name == "newparam" && param.get("sid") == Some(name))
+            })
+        };
+        let by_param = shade.child("param").and_then(|named| param(named.get("ref")?));
+        if let Some(color) = shade.child("color").or_else(|| by_param?.child("float4").or(by_param?.child("float3"))) {
+            let channels: Vec<_> = color.text.split_whitespace().map_while(|word| numbers::real(word).ok()).collect();
+            return channels.first_chunk().copied().map(Color::from_fractions);
         }
         // A texture names a sampler, which names a surface, which names an image; any of these may be left out.
         let mut name = shade.child("texture")?.get("texture")?;
         for tag in ["source", "instance_image", "init_from"] {
-            let param = effect.descendants().find(|param| param.name == "newparam" && param.get("sid") == Some(name));
-            if let Some(next) = param.and_then(|param| param.find(tag)) {
+            if let Some(next) = param(name).and_then(|param| param.find(tag)) {
                 name = next.get("url").unwrap_or(next.text.trim());
             }
         }
         let file = self.get("image", name)?.child("init_from")?;
         reading.texture(&file.child("ref").unwrap_or(file).text)
     }
-}
-
-/// What one child of a node does to the node's frame.
-fn step(element: &Element) -> Checked<Transform> {
-    let name = element.name.trim_start_matches("bind_shape_");
-    if !matches!(name, "matrix" | "translate" | "scale" | "rotate") {
-        return Ok(Transform::identity());
-    }
-    Ok(match (name, &xml::numbers(&element.text, &element.place)?[..]) {
-        ("matrix", rows) if rows.len() == 16 => Transform::from_row_slice(rows),
-        ("translate", &[x, y, z]) => Transform::new_translation(&Vector::new(x, y, z)),
-        ("scale", &[x, y, z]) => Transform::new_nonuniform_scaling(&Vector::new(x, y, z)),
-        ("rotate", &[x, y, z, degrees]) => {
-            let axis = Vector::new(x, y, z).try_normalize(0.0).unwrap_or_default();
-            Rotation::new(axis * degrees.to_radians()).to_homogeneous()
-        }
-        (_, found) => return Err(element.place.error(format!("a <{name}> cannot have {} numbers", found.len()))),
-    })
-}
-
-fn index(word: &str, element: &Element) -> Checked<usize> {
-    let index = word.trim().parse::<u32>().map(|index| index as usize);
-    index.map_err(|_| element.place.error(format!("`{}` is not a whole number", xml::excerpt(word))))
-}
-
-fn indices(element: &Element) -> Checked<Vec<usize>> {
-    element.text.split_ascii_whitespace().map(|word| index(word, element)).collect()
-}
-
-fn whole(element: &Element, attribute: &str, usual: usize) -> Checked<usize> {
-    element.get(attribute).map_or(Ok(usual), |written| index(written, element))
 }
