@@ -3,11 +3,11 @@
 //! Three threads keep input from being lost. The first only polls the window and stamps each event with its time,
 //! the second loads files, and the third runs the [`Workbench`], which knows of neither and is tested without them.
 
+mod editor;
 mod event;
 mod keep;
 mod keys;
 mod orbit;
-mod rig;
 mod system;
 mod trials;
 mod ui;

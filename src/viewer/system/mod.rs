@@ -26,9 +26,9 @@ const QUICK_LOAD: Duration = Duration::from_millis(300);
 
 /// Sends events to the workbench, each stamped with its time.
 #[derive(Clone)]
-struct Post(Sender<(Instant, Event)>);
+struct EventSender(Sender<(Instant, Event)>);
 
-impl Post {
+impl EventSender {
     fn send(&self, event: Event) {
         // It fails only once the workbench has gone, when no one needs the event.
         let _ = self.0.send((Instant::now(), event));
@@ -40,19 +40,19 @@ type Frame = (Image, String);
 
 /// Shows a model until the window is closed. `show` gets the diagnostics of each load.
 pub fn run(settings: Settings, show: fn(&Report)) -> Result<()> {
-    let (events, inbox) = mpsc::channel();
-    let post = Post(events);
+    let (sender, inbox) = mpsc::channel();
+    let events = EventSender(sender);
     let (size, stem) =
         (settings.picture.size, settings.model.file_stem().unwrap_or_default().to_string_lossy().into_owned());
-    let reloader = reload::start(&settings, post.clone(), show);
+    let reloader = reload::start(&settings, events.clone(), show);
     let (keepsakes, to_keep) = mpsc::channel::<Keepsake>();
-    let keeper_post = post.clone();
+    let keeper_events = events.clone();
     let keeper = thread::spawn(move || {
         for keepsake in to_keep {
             let saved = keepsake.save(&stem);
             let notice = saved.map_or_else(|error| format!("{error:#}"), |path| format!("saved {}", path.display()));
             let _ = writeln!(std::io::stderr(), "{notice}");
-            keeper_post.send(Event::Notice(notice));
+            keeper_events.send(Event::Notice(notice));
         }
     });
     // There is room for one picture in the queue, so the workbench never runs far ahead of the screen.
@@ -69,8 +69,8 @@ pub fn run(settings: Settings, show: fn(&Report)) -> Result<()> {
         };
         work(workbench, &inbox, &spare_images, |frame| frames.send(frame).is_ok(), carry_out)
     });
-    window::show(&title, size, &post, to_show, &spares)?;
-    post.send(Event::Closed);
+    window::show(&title, size, &events, to_show, &spares)?;
+    events.send(Event::Closed);
     let outcome = worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
     // A film that is being saved is finished first.
     keeper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));

@@ -1,6 +1,6 @@
 //! The thread that loads the model, at the start and whenever one of its files changes.
 
-use super::Post;
+use super::EventSender;
 use super::watch::Watch;
 use crate::diagnostic::Report;
 use crate::formats::{LoadOptions, Loaded, Loader, Stamp};
@@ -37,13 +37,13 @@ struct Reloader {
     trials: Vec<Param>,
     files: BTreeMap<PathBuf, Stamp>,
     scene: Option<Arc<Scene>>,
-    post: Post,
+    events: EventSender,
     show: fn(&Report),
     /// What was last printed, which is not printed again.
     shown: String,
 }
 
-pub fn start(settings: &Settings, post: Post, show: fn(&Report)) -> Sender<Message> {
+pub fn start(settings: &Settings, events: EventSender, show: fn(&Report)) -> Sender<Message> {
     let (sender, messages) = mpsc::channel();
     let (model, loader) = (
         settings.model.clone(),
@@ -55,7 +55,7 @@ pub fn start(settings: &Settings, post: Post, show: fn(&Report)) -> Sender<Messa
         trials: Vec::new(),
         files: BTreeMap::new(),
         scene: None,
-        post,
+        events,
         show,
         shown: String::new(),
     };
@@ -131,12 +131,12 @@ impl Reloader {
             // The older stamps stay, so that a save in the meantime is still noticed.
             files.into_iter().for_each(|(path, stamp)| _ = self.files.entry(path).or_insert(stamp));
         }
-        self.post.send(Event::Tried(scene, report));
+        self.events.send(Event::Tried(scene, report));
     }
 
     fn publish(&mut self, Loaded { mechanism, report, .. }: Loaded) {
         let scene = self.prepare(mechanism);
-        self.post.send(Event::Loaded(scene, report.clone()));
+        self.events.send(Event::Loaded(scene, report.clone()));
         if std::mem::replace(&mut self.shown, report.to_string()) != self.shown {
             (self.show)(&report);
         }

@@ -1,6 +1,6 @@
 //! The one file that knows minifb. It polls often and does nothing slow, since input between two polls is lost.
 
-use super::{Frame, Post};
+use super::{EventSender, Frame};
 use crate::canvas::Pixel;
 use crate::diagnostic::Diagnostic;
 use crate::render::Image;
@@ -34,11 +34,11 @@ pub fn prepare() {
     }
 }
 
-/// Shows frames and posts input, until the window is closed or the frames end.
+/// Shows frames and sends input on, until the window is closed or the frames end.
 pub fn show(
     title: &str,
     [width, height]: [usize; 2],
-    post: &Post,
+    events: &EventSender,
     frames: Receiver<Frame>,
     spares: &Sender<Image>,
 ) -> Result<()> {
@@ -48,7 +48,7 @@ pub fn show(
         fault.hint("`armini render MODEL -o picture.png` needs no display")
     })?;
     window.set_target_fps(0);
-    window.set_input_callback(Box::new(post.clone()));
+    window.set_input_callback(Box::new(events.clone()));
     let mut input = Input { size: [width, height], pointer: None, buttons: [false; 3], is_active: false };
     let (mut shown, mut title) = (Image::default(), title.to_owned());
     let (mut painted, mut used) = (Instant::now(), Instant::now());
@@ -75,7 +75,7 @@ pub fn show(
         }
         // Only now: Windows keeps a pointer to the last buffer until it is given another.
         earlier.into_iter().for_each(|image| _ = spares.send(image));
-        if input.poll(&mut window, post) {
+        if input.poll(&mut window, events) {
             used = Instant::now();
         }
     }
@@ -91,14 +91,14 @@ struct Input {
 }
 
 impl Input {
-    /// Posts each change. Returns whether the mouse is in use over the window.
-    fn poll(&mut self, window: &mut Window, post: &Post) -> bool {
+    /// Sends each change. Returns whether the mouse is in use over the window.
+    fn poll(&mut self, window: &mut Window, events: &EventSender) -> bool {
         let size = <[usize; 2]>::from(window.get_size()).map(|side| side.clamp(1, 16_384));
         if std::mem::replace(&mut self.size, size) != size {
-            post.send(Event::Resized(size));
+            events.send(Event::Resized(size));
         }
         if std::mem::replace(&mut self.is_active, window.is_active()) && !self.is_active {
-            post.send(Event::FocusLost);
+            events.send(Event::FocusLost);
         }
         let pointer = window.get_mouse_pos(MouseMode::Pass);
         // A pointer that only happens to be where the window opens is not pointing at anything.
@@ -108,23 +108,23 @@ impl Input {
             [MouseButton::Left, MouseButton::Middle, MouseButton::Right].map(|button| window.get_mouse_down(button));
         let is_used = has_moved || wheel.is_some() || buttons != self.buttons;
         if let Some((x, y)) = pointer.filter(|_| is_used) {
-            post.send(Event::Pointer(Pixel::new(f64::from(x) + 0.5, f64::from(y) + 0.5)));
+            events.send(Event::Pointer(Pixel::new(f64::from(x) + 0.5, f64::from(y) + 0.5)));
         }
         for ((was_down, is_down), button) in
             self.buttons.into_iter().zip(buttons).zip([Button::Left, Button::Middle, Button::Right])
         {
             if was_down != is_down {
-                post.send(if is_down { Event::ButtonDown(button) } else { Event::ButtonUp(button) });
+                events.send(if is_down { Event::ButtonDown(button) } else { Event::ButtonUp(button) });
             }
         }
         self.buttons = buttons;
-        wheel.inspect(|&wheel| post.send(Event::Wheel(wheel.into())));
+        wheel.inspect(|&wheel| events.send(Event::Wheel(wheel.into())));
         is_used && (buttons.contains(&true) || window.get_mouse_pos(MouseMode::Discard).is_some())
     }
 }
 
 /// Keys come through the callback, which misses none, however short the tap.
-impl InputCallback for Post {
+impl InputCallback for EventSender {
     fn add_char(&mut self, code: u32) {
         char::from_u32(code).inspect(|&character| self.send(Event::KeyDown(Key::Typed(character))));
     }

@@ -7,7 +7,7 @@ use crate::model::{JointKind, ObjectId};
 use crate::render::Lens;
 use crate::scene::{AXIS_COLORS, label};
 use crate::viewer::keys::Action;
-use crate::viewer::workbench::Stand;
+use crate::viewer::workbench::Viewport;
 use nalgebra::Vector2;
 
 const MARK: crate::Color = crate::Color::hex(0xffb44c);
@@ -15,15 +15,17 @@ const SHADE: crate::Color = crate::Color::hex(0x101318);
 const WHITE: crate::Color = crate::Color::hex(0xf2f4f7);
 
 impl Painter<'_> {
-    pub(super) fn annotations(&mut self, stand: &Stand) {
-        let (Some(drawn), lens, model) = (&stand.drawn, stand.lens(), stand.rig.model()) else { return };
+    pub(super) fn annotations(&mut self, viewport: &Viewport) {
+        let (Some(drawn), lens, model) = (&viewport.drawn, viewport.lens(), viewport.editor.model()) else { return };
         let whole = std::mem::replace(&mut self.canvas.clip, self.layout.space);
         if self.bench.controls.is_measuring {
-            self.measurement(stand, &drawn.frames, &lens);
-        } else if let Some(id) = stand.inspected.and_then(|id| stand.rig.outline.movers[id]).or(stand.rig.chosen) {
-            self.joint(stand, id, drawn.frames[id], &lens);
+            self.measurement(viewport, &drawn.frames, &lens);
+        } else if let Some(id) =
+            viewport.inspected.and_then(|id| viewport.editor.outline.movers[id]).or(viewport.editor.chosen)
+        {
+            self.joint(viewport, id, drawn.frames[id], &lens);
         }
-        let sight = (&drawn.list, &lens, stand.look(&self.bench.options).style);
+        let sight = (&drawn.list, &lens, viewport.look(&self.bench.options).style);
         self.bench.options.marks.draw(
             &mut self.canvas,
             &mut self.fonts[Size::Small as usize],
@@ -31,7 +33,7 @@ impl Painter<'_> {
             &drawn.frames,
             sight,
         );
-        self.gizmo(stand, &lens);
+        self.gizmo(viewport, &lens);
         let pointer = &self.bench.pointer;
         if let Some((id, at)) = pointer.hovered.zip(pointer.at).filter(|_| pointer.control.is_none()) {
             self.tag(at + Vector2::new(self.px(14.0), self.px(22.0)), model.objects[id].label(), WHITE);
@@ -64,8 +66,8 @@ impl Painter<'_> {
     }
 
     /// A joint's axis, the arc or the stretch that its limits allow, and where in that it stands.
-    fn joint(&mut self, stand: &Stand, id: ObjectId, frame: Frame, lens: &Lens) {
-        let (model, value) = (stand.rig.model(), stand.rig.state.values[id]);
+    fn joint(&mut self, viewport: &Viewport, id: ObjectId, frame: Frame, lens: &Lens) {
+        let (model, value) = (viewport.editor.model(), viewport.editor.state.values[id]);
         let (joint, pivot, range) = (model.joint(id), frame * Point::origin(), model.reach_of(id));
         let Some(radius) =
             lens.scale_at(&pivot).map(|scale| self.layout.space.height().min(self.layout.space.width()) / 13.0 / scale)
@@ -78,7 +80,7 @@ impl Painter<'_> {
             (pivot, ends.map(along).into())
         } else {
             let across = |way: Vector, least: f64| (way - joint.axis.scale(way.dot(&joint.axis))).try_normalize(least);
-            let arm = across(stand.scene.heading(id), model.size * 0.01)
+            let arm = across(viewport.scene.heading(id), model.size * 0.01)
                 .or(across(Vector::ith(joint.axis.iamin(), 1.0), 0.0))
                 .unwrap_or_default()
                 * radius;
@@ -100,12 +102,12 @@ impl Painter<'_> {
         self.stroke(lens, &[here; 2], 8.0, WHITE);
     }
 
-    fn measurement(&mut self, stand: &Stand, frames: &[Frame], lens: &Lens) {
-        let ends: Vec<_> = stand.measured.iter().map(|end| end.to_world(frames)).collect();
+    fn measurement(&mut self, viewport: &Viewport, frames: &[Frame], lens: &Lens) {
+        let ends: Vec<_> = viewport.measured.iter().map(|end| end.to_world(frames)).collect();
         self.stroke(lens, &ends, 1.6, MARK);
         ends.iter().for_each(|&end| self.stroke(lens, &[end; 2], 7.0, MARK));
         let Some((text, at)) =
-            stand.measurement().zip(ends.last().and_then(|last| lens.project(&nalgebra::center(&ends[0], last))))
+            viewport.measurement().zip(ends.last().and_then(|last| lens.project(&nalgebra::center(&ends[0], last))))
         else {
             return;
         };
@@ -113,7 +115,7 @@ impl Painter<'_> {
     }
 
     /// The world's axes as the camera sees them. A click on one looks along it.
-    fn gizmo(&mut self, stand: &Stand, lens: &Lens) {
+    fn gizmo(&mut self, viewport: &Viewport, lens: &Lens) {
         let (length, space) = (self.px(28.0), self.layout.space);
         let centre = Pixel::new(space.right - length * 1.7, space.bottom - length * 1.7);
         let mut axes = [0, 1, 2].map(|axis| (axis, lens.view.rotation * Vector::ith(axis, 1.0)));
@@ -124,7 +126,7 @@ impl Painter<'_> {
             self.canvas.disc(tip, radius, AXIS_COLORS[axis]);
             self.centred(Size::Small, tip, ["X", "Y", "Z"][axis], SHADE);
             let views =
-                stand.camera.current.standard_views().into_iter().zip([Action::Front, Action::Side, Action::Top]);
+                viewport.camera.current.standard_views().into_iter().zip([Action::Front, Action::Side, Action::Top]);
             let view = views.filter(|(direction, _)| direction[axis] > 0.9).map(|(_, action)| Control::Button(action));
             self.hotspots
                 .extend(view.map(|control| (Rect::new(tip.x, tip.y, 0.0, 0.0).grown(radius, radius), control)));
@@ -132,10 +134,10 @@ impl Painter<'_> {
     }
 }
 
-impl Stand {
+impl Viewport {
     /// The distance between the two measured points, or the place of the first.
     pub(in crate::viewer) fn measurement(&self) -> Option<String> {
-        let (model, frames) = (self.rig.model(), self.rig.frames());
+        let (model, frames) = (self.editor.model(), self.editor.frames());
         let round = |length: f64| super::panel::brief(length, model.size / 100.0);
         let parts = |vector: Vector| format!("x {}  y {}  z {}", round(vector.x), round(vector.y), round(vector.z));
         match self.measured[..] {

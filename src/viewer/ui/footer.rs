@@ -5,10 +5,10 @@ use crate::appearance::Style;
 use crate::canvas::{Pixel, Rect};
 use crate::diagnostic::number;
 use crate::viewer::keys::{Action, BINDINGS};
-use crate::viewer::workbench::Stand;
+use crate::viewer::workbench::Viewport;
 
 impl Painter<'_> {
-    pub(super) fn footer(&mut self, stand: &Stand) {
+    pub(super) fn footer(&mut self, viewport: &Viewport) {
         let footer = self.layout.footer;
         self.canvas.rect(Rect { top: footer.top, ..footer.grown(1.0, 1.0) }, 0.0, self.theme.surface);
         self.canvas.rect(Rect { bottom: footer.top + self.px(1.0), ..footer }, 0.0, self.theme.line);
@@ -16,13 +16,13 @@ impl Painter<'_> {
         let inner = footer.grown(-self.px(14.0), 0.0);
         let hints = Rect { top: footer.bottom - self.px(30.0), ..inner };
         if hints.top > footer.top + 1.0 {
-            self.timeline(stand, Rect { top: footer.top + self.px(6.0), bottom: hints.top + self.px(2.0), ..inner });
+            self.timeline(viewport, Rect { top: footer.top + self.px(6.0), bottom: hints.top + self.px(2.0), ..inner });
         }
-        self.hints(stand, hints);
+        self.hints(viewport, hints);
     }
 
-    fn hints(&mut self, stand: &Stand, mut room: Rect) {
-        let (rig, model, y) = (&stand.rig, stand.rig.model(), room.centre().y);
+    fn hints(&mut self, viewport: &Viewport, mut room: Rect) {
+        let (editor, model, y) = (&viewport.editor, viewport.editor.model(), room.centre().y);
         let problems = &self.bench.controls.problems;
         if let Some(reminder) = problems.reminder() {
             let color = if problems.has_errors { self.theme.error } else { self.theme.warning };
@@ -30,11 +30,11 @@ impl Painter<'_> {
             self.hotspots.push((Rect { left, ..room }, Control::Problems));
             room.right = left - self.px(16.0);
         }
-        if stand.look(&self.bench.options).style == Style::Studio {
-            let grid = format!("grid {}{}", number(stand.survey.stage.grid_spacing()), model.unit.suffix());
+        if viewport.look(&self.bench.options).style == Style::Studio {
+            let grid = format!("grid {}{}", number(viewport.survey.stage.grid_spacing()), model.unit.suffix());
             room.right = self.text_to(Size::Small, Pixel::new(room.right, y), &grid, self.theme.dim) - self.px(16.0);
         }
-        let has_joints = rig.chosen.is_some();
+        let has_joints = editor.chosen.is_some();
         // With the panel hidden, this is the only place that shows the joint.
         let joint = if self.layout.panel.width() > 0.0 {
             ["joint".into(), "move".into()]
@@ -48,8 +48,8 @@ impl Painter<'_> {
             (Action::Measure, "stop measuring", self.bench.controls.is_measuring),
             (
                 Action::Play,
-                if rig.is_playing() { "pause" } else { "play" },
-                rig.playback.moves(model) || !model.motions.is_empty(),
+                if editor.is_playing() { "pause" } else { "play" },
+                editor.playback.moves(model) || !model.motions.is_empty(),
             ),
             (Action::Pose, "pose", model.poses.len() > 1),
             (Action::Reset, "reset", has_joints),
@@ -77,20 +77,21 @@ impl Painter<'_> {
         }
     }
 
-    fn timeline(&mut self, stand: &Stand, room: Rect) {
-        let (rig, model, theme, y) = (&stand.rig, stand.rig.model(), self.theme, room.centre().y.round());
+    fn timeline(&mut self, viewport: &Viewport, room: Rect) {
+        let (editor, model, theme, y) =
+            (&viewport.editor, viewport.editor.model(), self.theme, room.centre().y.round());
         let button = Rect { right: room.left + self.px(22.0), ..room };
-        self.play_icon(Pixel::new(button.left, y), rig.is_playing());
+        self.play_icon(Pixel::new(button.left, y), editor.is_playing());
         self.hotspots.push((button.grown(self.px(6.0), 0.0), Control::Button(Action::Play)));
-        let motion = rig.playback.motion.map(|motion| &model.motions[motion]);
+        let motion = editor.playback.motion.map(|motion| &model.motions[motion]);
         let name = motion
             .map(|motion| motion.name.clone())
-            .or(rig.pose_name().map(|pose| format!("pose {pose}")))
+            .or(editor.pose_name().map(|pose| format!("pose {pose}")))
             .unwrap_or_default();
         let left = self.text(Size::Small, Pixel::new(button.right, y), room.width() / 4.0, &name, theme.text);
         self.hotspots.push((Rect { left: button.right, right: left, ..room }, Control::Button(Action::Motion)));
-        let Some(cycle) = rig.playback.cycle(model) else { return };
-        let (time, total) = (rig.playback.time.rem_euclid(cycle), format!("{cycle:.1}"));
+        let Some(cycle) = editor.playback.cycle(model) else { return };
+        let (time, total) = (editor.playback.time.rem_euclid(cycle), format!("{cycle:.1}"));
         let clock = format!("{time:width$.1} / {total} s", width = total.len());
         let right = self.text_to(Size::Small, Pixel::new(room.right, y), &clock, theme.dim);
         let track = Rect { left: left + self.px(14.0), right: right - self.px(14.0), ..room };

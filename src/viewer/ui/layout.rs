@@ -2,7 +2,7 @@
 
 use super::Controls;
 use crate::canvas::Rect;
-use crate::viewer::workbench::Stand;
+use crate::viewer::workbench::Viewport;
 
 pub struct Layout {
     pub size: [usize; 2],
@@ -21,25 +21,28 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn new(size: [usize; 2], controls: &Controls, stand: Option<&Stand>) -> Self {
+    pub fn new(size: [usize; 2], controls: &Controls, viewport: Option<&Viewport>) -> Self {
         let window = Rect::of_size(size);
         let by_height = ((window.height() / 1080.0 * 8.0).round() / 8.0).max(1.0);
         let scale = controls.fixed_scale.unwrap_or(by_height) * controls.zoom;
         let px = |length: f64| (length * scale).round();
-        let model = stand.map(|stand| stand.rig.model());
+        let model = viewport.map(|viewport| viewport.editor.model());
         // Params come under a heading.
         let params = model.map_or(0, |model| model.params.len() + usize::from(!model.params.is_empty()));
-        let rows = stand.map_or(0, |stand| stand.rig.outline.rows.len()) + params;
+        let rows = viewport.map_or(0, |viewport| viewport.editor.outline.rows.len()) + params;
         // Room for an indented name and its value.
-        let wanted = stand.map_or(0.0, |stand| stand.rig.outline.longest_name as f64 * 8.0 + 146.0).clamp(284.0, 420.0);
+        let wanted = viewport
+            .map_or(0.0, |viewport| viewport.editor.outline.longest_name as f64 * 8.0 + 146.0)
+            .clamp(284.0, 420.0);
         let width =
             if controls.shows_panel && rows > 0 { px(wanted).min((window.width() * 0.36).round()) } else { 0.0 };
         let panel = Rect { right: width, ..window };
         let facts = if window.height() > px(360.0) { px(104.0) } else { 0.0 };
         let list = Rect { top: px(60.0), bottom: (panel.bottom - facts).max(px(60.0)), ..panel };
-        let has_timeline = stand
-            .is_some_and(|stand| !stand.rig.model().motions.is_empty() || stand.rig.playback.moves(stand.rig.model()));
-        let footer_height = if stand.is_none() { 0.0 } else { px(if has_timeline { 62.0 } else { 30.0 }) };
+        let has_timeline = viewport.is_some_and(|viewport| {
+            !viewport.editor.model().motions.is_empty() || viewport.editor.playback.moves(viewport.editor.model())
+        });
+        let footer_height = if viewport.is_none() { 0.0 } else { px(if has_timeline { 62.0 } else { 30.0 }) };
         let footer = Rect { left: width, top: (window.bottom - footer_height).max(1.0), ..window };
         let most_scroll = (rows as f64 - list.height() / px(42.0)).max(0.0);
         Self {

@@ -99,20 +99,21 @@ impl Ui {
             .fonts
             .get_or_insert_with(|| (layout.scale, [13.5, 15.5, 19.0].map(|size| Font::new(size * layout.scale))))
             .1;
-        let theme =
-            Theme::on(bench.stand.as_ref().map(|stand| stand.look(&bench.options).background).unwrap_or_default());
-        if bench.stand.is_none() {
+        let theme = Theme::on(
+            bench.viewport.as_ref().map(|viewport| viewport.look(&bench.options).background).unwrap_or_default(),
+        );
+        if bench.viewport.is_none() {
             *image = Image::new(layout.size);
             image.pixels_mut().fill(theme.surface.pixel());
         }
         self.hotspots.clear();
         let mut painter =
             Painter { canvas: Canvas::new(image), fonts, hotspots: &mut self.hotspots, theme, layout, bench };
-        match &bench.stand {
-            Some(stand) => {
-                painter.annotations(stand);
-                painter.footer(stand);
-                painter.panel(stand);
+        match &bench.viewport {
+            Some(viewport) => {
+                painter.annotations(viewport);
+                painter.footer(viewport);
+                painter.panel(viewport);
             }
             None if bench.controls.problems.has_errors => {}
             None => painter.centred(

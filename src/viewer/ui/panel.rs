@@ -6,7 +6,7 @@ use crate::canvas::{Pixel, Rect};
 use crate::diagnostic::{count, number};
 use crate::geometry::Vector;
 use crate::model::{Drive, JointKind, Model, ObjectId, Range};
-use crate::viewer::workbench::Stand;
+use crate::viewer::workbench::Viewport;
 
 /// Deeper joints are indented no further.
 const DEEPEST: usize = 7;
@@ -18,8 +18,8 @@ pub fn brief(value: f64, scale: f64) -> String {
 }
 
 impl Painter<'_> {
-    pub(super) fn panel(&mut self, stand: &Stand) {
-        let (panel, list, model, theme) = (self.layout.panel, self.layout.list, stand.rig.model(), self.theme);
+    pub(super) fn panel(&mut self, viewport: &Viewport) {
+        let (panel, list, model, theme) = (self.layout.panel, self.layout.list, viewport.editor.model(), self.theme);
         if panel.width() == 0.0 {
             return;
         }
@@ -28,17 +28,20 @@ impl Painter<'_> {
         self.hotspots.push((panel, Control::Blank));
         let inner = panel.grown(-self.px(14.0), 0.0);
         self.text(Size::Title, Pixel::new(inner.left, self.px(22.0)), inner.width(), &model.name, theme.text);
-        let totals =
-            format!("{} · {}", count(stand.rig.outline.rows.len(), "joint"), count(model.triangle_count(), "triangle"));
+        let totals = format!(
+            "{} · {}",
+            count(viewport.editor.outline.rows.len(), "joint"),
+            count(model.triangle_count(), "triangle")
+        );
         self.text(Size::Small, Pixel::new(inner.left, self.px(43.0)), inner.width(), &totals, theme.dim);
         self.rule(list.top - self.px(1.0));
-        self.rows(stand);
+        self.rows(viewport);
         if list.bottom < panel.bottom {
             self.rule(list.bottom);
-            stand
+            viewport
                 .inspected
-                .or(stand.rig.chosen)
-                .inspect(|&id| self.facts(stand, id, Rect { top: list.bottom, ..inner }));
+                .or(viewport.editor.chosen)
+                .inspect(|&id| self.facts(viewport, id, Rect { top: list.bottom, ..inner }));
         }
     }
 
@@ -46,16 +49,16 @@ impl Painter<'_> {
         self.canvas.rect(Rect::new(0.0, y, self.layout.panel.right, self.px(1.0)), 0.0, self.theme.line);
     }
 
-    fn rows(&mut self, stand: &Stand) {
+    fn rows(&mut self, viewport: &Viewport) {
         let (list, height, most) = (self.layout.list, self.layout.row_height, self.layout.most_scroll);
-        let (joints, scroll) = (&stand.rig.outline.rows, self.bench.controls.scroll.min(most));
+        let (joints, scroll) = (&viewport.editor.outline.rows, self.bench.controls.scroll.min(most));
         let (whole, first_hotspot) = (std::mem::replace(&mut self.canvas.clip, list), self.hotspots.len());
         for index in scroll as usize..(scroll + list.height() / height).ceil() as usize {
             let row = Rect::new(0.0, (list.top + (index as f64 - scroll) * height).round(), list.width(), height);
             match (joints.get(index), index.checked_sub(joints.len() + 1)) {
-                (Some(&(id, depth)), _) => self.joint_row(stand, id, depth, row),
-                (None, Some(param)) => self.param_row(stand.rig.model(), param, row),
-                (None, None) if stand.rig.model().params.is_empty() => {}
+                (Some(&(id, depth)), _) => self.joint_row(viewport, id, depth, row),
+                (None, Some(param)) => self.param_row(viewport.editor.model(), param, row),
+                (None, None) if viewport.editor.model().params.is_empty() => {}
                 (None, None) => {
                     let at = Pixel::new(self.px(14.0), row.bottom - self.px(12.0));
                     self.text(
@@ -109,10 +112,11 @@ impl Painter<'_> {
         Rect { left: left + gap, right: (right - gap).max(left + 2.0 * gap), ..line }
     }
 
-    fn joint_row(&mut self, stand: &Stand, id: ObjectId, depth: usize, row: Rect) {
-        let (model, theme, value) = (stand.rig.model(), self.theme, stand.rig.state.values[id]);
-        let (is_chosen, is_drivable) = (stand.rig.chosen == Some(id), model.is_drivable(id));
-        let is_hovered = self.bench.pointer.hovered.and_then(|object| stand.rig.outline.movers[object]) == Some(id);
+    fn joint_row(&mut self, viewport: &Viewport, id: ObjectId, depth: usize, row: Rect) {
+        let (model, theme, value) = (viewport.editor.model(), self.theme, viewport.editor.state.values[id]);
+        let (is_chosen, is_drivable) = (viewport.editor.chosen == Some(id), model.is_drivable(id));
+        let is_hovered =
+            self.bench.pointer.hovered.and_then(|object| viewport.editor.outline.movers[object]) == Some(id);
         if is_chosen || is_hovered {
             self.canvas.rect(row, 0.0, crate::canvas::Paint(theme.raised, if is_chosen { 1.0 } else { 0.6 }));
         }
@@ -170,8 +174,8 @@ impl Painter<'_> {
         self.hotspots.push((track, Control::Param(index)));
     }
 
-    fn facts(&mut self, stand: &Stand, id: ObjectId, room: Rect) {
-        let (model, Some(drawn)) = (stand.rig.model(), &stand.drawn) else { return };
+    fn facts(&mut self, viewport: &Viewport, id: ObjectId, room: Rect) {
+        let (model, Some(drawn)) = (viewport.editor.model(), &viewport.drawn) else { return };
         let (object, joint) = (&model.objects[id], model.joint(id));
         let triple =
             |vector: Vector, scale: f64| vector.iter().map(|&value| brief(value, scale)).collect::<Vec<_>>().join(", ");
@@ -188,7 +192,7 @@ impl Painter<'_> {
             String::new()
         };
         let kind = match joint.kind {
-            JointKind::Fixed => stand.rig.outline.movers[id]
+            JointKind::Fixed => viewport.editor.outline.movers[id]
                 .map_or("fixed".into(), |mover| format!("moved by {}", model.objects[mover].joint_label())),
             kind => format!("{} on {axis}{limits}", kind.word()),
         };

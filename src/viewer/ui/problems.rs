@@ -74,7 +74,7 @@ impl Painter<'_> {
     pub(super) fn problems(&mut self) -> usize {
         let (problems, theme) = (&self.bench.controls.problems, self.theme);
         // With no model there is no footer, so the one line stays.
-        if problems.text.is_empty() || (problems.is_closed && self.bench.stand.is_some()) {
+        if problems.text.is_empty() || (problems.is_closed && self.bench.viewport.is_some()) {
             return 0;
         }
         let (margin, pad) = (self.px(12.0), self.px(12.0));

@@ -28,7 +28,7 @@ impl Workbench {
             Action::Close if controls.is_measuring => self.act(Action::Measure, false),
             Action::Close | Action::Quit => self.requests.push(Request::Quit(Ok(()))),
             Action::Move => {
-                self.stand.iter_mut().for_each(|stand| stand.rig.checkpoint());
+                self.viewport.iter_mut().for_each(|viewport| viewport.editor.checkpoint());
                 self.move_chosen(|model, id| if backward { -model.tap(id) } else { model.tap(id) });
             }
             _ => self.act_on_model(action, backward),
@@ -39,37 +39,37 @@ impl Workbench {
     }
 
     fn act_on_model(&mut self, action: Action, backward: bool) {
-        let Some(stand) = &mut self.stand else { return };
-        let (look, view, rig) = (stand.look(&self.options), &mut self.options.view, &mut stand.rig);
+        let Some(viewport) = &mut self.viewport else { return };
+        let (look, view, editor) = (viewport.look(&self.options), &mut self.options.view, &mut viewport.editor);
         match action {
             Action::Choose => {
-                rig.choose_next(backward);
-                stand.inspected = None;
+                editor.choose_next(backward);
+                viewport.inspected = None;
                 self.reveal_chosen();
             }
             Action::Play | Action::Pose | Action::Motion | Action::Reset | Action::Undo | Action::Redo => {
                 match action {
-                    Action::Play => rig.toggle_play(),
-                    Action::Pose => rig.next_pose(backward),
-                    Action::Motion => rig.next_motion(backward),
-                    Action::Reset => rig.reset(),
-                    _ => rig.undo(backward || action == Action::Redo),
+                    Action::Play => editor.toggle_play(),
+                    Action::Pose => editor.next_pose(backward),
+                    Action::Motion => editor.next_motion(backward),
+                    Action::Reset => editor.reset(),
+                    _ => editor.undo(backward || action == Action::Redo),
                 }
-                stand.retrace();
+                viewport.retrace();
             }
-            Action::Fit => stand.fit(),
+            Action::Fit => viewport.fit(),
             Action::Home => {
-                let opening = view.or(rig.model().view);
-                stand.open_on(opening);
+                let opening = view.or(editor.model().view);
+                viewport.open_on(opening);
             }
             Action::Front | Action::Side | Action::Top => {
-                let direction = stand.camera.current.standard_views()[action as usize - Action::Front as usize];
-                stand.steer().look_from(direction);
-                stand.fit();
+                let direction = viewport.camera.current.standard_views()[action as usize - Action::Front as usize];
+                viewport.steer().look_from(direction);
+                viewport.fit();
             }
             Action::Projection => {
-                stand.next_projection();
-                view.projection = Some(stand.camera.current.projection);
+                viewport.next_projection();
+                view.projection = Some(viewport.camera.current.projection);
             }
             Action::Style => view.style = Some(look.style.next()),
             Action::Background => {
@@ -78,23 +78,23 @@ impl Workbench {
             }
             Action::Measure => {
                 self.controls.is_measuring ^= true;
-                stand.measured.clear();
+                viewport.measured.clear();
             }
-            Action::SavePng => self.requests.push(Request::Keep(Keepsake::Png(stand.snapshot(&self.options)))),
+            Action::SavePng => self.requests.push(Request::Keep(Keepsake::Png(viewport.still(&self.options)))),
             Action::SaveGif => {
-                let mut shot = stand.shot(&self.options);
+                let mut shot = viewport.shot(&self.options);
                 let scale = (GIF_SIDE / shot.size[0].max(shot.size[1]) as f64).min(1.0);
                 shot.size = shot.size.map(|side| ((side as f64 * scale) as usize).max(1));
-                let rig = &stand.rig;
+                let editor = &viewport.editor;
                 self.requests.push(Request::Keep(Keepsake::Gif(
-                    rig.mechanism.clone(),
-                    Box::new((rig.state.clone(), rig.playback.clone(), shot)),
+                    editor.mechanism.clone(),
+                    Box::new((editor.state.clone(), editor.playback.clone(), shot)),
                 )));
             }
             Action::Print => self.requests.push(Request::Print(keep::sections(
-                &rig.mechanism,
-                &rig.state,
-                &stand.camera.current,
+                &editor.mechanism,
+                &editor.state,
+                &viewport.camera.current,
                 &look,
             ))),
             _ => {}
@@ -103,13 +103,15 @@ impl Workbench {
 
     /// What to say once an action is done, where the picture alone would not tell.
     fn notice_of(&self, action: Action) -> Option<String> {
-        let (rig, marks) = (&self.stand.as_ref()?.rig, self.options.marks);
-        let (model, state) = (rig.model(), self.state_of(action));
+        let (editor, marks) = (&self.viewport.as_ref()?.editor, self.options.marks);
+        let (model, state) = (editor.model(), self.state_of(action));
         Some(match action {
-            Action::Choose | Action::Move if rig.chosen.is_none() => "no joint to move: give an object an Axis".into(),
+            Action::Choose | Action::Move if editor.chosen.is_none() => {
+                "no joint to move: give an object an Axis".into()
+            }
             Action::Pose if model.poses.len() < 2 => "this model has no [POSE]".into(),
             Action::Motion if model.motions.is_empty() => "this model has no [MOTION]".into(),
-            Action::Play if !rig.playback.moves(model) => {
+            Action::Play if !editor.playback.moves(model) => {
                 "nothing moves by itself: give a joint a Speed, or write a [MOTION]".into()
             }
             Action::PointIds | Action::PlaneIds if model.drawings.is_empty() && (marks.points || marks.planes) => {
@@ -128,18 +130,19 @@ impl Workbench {
 
     /// How things stand with an action, for the help.
     pub(in crate::viewer) fn state_of(&self, action: Action) -> String {
-        let Some(stand) = &self.stand else { return String::new() };
-        let (rig, model, look, marks) = (&stand.rig, stand.rig.model(), stand.look(&self.options), self.options.marks);
+        let Some(viewport) = &self.viewport else { return String::new() };
+        let (editor, model, look, marks) =
+            (&viewport.editor, viewport.editor.model(), viewport.look(&self.options), self.options.marks);
         let switch = |is_on: bool| if is_on { "on" } else { "off" }.to_owned();
         match action {
-            Action::Choose => rig.chosen.map_or("", |id| model.objects[id].joint_label()).into(),
-            Action::Move => rig.chosen.map(|id| model.show_value(id, rig.state.values[id])).unwrap_or_default(),
-            Action::Play => if rig.is_playing() { "playing" } else { "still" }.into(),
-            Action::Pose => rig.pose_name().unwrap_or("start").into(),
-            Action::Motion => rig.playback.motion.map_or("none", |motion| &model.motions[motion].name).into(),
-            Action::Undo => count(rig.history()[0], "step"),
-            Action::Redo => count(rig.history()[1], "step"),
-            Action::Projection => stand.camera.current.projection.word().into(),
+            Action::Choose => editor.chosen.map_or("", |id| model.objects[id].joint_label()).into(),
+            Action::Move => editor.chosen.map(|id| model.show_value(id, editor.state.values[id])).unwrap_or_default(),
+            Action::Play => if editor.is_playing() { "playing" } else { "still" }.into(),
+            Action::Pose => editor.pose_name().unwrap_or("start").into(),
+            Action::Motion => editor.playback.motion.map_or("none", |motion| &model.motions[motion].name).into(),
+            Action::Undo => count(editor.history()[0], "step"),
+            Action::Redo => count(editor.history()[1], "step"),
+            Action::Projection => viewport.camera.current.projection.word().into(),
             Action::Style => look.style.word().into(),
             Action::Background => keep::background_word(look.background),
             Action::PointIds => switch(marks.points),
@@ -155,8 +158,8 @@ impl Workbench {
 
     /// Scrolls the panel to the chosen joint.
     pub(super) fn reveal_chosen(&mut self) {
-        let Some(rig) = self.stand.as_ref().map(|stand| &stand.rig) else { return };
-        if let Some(row) = rig.outline.rows.iter().position(|&(id, _)| Some(id) == rig.chosen) {
+        let Some(editor) = self.viewport.as_ref().map(|viewport| &viewport.editor) else { return };
+        if let Some(row) = editor.outline.rows.iter().position(|&(id, _)| Some(id) == editor.chosen) {
             self.controls.scroll = self.layout().scroll_to(row, self.controls.scroll);
         }
     }

@@ -49,7 +49,7 @@ impl Workbench {
         self.keyboard.shift &= key != Key::Shift;
         self.keyboard.control &= key != Key::Control;
         if self.keyboard.held.take_if(|(held, ..)| *held == key).is_some() {
-            self.stand.iter_mut().for_each(|stand| stand.retrace());
+            self.viewport.iter_mut().for_each(|viewport| viewport.retrace());
         }
     }
 
@@ -64,10 +64,10 @@ impl Workbench {
 
     pub(super) fn move_chosen(&mut self, by: impl Fn(&crate::model::Model, usize) -> f64) {
         let fineness = if self.keyboard.shift { FINE } else { 1.0 };
-        if let Some(rig) = self.stand.as_mut().map(|stand| &mut stand.rig)
-            && let Some(id) = rig.chosen
+        if let Some(editor) = self.viewport.as_mut().map(|viewport| &mut viewport.editor)
+            && let Some(id) = editor.chosen
         {
-            rig.drive(id, rig.state.values[id] + by(rig.model(), id) * fineness);
+            editor.drive(id, editor.state.values[id] + by(editor.model(), id) * fineness);
         }
     }
 }

@@ -4,11 +4,11 @@ mod actions;
 mod camera;
 mod keyboard;
 mod pointer;
-mod stand;
 #[cfg(test)]
 mod tests;
+mod viewport;
 
-pub use stand::Stand;
+pub use viewport::Viewport;
 
 use super::Settings;
 use super::event::{Event, Request};
@@ -24,7 +24,7 @@ const NOTICE_SECONDS: f64 = 4.0;
 pub struct Workbench {
     settings: Settings,
     /// There is none until a load has succeeded.
-    pub(super) stand: Option<Stand>,
+    pub(super) viewport: Option<Viewport>,
     /// The size, the marks, and whatever of the view the user has changed.
     pub(super) options: PictureOptions,
     pub(super) controls: Controls,
@@ -45,7 +45,7 @@ impl Workbench {
             options: settings.picture,
             controls: Controls::new(&settings),
             settings,
-            stand: None,
+            viewport: None,
             pointer: Default::default(),
             keyboard: Default::default(),
             ui: Ui::default(),
@@ -75,9 +75,9 @@ impl Workbench {
             Event::Notice(text) => self.tell(text),
         }
         let layout = self.layout();
-        if let Some(stand) = &mut self.stand {
-            stand.lay_out(layout.size, layout.space);
-            self.requests.extend(stand.rig.next_trial().map(Request::Try));
+        if let Some(viewport) = &mut self.viewport {
+            viewport.lay_out(layout.size, layout.space);
+            self.requests.extend(viewport.editor.next_trial().map(Request::Try));
         }
         self.follow_pose(false);
         self.tell_of_stop();
@@ -88,11 +88,11 @@ impl Workbench {
         let before = self.now;
         self.now = time.max(before);
         self.is_stale |= self.is_moving();
-        self.stand.iter_mut().for_each(|stand| stand.camera.tick(self.now));
+        self.viewport.iter_mut().for_each(|viewport| viewport.camera.tick(self.now));
         self.move_held_joint(before);
-        if let Some(stand) = self.stand.as_mut().filter(|stand| stand.rig.is_playing()) {
+        if let Some(viewport) = self.viewport.as_mut().filter(|viewport| viewport.editor.is_playing()) {
             // After the machine has slept, go on from where it was.
-            stand.rig.advance((self.now - before).min(1.0));
+            viewport.editor.advance((self.now - before).min(1.0));
         }
         self.follow_pose(self.keyboard.is_moving_joint());
         self.tell_of_stop();
@@ -104,7 +104,10 @@ impl Workbench {
     /// Whether the picture changes with time alone.
     pub fn is_moving(&self) -> bool {
         self.keyboard.is_moving_joint()
-            || self.stand.as_ref().is_some_and(|stand| stand.rig.is_playing() || stand.camera.is_easing())
+            || self
+                .viewport
+                .as_ref()
+                .is_some_and(|viewport| viewport.editor.is_playing() || viewport.camera.is_easing())
     }
 
     /// When it next needs a tick, if it is not moving.
@@ -120,8 +123,8 @@ impl Workbench {
     pub fn draw(&mut self, image: &mut Image) {
         self.hover();
         let layout = self.layout();
-        if let Some(stand) = &mut self.stand {
-            stand.draw(&self.options, self.pointer.hovered, image);
+        if let Some(viewport) = &mut self.viewport {
+            viewport.draw(&self.options, self.pointer.hovered, image);
         }
         let mut ui = std::mem::take(&mut self.ui);
         ui.paint(self, &layout, image);
@@ -129,13 +132,13 @@ impl Workbench {
     }
 
     fn layout(&self) -> Layout {
-        Layout::new(self.options.size, &self.controls, self.stand.as_ref())
+        Layout::new(self.options.size, &self.controls, self.viewport.as_ref())
     }
 
     fn follow_pose(&mut self, is_gliding: bool) {
         // A camera that moved under a dragged part would drag it farther, and so move again.
-        if let Some(stand) = self.stand.as_mut().filter(|_| !self.pointer.is_dragging_part()) {
-            stand.follow_pose(is_gliding);
+        if let Some(viewport) = self.viewport.as_mut().filter(|_| !self.pointer.is_dragging_part()) {
+            viewport.follow_pose(is_gliding);
         }
     }
 
@@ -143,27 +146,27 @@ impl Workbench {
         self.controls.problems.show(&report);
         let Some(scene) = scene else { return self.controls.problems.open() };
         self.forget_objects();
-        match &mut self.stand {
-            Some(stand) => {
-                stand.show_save(scene, &mut self.options.view);
+        match &mut self.viewport {
+            Some(viewport) => {
+                viewport.show_save(scene, &mut self.options.view);
                 // The save may have widened the panel or brought the timeline, which is no reason to frame again.
-                let space = Layout::new(self.options.size, &self.controls, Some(stand)).space;
-                stand.camera.centre_in(space);
+                let space = Layout::new(self.options.size, &self.controls, Some(viewport)).space;
+                viewport.camera.centre_in(space);
             }
-            None => match Stand::new(scene, &self.settings.posing, &self.options, self.now) {
-                Ok(stand) => self.stand = Some(stand),
+            None => match Viewport::new(scene, &self.settings.posing, &self.options, self.now) {
+                Ok(viewport) => self.viewport = Some(viewport),
                 Err(fault) => self.requests.push(Request::Quit(Err(fault))),
             },
         }
     }
 
     fn tried(&mut self, scene: Option<Arc<Scene>>, report: &Report) {
-        let Some(stand) = &mut self.stand else { return };
+        let Some(viewport) = &mut self.viewport else { return };
         let Some(scene) = scene else {
             let reason = report.diagnostics().first().map(|fault| fault.message().to_owned());
-            return stand.rig.trials.refuse(reason.unwrap_or_default());
+            return viewport.editor.trials.refuse(reason.unwrap_or_default());
         };
-        stand.show_trial(scene);
+        viewport.show_trial(scene);
         self.controls.problems.show(report);
         self.forget_objects();
     }
@@ -173,9 +176,9 @@ impl Workbench {
     }
 
     fn tell_of_stop(&mut self) {
-        let Some(rig) = self.stand.as_mut().map(|stand| &mut stand.rig) else { return };
-        let jam = rig.stopped.take().map(|stop| stop.message().to_owned());
-        if let Some(text) = rig.trials.notice.take().or(jam) {
+        let Some(editor) = self.viewport.as_mut().map(|viewport| &mut viewport.editor) else { return };
+        let jam = editor.stopped.take().map(|stop| stop.message().to_owned());
+        if let Some(text) = editor.trials.notice.take().or(jam) {
             self.tell(text.replace('`', ""));
         }
     }

@@ -1,7 +1,7 @@
 //! The mouse: pointing, clicking, and what each kind of drag does.
 
 use super::keyboard::FINE;
-use super::{Stand, Workbench};
+use super::{Viewport, Workbench};
 use crate::canvas::{Pixel, Rect};
 use crate::geometry::Point;
 use crate::model::{Attachment, JointKind, ObjectId};
@@ -77,7 +77,7 @@ impl Workbench {
             self.pointer.hovered = match self.pointer.control {
                 Some(Control::Joint(id) | Control::Slider(id)) => Some(id),
                 Some(_) => None,
-                None => at.zip(self.stand.as_ref()).and_then(|(at, stand)| stand.pick(at, 0.0)?.object),
+                None => at.zip(self.viewport.as_ref()).and_then(|(at, viewport)| viewport.pick(at, 0.0)?.object),
             };
         }
     }
@@ -99,41 +99,41 @@ impl Workbench {
         }
         let from = if is_starting { press.at } else { before };
         (press.has_moved, self.is_stale) = (true, true);
-        let Some(stand) = &mut self.stand else { return };
+        let Some(viewport) = &mut self.viewport else { return };
         if is_starting && matches!(drag, Drag::Turn(..) | Drag::Pull(..)) {
-            stand.rig.checkpoint();
+            viewport.editor.checkpoint();
         }
         match drag {
             Drag::Orbit => {
                 self.pointer.hovered = None;
-                stand.steer().orbit(Vector2::new(from.x - at.x, at.y - from.y) * 4.0 / self.options.size[1] as f64);
+                viewport.steer().orbit(Vector2::new(from.x - at.x, at.y - from.y) * 4.0 / self.options.size[1] as f64);
             }
             Drag::Pan(held) => {
-                let under = stand.lens().unproject(at, &held);
-                stand.steer().slide(held - under);
+                let under = viewport.lens().unproject(at, &held);
+                viewport.steer().slide(held - under);
             }
             Drag::Turn(point, joint) => {
-                turn(stand, point, joint, at);
+                turn(viewport, point, joint, at);
                 self.reveal_chosen();
             }
-            Drag::Pull(point, level) => stand.rig.pull(point, stand.lens().unproject(at, &level)),
+            Drag::Pull(point, level) => viewport.editor.pull(point, viewport.lens().unproject(at, &level)),
             Drag::Control(control, rect) => self.slide(control, rect, at, Some(from).filter(|_| self.keyboard.shift)),
         }
     }
 
     pub(super) fn button_down(&mut self, button: Button) {
         let Some(at) = self.pointer.at.filter(|_| self.pointer.press.is_none()) else { return };
-        let drag = match (self.control_at(at), &self.stand) {
+        let drag = match (self.control_at(at), &self.viewport) {
             (Some((rect, control)), _) if button == Button::Left => Drag::Control(control, rect),
-            (None, Some(stand)) => {
-                let grabbed = stand.pick(at, 0.0);
+            (None, Some(viewport)) => {
+                let grabbed = viewport.pick(at, 0.0);
                 let handle = grabbed
-                    .and_then(|point| stand.rig.handle_of(point.object?))
+                    .and_then(|point| viewport.editor.handle_of(point.object?))
                     .filter(|_| !self.controls.is_measuring);
                 match (button, grabbed.zip(handle)) {
-                    (Button::Right, _) => Drag::Pan(stand.anchor(at)),
+                    (Button::Right, _) => Drag::Pan(viewport.anchor(at)),
                     (Button::Left, Some((point, _))) if self.keyboard.control => {
-                        Drag::Pull(point, stand.to_world(point))
+                        Drag::Pull(point, viewport.to_world(point))
                     }
                     (Button::Left, Some((point, joint))) => Drag::Turn(point, joint),
                     _ => Drag::Orbit,
@@ -151,8 +151,8 @@ impl Workbench {
     pub(super) fn button_up(&mut self, button: Button) {
         let Some(press) = self.pointer.press.take_if(|press| press.button == button) else { return };
         match press.drag {
-            Drag::Turn(..) | Drag::Pull(..) if press.has_moved => self.stand.iter_mut().for_each(Stand::retrace),
-            Drag::Control(Control::Slider(_), _) => self.stand.iter_mut().for_each(Stand::retrace),
+            Drag::Turn(..) | Drag::Pull(..) if press.has_moved => self.viewport.iter_mut().for_each(Viewport::retrace),
+            Drag::Control(Control::Slider(_), _) => self.viewport.iter_mut().for_each(Viewport::retrace),
             Drag::Control(..) => {}
             _ if button == Button::Left && !press.has_moved => self.click(press.at),
             _ => {}
@@ -165,21 +165,21 @@ impl Workbench {
             self.now - time < DOUBLE_CLICK_SECONDS && (at - last).norm() < CLICK_SLACK * scale
         };
         let is_double = self.pointer.click.replace((self.now, at)).filter(is_near).is_some();
-        let Some(stand) = &mut self.stand else { return };
-        let picked = stand.pick(at, if self.controls.is_measuring { SNAP_REACH * scale } else { 0.0 });
+        let Some(viewport) = &mut self.viewport else { return };
+        let picked = viewport.pick(at, if self.controls.is_measuring { SNAP_REACH * scale } else { 0.0 });
         match picked {
             Some(point) if self.controls.is_measuring => {
-                stand.measured.truncate(stand.measured.len() % 2);
-                stand.measured.push(point);
+                viewport.measured.truncate(viewport.measured.len() % 2);
+                viewport.measured.push(point);
             }
             Some(point) if is_double => {
-                let by = stand.to_world(point) - stand.camera.current.target;
-                stand.steer().slide(by);
+                let by = viewport.to_world(point) - viewport.camera.current.target;
+                viewport.steer().slide(by);
             }
             _ => {
-                stand.inspected = picked.and_then(|point| point.object);
-                if let Some(handle) = stand.inspected.and_then(|id| stand.rig.handle_of(id)) {
-                    stand.rig.choose(handle);
+                viewport.inspected = picked.and_then(|point| point.object);
+                if let Some(handle) = viewport.inspected.and_then(|id| viewport.editor.handle_of(id)) {
+                    viewport.editor.choose(handle);
                     self.reveal_chosen();
                 }
             }
@@ -187,15 +187,15 @@ impl Workbench {
     }
 
     fn press(&mut self, control: Control) {
-        match (control, &mut self.stand) {
-            (Control::Joint(id) | Control::Slider(id), Some(stand)) => {
-                stand.inspected = Some(id);
-                stand.rig.handle_of(id).inspect(|&handle| stand.rig.choose(handle));
+        match (control, &mut self.viewport) {
+            (Control::Joint(id) | Control::Slider(id), Some(viewport)) => {
+                viewport.inspected = Some(id);
+                viewport.editor.handle_of(id).inspect(|&handle| viewport.editor.choose(handle));
                 if control == Control::Slider(id) {
-                    stand.rig.checkpoint();
+                    viewport.editor.checkpoint();
                 }
             }
-            (Control::Timeline | Control::Param(_), Some(stand)) => stand.rig.checkpoint(),
+            (Control::Timeline | Control::Param(_), Some(viewport)) => viewport.editor.checkpoint(),
             (Control::Problems, _) => self.controls.problems.toggle(),
             (Control::Help, _) => self.act(Action::Help, false),
             (Control::Button(action), _) => self.act(action, false),
@@ -206,10 +206,10 @@ impl Workbench {
     /// Sets a control that runs along `rect` from the pointer. With `fine`, it moves a little for the way since there.
     fn slide(&mut self, control: Control, rect: Rect, at: Pixel, fine: Option<Pixel>) {
         let (share, layout) = (((at.x - rect.left) / rect.width()).clamp(0.0, 1.0), self.layout());
-        let Some(rig) = self.stand.as_mut().map(|stand| &mut stand.rig) else { return };
+        let Some(editor) = self.viewport.as_mut().map(|viewport| &mut viewport.editor) else { return };
         match control {
             Control::Slider(id) => {
-                let (model, now) = (rig.model(), rig.state.values[id]);
+                let (model, now) = (editor.model(), editor.state.values[id]);
                 let (range, stroke, step) = (model.slider_range(id), model.stroke(id), model.tap(id) / 10.0);
                 let along = if share % 1.0 == 0.0 {
                     range.low + share * stroke
@@ -219,13 +219,14 @@ impl Workbench {
                 // A hinge that has gone round stays in the turn that it is in.
                 let turns = now - model.on_slider(id, now);
                 let along = if model.wraps(id) { along.clamp(range.low, range.high - step) } else { along };
-                rig.drive(id, fine.map_or(along + turns, |from| now + (at.x - from.x) / rect.width() * stroke * FINE));
+                editor
+                    .drive(id, fine.map_or(along + turns, |from| now + (at.x - from.x) / rect.width() * stroke * FINE));
             }
             Control::Param(index) => {
-                let Some(param) = rig.mechanism.model.params.get(index) else { return };
-                rig.trials.want(param, param.at_share(share));
+                let Some(param) = editor.mechanism.model.params.get(index) else { return };
+                editor.trials.want(param, param.at_share(share));
             }
-            Control::Timeline => rig.scrub(share * rig.playback.cycle(rig.model()).unwrap_or(0.0)),
+            Control::Timeline => editor.scrub(share * editor.playback.cycle(editor.model()).unwrap_or(0.0)),
             Control::Scrollbar => {
                 self.controls.scroll = ((at.y - rect.top) / rect.height()).clamp(0.0, 1.0) * layout.most_scroll
             }
@@ -236,7 +237,7 @@ impl Workbench {
     pub(super) fn wheel(&mut self, notches: f64) {
         let layout = self.layout();
         let at = self.pointer.at.unwrap_or(layout.space.centre());
-        match (self.control_at(at), &mut self.stand) {
+        match (self.control_at(at), &mut self.viewport) {
             (Some((_, Control::Problems)), _) => {
                 self.controls.problems.scroll(-3.0 * notches, self.ui.hidden_problem_lines)
             }
@@ -244,9 +245,9 @@ impl Workbench {
                 self.controls.scroll =
                     (self.controls.scroll.min(layout.most_scroll) - 2.0 * notches).clamp(0.0, layout.most_scroll)
             }
-            (_, Some(stand)) => {
-                let (anchor, size) = (stand.anchor(at), stand.survey.stage.bounds.size());
-                stand.steer().zoom(ZOOM_PER_NOTCH.powf(notches), anchor, size);
+            (_, Some(viewport)) => {
+                let (anchor, size) = (viewport.anchor(at), viewport.survey.stage.bounds.size());
+                viewport.steer().zoom(ZOOM_PER_NOTCH.powf(notches), anchor, size);
             }
             _ => {}
         }
@@ -255,9 +256,9 @@ impl Workbench {
 
 /// Moves one joint until the grabbed point is as near to the pointer as it gets. It goes by trial, and so works
 /// through links and loops too.
-fn turn(stand: &mut Stand, point: Attachment, joint: ObjectId, pointer: Pixel) {
-    let (lens, rig) = (stand.lens(), &mut stand.rig);
-    let (mechanism, model) = (&rig.mechanism, rig.model());
+fn turn(viewport: &mut Viewport, point: Attachment, joint: ObjectId, pointer: Pixel) {
+    let (lens, editor) = (viewport.lens(), &mut viewport.editor);
+    let (mechanism, model) = (&editor.mechanism, editor.model());
     let Ok(line) = model.driver(joint) else { return };
     let miss = |state: &crate::State| {
         lens.project(&point.to_world(&mechanism.frames(state)))
@@ -265,7 +266,7 @@ fn turn(stand: &mut Stand, point: Attachment, joint: ObjectId, pointer: Pixel) {
     };
     let is_hinge = model.joint(line.variable).kind == JointKind::Hinge;
     let (mut best, mut step) =
-        ((rig.state.clone(), miss(&rig.state)), if is_hinge { 8.0 } else { model.stroke(line.variable) / 16.0 });
+        ((editor.state.clone(), miss(&editor.state)), if is_hinge { 8.0 } else { model.stroke(line.variable) / 16.0 });
     let mut stopped = None;
     for _ in 0..if model.objects.len() < 2000 { 60 } else { 16 } {
         let mut tried = best.0.clone();
@@ -278,6 +279,6 @@ fn turn(stand: &mut Stand, point: Attachment, joint: ObjectId, pointer: Pixel) {
         }
     }
     let stopped = stopped.map(|stop| stop.explain(model));
-    rig.drive(joint, line.apply(best.0.values[line.variable]));
-    rig.stopped = stopped;
+    editor.drive(joint, line.apply(best.0.values[line.variable]));
+    editor.stopped = stopped;
 }

@@ -102,12 +102,13 @@ impl Session {
     }
 
     fn camera(&self) -> crate::render::Camera {
-        self.stand().camera.current
+        self.viewport().camera.current
     }
 
     /// Whether each corner of the model's meshes is in the space that the controls leave.
     fn shows_whole_model(&self) -> bool {
-        let (model, frames, lens) = (self.stand().rig.model(), self.stand().rig.frames(), self.stand().lens());
+        let (model, frames, lens) =
+            (self.viewport().editor.model(), self.viewport().editor.frames(), self.viewport().lens());
         let space = self.bench.layout().space;
         model.parts.iter().all(|part| {
             let mut corners = part.mesh.positions.iter().map(|corner| part.to_world(&frames).transform_point(corner));
@@ -116,13 +117,13 @@ impl Session {
     }
 
     fn joint(&self, joint: &str) -> f64 {
-        let rig = &self.stand().rig;
-        rig.mechanism.value(&rig.state, joint).unwrap()
+        let editor = &self.viewport().editor;
+        editor.mechanism.value(&editor.state, joint).unwrap()
     }
 
     /// The params of the model on show.
     fn params(&self) -> Vec<f64> {
-        self.stand().rig.model().params.iter().map(|param| param.value).collect()
+        self.viewport().editor.model().params.iter().map(|param| param.value).collect()
     }
 
     fn notice(&self) -> &str {
@@ -170,12 +171,12 @@ impl Session {
         self.bench.ui.hotspots.iter().find(|(_, other)| *other == control).map(|(rect, _)| *rect)
     }
 
-    fn stand(&self) -> &Stand {
-        self.bench.stand.as_ref().unwrap()
+    fn viewport(&self) -> &Viewport {
+        self.bench.viewport.as_ref().unwrap()
     }
 
     fn pixel(&self, x: f64, y: f64, z: f64) -> Pixel {
-        self.stand().lens().project(&Point::new(x, y, z)).unwrap()
+        self.viewport().lens().project(&Point::new(x, y, z)).unwrap()
     }
 
     #[track_caller]
@@ -238,9 +239,9 @@ fn an_edited_start_or_view_takes_effect() {
     session.save(&format!("{ARM}Start=30\n[VIEW]\nStyle=xray\nEye=0,0,500"));
     session.assert_joint("base", 5.0, 0.0);
     session.assert_joint("tip", 30.0, 0.0);
-    let (stand, options) = (session.stand(), &session.bench.options);
+    let (viewport, options) = (session.viewport(), &session.bench.options);
     assert_eq!(
-        (stand.look(options).style, session.camera().projection, session.camera().eye.z),
+        (viewport.look(options).style, session.camera().projection, session.camera().eye.z),
         (Style::Xray, Projection::Orthographic, 500.0)
     );
 }
@@ -298,8 +299,8 @@ fn a_jam_names_its_loop_and_a_reload_keeps_the_crank_where_it_was() {
     session.tap(&[Key::Left]);
     session.save(&FOUR_BAR.replace("rocker, 3.3", "rocker, 3.5"));
     session.assert_joint("crank", jam - 5.0, 1e-4);
-    let rig = &session.stand().rig;
-    let knee = rig.mechanism.frame(&rig.state, "knee").unwrap() * Point::origin();
+    let editor = &session.viewport().editor;
+    let knee = editor.mechanism.frame(&editor.state, "knee").unwrap() * Point::origin();
     assert!(((knee - Point::new(6.0, 0.0, 0.0)).norm() - 3.5).abs() < 1e-8 && knee.y > 2.0);
 }
 
@@ -343,7 +344,7 @@ fn pointing_names_a_part_a_click_chooses_it_and_drags_move_it() {
     session.wait(1.0);
     session.drag(session.pixel(100.0, 30.0, 5.0), session.pixel(90.0, 42.0, 5.0), Button::Left);
     session.assert_joint("tip", 12.0, 0.05);
-    assert!((session.stand().rig.trails[0].last().unwrap() - Point::new(100.0, 12.0, 0.0)).norm() < 0.05);
+    assert!((session.viewport().editor.trails[0].last().unwrap() - Point::new(100.0, 12.0, 0.0)).norm() < 0.05);
     session.drag(session.pixel(80.0, 0.0, 5.0), session.pixel(30.0, 30.0, 5.0), Button::Left);
     session.assert_joint("base", 45.0, 0.3);
     session.type_in("r");
@@ -375,7 +376,7 @@ fn a_measurement_snaps_to_corners() {
     session.type_in("d");
     session.click(session.pixel(-1.48, -1.98, 6.0));
     session.click(session.pixel(1.5, 1.98, -5.97));
-    assert_eq!(session.stand().measurement().unwrap(), "13 m  (x 3  y 4  z -12)");
+    assert_eq!(session.viewport().measurement().unwrap(), "13 m  (x 3  y 4  z -12)");
 }
 
 #[test]
@@ -537,10 +538,10 @@ fn only_a_save_that_changes_the_geometry_moves_the_camera_or_the_ground() {
     let mut session = Session::open(ARM);
     session.hold(Key::Left, 1.5, |_| ());
     session.wait(0.5);
-    let (camera, stage) = (session.camera(), session.stand().survey.stage.bounds);
+    let (camera, stage) = (session.camera(), session.viewport().survey.stage.bounds);
     session.save(&format!("{ARM}Color=red"));
     session.wait(0.5);
-    assert_eq!((session.camera(), session.stand().survey.stage.bounds), (camera, stage));
+    assert_eq!((session.camera(), session.viewport().survey.stage.bounds), (camera, stage));
     session.save(&ARM.replace("long=100", "long=2000"));
     session.wait(0.5);
     assert!(session.shows_whole_model());
@@ -554,17 +555,17 @@ fn a_linkage_that_jammed_comes_back_in_the_assembly_that_pose_gives_with_its_gro
     let text = LINKAGE.replace("crank]", "crank]\nSpeed=60");
     for (seconds, rod) in [(1, "rod=1.5"), (4, "rod=1.5"), (8, "rod=0.9"), (4, "rod=1.9")] {
         let mut session = Session::open(&text);
-        let stage = session.stand().survey.stage.bounds;
+        let stage = session.viewport().survey.stage.bounds;
         (0..seconds).for_each(|_| session.wait(1.0));
         session.save(&text.replace("rod=4", rod));
         (0..70).for_each(|_| session.wait(0.1));
-        assert!(!session.stand().rig.is_playing());
+        assert!(!session.viewport().editor.is_playing());
         session.save(&text);
-        let (rig, crank) = (&session.stand().rig, session.joint("crank"));
-        let posed = rig.mechanism.pose(&Posing { set: vec![("crank".into(), crank)], ..Posing::default() }).unwrap();
-        session.assert_joint("coupler", rig.mechanism.value(&posed, "coupler").unwrap(), 1e-6);
+        let (editor, crank) = (&session.viewport().editor, session.joint("crank"));
+        let posed = editor.mechanism.pose(&Posing { set: vec![("crank".into(), crank)], ..Posing::default() }).unwrap();
+        session.assert_joint("coupler", editor.mechanism.value(&posed, "coupler").unwrap(), 1e-6);
         session.assert_joint("rocker", rocker_angle(crank, 4.0), 1e-6);
-        assert_eq!(session.stand().survey.stage.bounds, stage);
+        assert_eq!(session.viewport().survey.stage.bounds, stage);
     }
 }
 
@@ -573,8 +574,8 @@ fn a_save_after_thousands_of_turns_keeps_the_crank_and_its_assembly() {
     let text = LINKAGE.replace("crank]", "crank]\nSpeed=60");
     let mut session = Session::open(&text);
     let crank = 5000.0 * 360.0 + 100.0;
-    let rig = &mut session.bench.stand.as_mut().unwrap().rig;
-    rig.state.values[0] = crank;
+    let editor = &mut session.bench.viewport.as_mut().unwrap().editor;
+    editor.state.values[0] = crank;
     session.save(&text.replace("rod=4", "rod=4.5"));
     session.assert_joint("crank", crank, 0.0);
     session.assert_joint("rocker", rocker_angle(100.0, 4.5), 1e-5);
@@ -588,7 +589,7 @@ fn the_printed_sections_give_the_same_pose_and_view() {
     let Some(Request::Print(sections)) = session.bench.requests.pop() else { panic!("nothing was printed") };
     let mut pasted = Session::open(&format!("{ARM}{sections}"));
     pasted.type_in("p");
-    assert_eq!(pasted.stand().rig.state.values, [-5.0, 0.5]);
+    assert_eq!(pasted.viewport().editor.state.values, [-5.0, 0.5]);
     assert!((pasted.pixel(100.0, 0.0, 9.0) - session.pixel(100.0, 0.0, 9.0)).norm() < 0.5);
 }
 
@@ -631,8 +632,8 @@ proptest! {
                 6 if pick % 4 == 0 => session.send(Event::Resized([x, y].map(|side| side.max(1.0) as usize))),
                 _ => session.send(Event::Pointer(Pixel::new(x, y))),
             }
-            let stand = session.stand();
-            prop_assert!(stand.rig.model().movable().all(|id| stand.rig.model().joint(id).limits.holds(stand.rig.state.values[id])));
+            let viewport = session.viewport();
+            prop_assert!(viewport.editor.model().movable().all(|id| viewport.editor.model().joint(id).limits.holds(viewport.editor.state.values[id])));
             prop_assert!(session.camera().distance().is_normal() && session.image.size() == session.bench.options.size);
         }
     }

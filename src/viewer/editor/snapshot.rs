@@ -1,12 +1,12 @@
 //! A pose by names, so that it outlives the model that it was made on. Reload, undo and reset all go through it.
 
-use super::{Rig, assembly};
+use super::{PoseEditor, assembly};
 use crate::kinematics::{State, Stop};
 use crate::model::{Drive, JointKind, ObjectId, Param};
 use std::collections::BTreeMap;
 
 #[derive(Clone, Default, PartialEq)]
-pub struct Memory {
+pub struct Snapshot {
     /// The `[POSE]` that the values are laid over.
     pub pose: Option<String>,
     /// By name: the joints that the user has set, whether or not the model has them now.
@@ -40,13 +40,13 @@ struct Value {
     written: (JointKind, Option<f64>),
 }
 
-impl Memory {
+impl Snapshot {
     pub fn of_pose(pose: Option<String>) -> Self {
         Self { pose, ..Self::default() }
     }
 }
 
-impl Rig {
+impl PoseEditor {
     fn entry(&self, id: ObjectId) -> (String, Value) {
         let joint = self.model().joint(id);
         (
@@ -62,24 +62,24 @@ impl Rig {
     /// Remembers that the user has set a joint.
     pub(super) fn note(&mut self, id: ObjectId) {
         let (name, value) = self.entry(id);
-        self.memory.set.insert(name, value);
+        self.snapshot.set.insert(name, value);
     }
 
     /// Forgets what the user set of the joints that the motion sets.
     pub(super) fn yield_to_motion(&mut self) {
         let model = &self.mechanism.model;
-        self.playback.named(model).values.keys().for_each(|&id| _ = self.memory.set.remove(&model.joint(id).name));
+        self.playback.named(model).values.keys().for_each(|&id| _ = self.snapshot.set.remove(&model.joint(id).name));
     }
 
     /// The pose as it is now.
-    pub(super) fn recall(&self) -> Memory {
+    pub(super) fn take_snapshot(&self) -> Snapshot {
         if let Some(awaited) = &self.awaited {
             return awaited.clone();
         }
         let model = self.model();
         let named = |(id, value): (ObjectId, f64)| (model.joint(id).name.clone(), value);
         let has_moved = |&id: &ObjectId| model.joint(id).speed.is_some() || matches!(model.drives[id], Drive::Loop(_));
-        Memory {
+        Snapshot {
             moved: model.movable().filter(has_moved).map(|id| self.entry(id)).collect(),
             stood: model
                 .movable()
@@ -89,30 +89,31 @@ impl Rig {
             approach: self.mechanism.approach(&self.state).into_iter().map(named).collect(),
             time: self.is_paused.then_some(self.playback.time),
             trials: self.trials.wanted().to_vec(),
-            ..self.memory.clone()
+            ..self.snapshot.clone()
         }
     }
 
-    /// Poses the model as near to a memory as it goes.
-    pub(super) fn restore(&mut self, mut memory: Memory, prefer: Prefer) {
+    /// Poses the model as near to a snapshot as it goes.
+    pub(super) fn restore(&mut self, mut snapshot: Snapshot, prefer: Prefer) {
         let mechanism = self.mechanism.clone();
         let (model, start) = (&mechanism.model, mechanism.start());
         let find = |name: &str| model.directory().moving_joint(name);
         let is_current = |name: &String, value: &mut Value| {
             find(name).is_none_or(|id| (model.joint(id).kind, model.joint(id).first_value()) == value.written)
         };
-        let remembered = memory.moved.len();
-        memory.set.retain(is_current);
-        memory.moved.retain(is_current);
+        let remembered = snapshot.moved.len();
+        snapshot.set.retain(is_current);
+        snapshot.moved.retain(is_current);
 
         let poses = model.pose_names();
-        let mut setting = model.overlay(memory.pose.as_ref().and_then(|name| poses.get(name)));
-        self.playback.time = memory.time.unwrap_or(self.playback.time);
+        let mut setting = model.overlay(snapshot.pose.as_ref().and_then(|name| poses.get(name)));
+        self.playback.time = snapshot.time.unwrap_or(self.playback.time);
         self.state = start.clone();
         self.state.shading = setting.shading;
         self.playback.aim(&mechanism, &mut self.state, 0.0, &mut setting.values);
         let in_motion = self.playback.named(model).values;
-        let kept = memory.set.iter().map(|entry| (true, entry)).chain(memory.moved.iter().map(|entry| (false, entry)));
+        let kept =
+            snapshot.set.iter().map(|entry| (true, entry)).chain(snapshot.moved.iter().map(|entry| (false, entry)));
         for (was_set, (name, value)) in kept {
             let Some(id) = find(name).filter(|&id| self.is_direct(id)) else { continue };
             if was_set || (model.joint(id).speed.is_some() && !in_motion.contains_key(&id)) {
@@ -122,21 +123,21 @@ impl Rig {
         }
 
         // An edited `Start` may ask for another assembly.
-        if memory.moved.len() != remembered {
-            memory.stood.clear();
+        if snapshot.moved.len() != remembered {
+            snapshot.stood.clear();
         }
         let target = |id: ObjectId| (id, *setting.values.get(&id).unwrap_or(&start.values[id]));
         let targets: Vec<_> = model.movable().filter(|&id| self.is_direct(id)).map(target).collect();
-        let moved = self.assemble(&targets, &memory, prefer);
+        let moved = self.assemble(&targets, &snapshot, prefer);
         self.has_stopped(moved);
-        self.is_paused |= memory.set.keys().filter_map(|name| find(name)).any(|id| in_motion.contains_key(&id));
+        self.is_paused |= snapshot.set.keys().filter_map(|name| find(name)).any(|id| in_motion.contains_key(&id));
         self.trails.clear();
-        self.memory = memory;
+        self.snapshot = snapshot;
     }
 
     /// Brings the driven joints to their targets, by the first route that does not jam. If all do, it stops where the
     /// route from the start does.
-    fn assemble(&mut self, targets: &[(ObjectId, f64)], memory: &Memory, prefer: Prefer) -> Result<(), Stop> {
+    fn assemble(&mut self, targets: &[(ObjectId, f64)], snapshot: &Snapshot, prefer: Prefer) -> Result<(), Stop> {
         let mechanism = &self.mechanism;
         let by_id = |named: &[(String, f64)]| -> Vec<_> {
             let find = |name| mechanism.model.directory().moving_joint(name);
@@ -145,8 +146,8 @@ impl Rig {
         let travel = |mut state: State| (mechanism.travel(&mut state, targets), state);
         let arrive = |from: Option<State>| from.map(travel).filter(|(moved, _)| moved.is_ok());
         let as_it_stood = || {
-            let stood = Some(by_id(&memory.stood)).filter(|stood| !stood.is_empty())?;
-            arrive(assembly::closed_at(mechanism, &stood, &by_id(&memory.approach)))
+            let stood = Some(by_id(&snapshot.stood)).filter(|stood| !stood.is_empty())?;
+            arrive(assembly::closed_at(mechanism, &stood, &by_id(&snapshot.approach)))
         };
         let from_start = || match travel(assembly::start_toward(mechanism, targets)) {
             arrived @ (Ok(()), _) => arrived,

@@ -1,8 +1,8 @@
 //! The mechanism as the user has posed it, and its clock.
 
 mod assembly;
-mod memory;
 mod outline;
+mod snapshot;
 
 pub use outline::Outline;
 
@@ -11,13 +11,13 @@ use crate::geometry::{Frame, Point};
 use crate::kinematics::{Mechanism, Playback, Posing, State, Stop};
 use crate::model::{Attachment, Drive, Model, ObjectId, Param};
 use crate::viewer::trials::Trials;
-use memory::{Memory, Prefer};
+use snapshot::{Prefer, Snapshot};
 use std::sync::Arc;
 
 const MOST_UNDOS: usize = 200;
 const LONGEST_TRAIL: usize = 4000;
 
-pub struct Rig {
+pub struct PoseEditor {
     pub mechanism: Arc<Mechanism>,
     pub outline: Outline,
     pub state: State,
@@ -31,22 +31,22 @@ pub struct Rig {
     pub trails: Vec<Vec<Point>>,
     pub trials: Trials,
     /// What an undo has gone back to, while the model is being loaded with its params.
-    awaited: Option<Memory>,
+    awaited: Option<Snapshot>,
     /// The last joint that the user chose, which a reload may lose and bring back.
     chosen_name: Option<String>,
-    memory: Memory,
-    undos: Vec<Memory>,
-    redos: Vec<Memory>,
+    snapshot: Snapshot,
+    undos: Vec<Snapshot>,
+    redos: Vec<Snapshot>,
 }
 
-impl Rig {
+impl PoseEditor {
     pub fn new(mechanism: Arc<Mechanism>, posing: &Posing) -> Checked<Self> {
         let (state, playback) = mechanism.pose_to_play(posing, true)?;
         let outline = Outline::new(&mechanism.model);
-        let mut rig = Self {
+        let mut editor = Self {
             chosen: outline.drivable.first().copied(),
             is_paused: posing.time.is_some() || (playback.motion.is_some() && !playback.held.is_empty()),
-            memory: Memory::of_pose(posing.pose.clone()),
+            snapshot: Snapshot::of_pose(posing.pose.clone()),
             mechanism,
             outline,
             state,
@@ -59,8 +59,8 @@ impl Rig {
             undos: Vec::new(),
             redos: Vec::new(),
         };
-        std::mem::take(&mut rig.playback.held).into_iter().for_each(|id| rig.note(id));
-        Ok(rig)
+        std::mem::take(&mut editor.playback.held).into_iter().for_each(|id| editor.note(id));
+        Ok(editor)
     }
 
     pub fn model(&self) -> &Model {
@@ -73,17 +73,17 @@ impl Rig {
 
     /// Takes a new version of the model, and keeps by name all that the user has set.
     pub fn reload(&mut self, mechanism: Arc<Mechanism>) {
-        let memory = self.recall();
+        let snapshot = self.take_snapshot();
         let had_motions = !self.model().motions.is_empty();
         let motion = self.playback.motion.map(|motion| self.model().motions[motion].name.clone());
         self.outline = Outline::new(&mechanism.model);
         self.mechanism = mechanism;
         let same = self.model().motions.iter().position(|other| Some(&other.name) == motion.as_ref());
-        let may_start = motion.is_some() || (!had_motions && memory.pose.is_none());
+        let may_start = motion.is_some() || (!had_motions && snapshot.pose.is_none());
         self.playback.motion = same.or(Playback::of(self.model()).motion.filter(|_| may_start));
         let named = self.chosen_name.as_ref().and_then(|name| self.model().directory().moving_joint(name));
         self.chosen = named.filter(|&id| self.model().is_drivable(id)).or(self.outline.drivable.first().copied());
-        self.restore(memory, if self.awaited.is_some() { Prefer::AsItStood } else { Prefer::FromStart });
+        self.restore(snapshot, if self.awaited.is_some() { Prefer::AsItStood } else { Prefer::FromStart });
     }
 
     /// The params to load the model with now, if it is not yet as the user wants it.
@@ -207,7 +207,7 @@ impl Rig {
     }
 
     pub fn pose_name(&self) -> Option<&str> {
-        self.memory.pose.as_deref()
+        self.snapshot.pose.as_deref()
     }
 
     pub fn next_pose(&mut self, backward: bool) {
@@ -215,10 +215,10 @@ impl Rig {
         let at =
             poses.iter().position(|pose| self.pose_name().is_some_and(|name| name.eq_ignore_ascii_case(&pose.name)));
         if let Some(pose) = poses.get(next(at.unwrap_or(0), poses.len().max(1), backward)) {
-            let memory = Memory::of_pose(Some(pose.name.clone()));
+            let snapshot = Snapshot::of_pose(Some(pose.name.clone()));
             self.checkpoint();
             self.playback.motion = None;
-            self.restore(memory, Prefer::FromStart);
+            self.restore(snapshot, Prefer::FromStart);
         }
     }
 
@@ -226,14 +226,14 @@ impl Rig {
         self.checkpoint();
         self.playback.time = 0.0;
         self.trials.want_all(&[], &[]);
-        self.restore(Memory::default(), Prefer::FromStart);
+        self.restore(Snapshot::default(), Prefer::FromStart);
     }
 
     /// Marks the pose that an undo will go back to. Call it before each gesture.
     pub fn checkpoint(&mut self) {
-        let memory = self.recall();
+        let snapshot = self.take_snapshot();
         self.undos.drain(..self.undos.len().saturating_sub(MOST_UNDOS));
-        self.undos.push(memory);
+        self.undos.push(snapshot);
         self.redos.clear();
         self.awaited = None;
         self.trials.begin_gesture();
@@ -241,14 +241,14 @@ impl Rig {
 
     /// Goes back a gesture, or forward again.
     pub fn undo(&mut self, redo: bool) {
-        let now = self.recall();
+        let now = self.take_snapshot();
         let (from, to) = if redo { (&mut self.redos, &mut self.undos) } else { (&mut self.undos, &mut self.redos) };
         // A key that was pressed against a limit changed nothing.
-        let Some(memory) = std::iter::from_fn(|| from.pop()).find(|memory| *memory != now) else { return };
+        let Some(snapshot) = std::iter::from_fn(|| from.pop()).find(|snapshot| *snapshot != now) else { return };
         to.push(now);
-        self.trials.want_all(&memory.trials, &self.mechanism.model.params);
-        self.awaited = (!self.trials.is_settled()).then(|| memory.clone());
-        self.restore(memory, Prefer::AsItStood);
+        self.trials.want_all(&snapshot.trials, &self.mechanism.model.params);
+        self.awaited = (!self.trials.is_settled()).then(|| snapshot.clone());
+        self.restore(snapshot, Prefer::AsItStood);
         // A jam of the model that is about to be replaced is no news.
         self.stopped.take_if(|_| self.awaited.is_some());
     }

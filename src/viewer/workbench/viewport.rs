@@ -9,16 +9,16 @@ use crate::kinematics::{Playback, Posing, State};
 use crate::model::{Attachment, ObjectId, View};
 use crate::render::{Camera, DrawList, Image, Lens, Look, Renderer};
 use crate::scene::{self, DEFAULT_FOV, PictureOptions, Scene, Survey};
-use crate::viewer::rig::Rig;
+use crate::viewer::editor::PoseEditor;
 use std::sync::Arc;
 
 /// How much the chosen and the hovered parts are tinted.
 const CHOSEN_TINT: f32 = 0.3;
 const HOVER_TINT: f32 = 0.55;
 
-pub struct Stand {
+pub struct Viewport {
     pub scene: Arc<Scene>,
-    pub rig: Rig,
+    pub editor: PoseEditor,
     /// Of the model in its opening pose, so that the ground depends on the file and not on when it was saved.
     pub survey: Survey,
     /// The path of each trace over one cycle from the present pose.
@@ -44,18 +44,18 @@ pub struct Drawn {
     inputs: (Vec<f64>, Camera, Look, [usize; 2], [Option<ObjectId>; 2]),
 }
 
-impl Stand {
+impl Viewport {
     pub fn new(scene: Arc<Scene>, posing: &Posing, options: &PictureOptions, now: f64) -> Checked<Self> {
         let own = scene.mechanism.model.view;
         options.check(own)?;
-        let rig = Rig::new(scene.mechanism.clone(), posing)?;
-        let survey = survey(&scene, &rig.state, &rig.playback);
+        let editor = PoseEditor::new(scene.mechanism.clone(), posing)?;
+        let survey = survey(&scene, &editor.state, &editor.playback);
         let camera =
             ViewCamera::new(options.view.or(own), survey.clone(), options.size, Rect::of_size(options.size), now);
         let (renderer, picture) = Default::default();
         Ok(Self {
             scene,
-            rig,
+            editor,
             paths: survey.paths.clone(),
             survey,
             camera,
@@ -78,7 +78,7 @@ impl Stand {
             Some(Attachment { object: end.object.map_or(Some(None), |id| same_object(id).map(Some))?, ..*end })
         };
         self.measured = self.measured.iter().filter_map(moved).collect();
-        self.rig.reload(scene.mechanism.clone());
+        self.editor.reload(scene.mechanism.clone());
         // The file may have lost a joint or a pose that the command line names.
         let opening = scene.mechanism.pose_to_play(&self.posing, true);
         let (state, playback) = opening.unwrap_or_else(|_| (scene.mechanism.start(), Playback::of(new)));
@@ -91,7 +91,7 @@ impl Stand {
 
     /// Takes the model with params at other values. The camera only backs away, so a slider does not make it pump.
     pub fn show_trial(&mut self, scene: Arc<Scene>) {
-        self.rig.trials.accept();
+        self.editor.trials.accept();
         if self.replace_scene(scene) {
             self.camera.make_room_for(self.survey.outline.iter().copied());
         }
@@ -112,7 +112,7 @@ impl Stand {
         yield_if_edited(&mut chosen.style, was.style, is.style);
         yield_if_edited(&mut chosen.background, was.background, is.background);
         yield_if_edited(&mut chosen.shading, was.shading, is.shading);
-        self.rig.trials.follow_save(&new.params);
+        self.editor.trials.follow_save(&new.params);
         let is_reshaped = self.replace_scene(scene);
         let view = chosen.or(is);
         self.camera.set_lens(view.fov.unwrap_or(DEFAULT_FOV), view.projection.unwrap_or_default());
@@ -125,7 +125,7 @@ impl Stand {
 
     /// The survey, with room for the present pose too.
     fn survey_with_pose(&self) -> Survey {
-        let points: Vec<_> = self.scene.extremes(&self.rig.frames()).chain(self.survey.outline.clone()).collect();
+        let points: Vec<_> = self.scene.extremes(&self.editor.frames()).chain(self.survey.outline.clone()).collect();
         Survey { outline: scene::outermost(&points), ..self.survey.clone() }
     }
 
@@ -149,13 +149,13 @@ impl Stand {
 
     /// Has an automatic camera make room for the pose. If the pose `is_gliding`, no part leaves the view meanwhile.
     pub fn follow_pose(&mut self, is_gliding: bool) {
-        if self.camera.is_automatic() && self.followed.as_ref() != Some(&self.rig.state.values) {
-            let frames = self.rig.frames();
+        if self.camera.is_automatic() && self.followed.as_ref() != Some(&self.editor.state.values) {
+            let frames = self.editor.frames();
             self.camera.make_room_for(self.scene.extremes(&frames));
             if is_gliding {
                 self.camera.catch_up_with(self.scene.extremes(&frames));
             }
-            self.followed = Some(self.rig.state.values.clone());
+            self.followed = Some(self.editor.state.values.clone());
         }
     }
 
@@ -166,12 +166,12 @@ impl Stand {
 
     /// Frames the model as it is posed now, from the same side.
     pub fn fit(&mut self) {
-        self.camera.fit(&survey(&self.scene, &self.rig.state, &self.rig.playback));
+        self.camera.fit(&survey(&self.scene, &self.editor.state, &self.editor.playback));
     }
 
     /// Traces the model's cycle again, from the pose that it is in now.
     pub fn retrace(&mut self) {
-        let paths = self.scene.paths(&self.rig.state, &self.rig.playback);
+        let paths = self.scene.paths(&self.editor.state, &self.editor.playback);
         if paths != self.paths {
             (self.paths, self.drawn) = (paths, None);
         }
@@ -182,7 +182,7 @@ impl Stand {
     }
 
     pub fn look(&self, options: &PictureOptions) -> Look {
-        let look = scene::look(options, &self.rig.model().view, &self.rig.state);
+        let look = scene::look(options, &self.editor.model().view, &self.editor.state);
         // A window has nothing behind it to show through.
         if look.background == crate::Background::Transparent {
             Look { background: Default::default(), ..look }
@@ -208,21 +208,21 @@ impl Stand {
     }
 
     pub fn to_world(&self, point: Attachment) -> Point {
-        point.to_world(&self.rig.frames())
+        point.to_world(&self.editor.frames())
     }
 
     fn describe(&self, [chosen, hovered]: [Option<ObjectId>; 2]) -> (Vec<Frame>, DrawList) {
         let tint = |id: ObjectId| match Some(id) {
             object if object == hovered => HOVER_TINT,
-            _ if chosen.is_some() && self.rig.outline.movers[id] == chosen => CHOSEN_TINT,
+            _ if chosen.is_some() && self.editor.outline.movers[id] == chosen => CHOSEN_TINT,
             _ => 0.0,
         };
         let has_cycle = self.paths.iter().any(|path| path.len() > 1);
-        let frames = self.rig.frames();
+        let frames = self.editor.frames();
         let list = self.scene.draw_list(
             &frames,
             self.survey.stage,
-            if has_cycle { &self.paths } else { &self.rig.trails },
+            if has_cycle { &self.paths } else { &self.editor.trails },
             tint,
         );
         (frames, list)
@@ -230,11 +230,11 @@ impl Stand {
 
     pub fn draw(&mut self, options: &PictureOptions, hovered: Option<ObjectId>, image: &mut Image) {
         let inputs = (
-            self.rig.state.values.clone(),
+            self.editor.state.values.clone(),
             self.camera.current,
             self.look(options),
             self.camera.size,
-            [self.rig.chosen, hovered],
+            [self.editor.chosen, hovered],
         );
         if self.drawn.as_ref().is_none_or(|drawn| drawn.inputs != inputs) {
             if self.picture.size() != self.camera.size {
@@ -264,19 +264,19 @@ impl Stand {
     }
 
     /// That picture, with nothing tinted.
-    pub fn snapshot(&mut self, options: &PictureOptions) -> Image {
-        let (shot, model) = (self.shot(options), self.rig.model());
+    pub fn still(&mut self, options: &PictureOptions) -> Image {
+        let (shot, model) = (self.shot(options), self.editor.model());
         let camera = Camera {
             fov: shot.view.fov.unwrap_or(self.camera.current.fov),
             shift: Default::default(),
             ..self.camera.current
         };
-        let ((frames, list), look) = (self.describe([None; 2]), scene::look(options, &model.view, &self.rig.state));
+        let ((frames, list), look) = (self.describe([None; 2]), scene::look(options, &model.view, &self.editor.state));
         let mut image = Image::new(shot.size);
         self.renderer.draw(&list, &camera, &look, &mut image);
         options.marks.draw_on_picture(
             &mut image,
-            &self.rig.mechanism.model,
+            &self.editor.mechanism.model,
             &frames,
             (&list, &camera.lens(shot.size), look.style),
         );
