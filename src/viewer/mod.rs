@@ -7,10 +7,10 @@ mod editor;
 mod event;
 mod keep;
 mod keys;
-mod orbit;
 mod system;
 mod trials;
 mod ui;
+mod viewport;
 mod workbench;
 
 pub use system::{prepare, run};

@@ -7,7 +7,7 @@ use crate::model::{JointKind, ObjectId};
 use crate::render::Lens;
 use crate::scene::{AXIS_COLORS, label};
 use crate::viewer::keys::Action;
-use crate::viewer::workbench::Viewport;
+use crate::viewer::viewport::Viewport;
 use nalgebra::Vector2;
 
 const MARK: crate::Color = crate::Color::hex(0xffb44c);
@@ -16,12 +16,14 @@ const WHITE: crate::Color = crate::Color::hex(0xf2f4f7);
 
 impl Painter<'_> {
     pub(super) fn annotations(&mut self, viewport: &Viewport) {
-        let (Some(drawn), lens, model) = (&viewport.drawn, viewport.lens(), viewport.editor.model()) else { return };
+        let (Some(drawn), lens, model) = (viewport.picture.posed(), viewport.lens(), viewport.editor.model()) else {
+            return;
+        };
         let whole = std::mem::replace(&mut self.canvas.clip, self.layout.space);
         if self.bench.controls.is_measuring {
             self.measurement(viewport, &drawn.frames, &lens);
         } else if let Some(id) =
-            viewport.inspected.and_then(|id| viewport.editor.outline.movers[id]).or(viewport.editor.chosen)
+            viewport.selection.inspected.and_then(|id| viewport.editor.outline.movers[id]).or(viewport.editor.chosen)
         {
             self.joint(viewport, id, drawn.frames[id], &lens);
         }
@@ -103,7 +105,7 @@ impl Painter<'_> {
     }
 
     fn measurement(&mut self, viewport: &Viewport, frames: &[Frame], lens: &Lens) {
-        let ends: Vec<_> = viewport.measured.iter().map(|end| end.to_world(frames)).collect();
+        let ends: Vec<_> = viewport.selection.measured.iter().map(|end| end.to_world(frames)).collect();
         self.stroke(lens, &ends, 1.6, MARK);
         ends.iter().for_each(|&end| self.stroke(lens, &[end; 2], 7.0, MARK));
         let Some((text, at)) =
@@ -140,7 +142,7 @@ impl Viewport {
         let (model, frames) = (self.editor.model(), self.editor.frames());
         let round = |length: f64| super::panel::brief(length, model.size / 100.0);
         let parts = |vector: Vector| format!("x {}  y {}  z {}", round(vector.x), round(vector.y), round(vector.z));
-        match self.measured[..] {
+        match self.selection.measured[..] {
             [only] => Some(parts(only.to_world(&frames).coords)),
             [from, to] => {
                 let apart = to.to_world(&frames) - from.to_world(&frames);

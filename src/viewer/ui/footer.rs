@@ -5,7 +5,7 @@ use crate::appearance::Style;
 use crate::canvas::{Pixel, Rect};
 use crate::diagnostic::number;
 use crate::viewer::keys::{Action, BINDINGS};
-use crate::viewer::workbench::Viewport;
+use crate::viewer::viewport::Viewport;
 
 impl Painter<'_> {
     pub(super) fn footer(&mut self, viewport: &Viewport) {

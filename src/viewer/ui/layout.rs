@@ -2,7 +2,7 @@
 
 use super::Controls;
 use crate::canvas::Rect;
-use crate::viewer::workbench::Viewport;
+use crate::viewer::viewport::Viewport;
 
 pub struct Layout {
     pub size: [usize; 2],

@@ -6,7 +6,7 @@ use crate::canvas::{Pixel, Rect};
 use crate::diagnostic::{count, number};
 use crate::geometry::Vector;
 use crate::model::{Drive, JointKind, Model, ObjectId, Range};
-use crate::viewer::workbench::Viewport;
+use crate::viewer::viewport::Viewport;
 
 /// Deeper joints are indented no further.
 const DEEPEST: usize = 7;
@@ -39,6 +39,7 @@ impl Painter<'_> {
         if list.bottom < panel.bottom {
             self.rule(list.bottom);
             viewport
+                .selection
                 .inspected
                 .or(viewport.editor.chosen)
                 .inspect(|&id| self.facts(viewport, id, Rect { top: list.bottom, ..inner }));
@@ -175,7 +176,7 @@ impl Painter<'_> {
     }
 
     fn facts(&mut self, viewport: &Viewport, id: ObjectId, room: Rect) {
-        let (model, Some(drawn)) = (viewport.editor.model(), &viewport.drawn) else { return };
+        let (model, Some(drawn)) = (viewport.editor.model(), viewport.picture.posed()) else { return };
         let (object, joint) = (&model.objects[id], model.joint(id));
         let triple =
             |vector: Vector, scale: f64| vector.iter().map(|&value| brief(value, scale)).collect::<Vec<_>>().join(", ");

@@ -44,7 +44,7 @@ impl Workbench {
         match action {
             Action::Choose => {
                 editor.choose_next(backward);
-                viewport.inspected = None;
+                viewport.selection.inspected = None;
                 self.reveal_chosen();
             }
             Action::Play | Action::Pose | Action::Motion | Action::Reset | Action::Undo | Action::Redo => {
@@ -64,7 +64,7 @@ impl Workbench {
             }
             Action::Front | Action::Side | Action::Top => {
                 let direction = viewport.camera.current.standard_views()[action as usize - Action::Front as usize];
-                viewport.steer().look_from(direction);
+                viewport.camera.steer().look_from(direction);
                 viewport.fit();
             }
             Action::Projection => {
@@ -78,7 +78,7 @@ impl Workbench {
             }
             Action::Measure => {
                 self.controls.is_measuring ^= true;
-                viewport.measured.clear();
+                viewport.selection.measured.clear();
             }
             Action::SavePng => self.requests.push(Request::Keep(Keepsake::Png(viewport.still(&self.options)))),
             Action::SaveGif => {

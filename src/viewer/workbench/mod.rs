@@ -1,18 +1,15 @@
 //! The viewer's logic. It takes events and a clock, and gives pictures and requests.
 
 mod actions;
-mod camera;
 mod keyboard;
 mod pointer;
 #[cfg(test)]
 mod tests;
-mod viewport;
-
-pub use viewport::Viewport;
 
 use super::Settings;
 use super::event::{Event, Request};
 use super::ui::{Controls, Layout, Ui};
+use super::viewport::Viewport;
 use crate::diagnostic::Report;
 use crate::render::Image;
 use crate::scene::{PictureOptions, Scene};

@@ -1,13 +1,14 @@
 //! The mouse: pointing, clicking, and what each kind of drag does.
 
+use super::Workbench;
 use super::keyboard::FINE;
-use super::{Viewport, Workbench};
 use crate::canvas::{Pixel, Rect};
 use crate::geometry::Point;
 use crate::model::{Attachment, JointKind, ObjectId};
 use crate::viewer::event::Button;
 use crate::viewer::keys::Action;
 use crate::viewer::ui::Control;
+use crate::viewer::viewport::Viewport;
 use nalgebra::Vector2;
 
 /// In pixels, at a scale of 1: how far a press may wander and still be a click, and how near a corner catches one.
@@ -106,11 +107,14 @@ impl Workbench {
         match drag {
             Drag::Orbit => {
                 self.pointer.hovered = None;
-                viewport.steer().orbit(Vector2::new(from.x - at.x, at.y - from.y) * 4.0 / self.options.size[1] as f64);
+                viewport
+                    .camera
+                    .steer()
+                    .orbit(Vector2::new(from.x - at.x, at.y - from.y) * 4.0 / self.options.size[1] as f64);
             }
             Drag::Pan(held) => {
                 let under = viewport.lens().unproject(at, &held);
-                viewport.steer().slide(held - under);
+                viewport.camera.steer().slide(held - under);
             }
             Drag::Turn(point, joint) => {
                 turn(viewport, point, joint, at);
@@ -169,16 +173,16 @@ impl Workbench {
         let picked = viewport.pick(at, if self.controls.is_measuring { SNAP_REACH * scale } else { 0.0 });
         match picked {
             Some(point) if self.controls.is_measuring => {
-                viewport.measured.truncate(viewport.measured.len() % 2);
-                viewport.measured.push(point);
+                viewport.selection.measured.truncate(viewport.selection.measured.len() % 2);
+                viewport.selection.measured.push(point);
             }
             Some(point) if is_double => {
                 let by = viewport.to_world(point) - viewport.camera.current.target;
-                viewport.steer().slide(by);
+                viewport.camera.steer().slide(by);
             }
             _ => {
-                viewport.inspected = picked.and_then(|point| point.object);
-                if let Some(handle) = viewport.inspected.and_then(|id| viewport.editor.handle_of(id)) {
+                viewport.selection.inspected = picked.and_then(|point| point.object);
+                if let Some(handle) = viewport.selection.inspected.and_then(|id| viewport.editor.handle_of(id)) {
                     viewport.editor.choose(handle);
                     self.reveal_chosen();
                 }
@@ -189,7 +193,7 @@ impl Workbench {
     fn press(&mut self, control: Control) {
         match (control, &mut self.viewport) {
             (Control::Joint(id) | Control::Slider(id), Some(viewport)) => {
-                viewport.inspected = Some(id);
+                viewport.selection.inspected = Some(id);
                 viewport.editor.handle_of(id).inspect(|&handle| viewport.editor.choose(handle));
                 if control == Control::Slider(id) {
                     viewport.editor.checkpoint();
@@ -247,7 +251,7 @@ impl Workbench {
             }
             (_, Some(viewport)) => {
                 let (anchor, size) = (viewport.anchor(at), viewport.survey.stage.bounds.size());
-                viewport.steer().zoom(ZOOM_PER_NOTCH.powf(notches), anchor, size);
+                viewport.camera.steer().zoom(ZOOM_PER_NOTCH.powf(notches), anchor, size);
             }
             _ => {}
         }

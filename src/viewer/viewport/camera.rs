@@ -6,7 +6,7 @@ use crate::appearance::Projection;
 use crate::canvas::Rect;
 use crate::geometry::Point;
 use crate::model::View;
-use crate::render::Camera;
+use crate::render::{Camera, Lens};
 use crate::scene::{FILL, Framing, Survey, outermost};
 
 const EASE_SECONDS: f64 = 0.4;
@@ -56,6 +56,10 @@ impl ViewCamera {
     /// Starts afresh from a view.
     pub fn open_on(&mut self, view: View, survey: Survey) {
         *self = Self::new(view, survey, self.size, self.space, self.now);
+    }
+
+    pub fn lens(&self) -> Lens {
+        self.current.lens(self.size)
     }
 
     pub fn is_automatic(&self) -> bool {
