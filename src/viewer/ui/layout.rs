@@ -1,6 +1,6 @@
 //! How the window is shared between the panel, the footer and the model.
 
-use super::Controls;
+use super::controls::Controls;
 use crate::canvas::Rect;
 use crate::viewer::viewport::Viewport;
 
@@ -55,11 +55,6 @@ impl Layout {
             footer,
             space: Rect { left: width, bottom: footer.top, ..window },
         }
-    }
-
-    /// A length at the scale of the controls, in whole pixels.
-    pub fn px(&self, length: f64) -> f64 {
-        (length * self.scale).round().max(1.0)
     }
 
     /// The nearest scroll that shows a row whole.

@@ -1,6 +1,8 @@
 //! The last load's diagnostics, whole, as the terminal would show them.
 
-use super::{Control, Painter, Size};
+use super::hotspot::Control;
+use super::painter::{Painter, Size};
+use super::text::wrap;
 use crate::canvas::{Pixel, Rect};
 use crate::diagnostic::{Report, count};
 
@@ -57,81 +59,62 @@ impl Problems {
     }
 }
 
-/// Breaks a line into lines of at most so many characters, at spaces where it can.
-pub fn wrap(line: &str, columns: usize) -> Vec<&str> {
-    let (mut lines, mut rest) = (Vec::new(), line);
-    while let Some((limit, _)) = rest.char_indices().nth(columns.max(1)) {
-        let end = rest[..limit].rfind(' ').filter(|&space| space > limit / 2).map_or(limit, |space| space + 1);
-        lines.push(&rest[..end]);
-        rest = &rest[end..];
+/// Returns how many lines do not fit.
+pub fn paint(painter: &mut Painter, space: Rect, problems: &Problems) -> usize {
+    let theme = painter.theme;
+    let (margin, pad) = (painter.px(12.0), painter.px(12.0));
+    let (advance, line_height) = (painter.font(Size::Small).advance, painter.font(Size::Small).line_height);
+    let summary = format!("{} · click to read", problems.summary);
+    let text = if problems.is_open { &problems.text } else { &summary };
+    // In a small window the text matters more than the panel does.
+    let wanted =
+        text.lines().map(|line| line.chars().count()).max().unwrap_or(0) as f64 * advance + 2.0 * (pad + margin);
+    let takes_all = problems.is_open && wanted > space.width() && space.width() < painter.px(720.0);
+    let room = if takes_all { painter.canvas.bounds() } else { space }.grown(-margin, -margin);
+    let columns = painter.font(Size::Small).columns(room.width() - 2.0 * pad);
+    let severe = if problems.has_errors { theme.error } else { theme.warning };
+    let mut tone = severe;
+    let mut lines = Vec::new();
+    for line in text.lines() {
+        let bare = line.trim_start();
+        tone = [("error", theme.error), ("warning", theme.warning)]
+            .into_iter()
+            .find(|(word, _)| line.starts_with(word))
+            .map_or(tone, |(_, tone)| tone);
+        let color = match bare.chars().next() {
+            Some('|') if bare.contains('^') => tone,
+            Some('|' | '-' | ':' | '.') => theme.dim,
+            Some('=') => theme.accent,
+            _ if line.starts_with(char::is_alphabetic) || !problems.is_open => tone,
+            _ => theme.text,
+        };
+        lines.extend(wrap(line, columns).into_iter().map(|piece| (piece, color)));
     }
-    lines.push(rest);
-    lines
-}
-
-impl Painter<'_> {
-    /// Returns how many lines do not fit.
-    pub(super) fn problems(&mut self) -> usize {
-        let (problems, theme) = (&self.bench.controls.problems, self.theme);
-        // With no model there is no footer, so the one line stays.
-        if problems.text.is_empty() || (problems.is_closed && self.bench.viewport.is_some()) {
-            return 0;
-        }
-        let (margin, pad) = (self.px(12.0), self.px(12.0));
-        let (advance, line_height) = (self.font(Size::Small).advance, self.font(Size::Small).line_height);
-        let summary = format!("{} · click to read", problems.summary);
-        let text = if problems.is_open { &problems.text } else { &summary };
-        // In a small window the text matters more than the panel does.
-        let wanted =
-            text.lines().map(|line| line.chars().count()).max().unwrap_or(0) as f64 * advance + 2.0 * (pad + margin);
-        let takes_all =
-            problems.is_open && wanted > self.layout.space.width() && self.layout.space.width() < self.px(720.0);
-        let room = if takes_all { self.canvas.bounds() } else { self.layout.space }.grown(-margin, -margin);
-        let columns = self.font(Size::Small).columns(room.width() - 2.0 * pad);
-        let severe = if problems.has_errors { theme.error } else { theme.warning };
-        let mut tone = severe;
-        let mut lines = Vec::new();
-        for line in text.lines() {
-            let bare = line.trim_start();
-            tone = [("error", theme.error), ("warning", theme.warning)]
-                .into_iter()
-                .find(|(word, _)| line.starts_with(word))
-                .map_or(tone, |(_, tone)| tone);
-            let color = match bare.chars().next() {
-                Some('|') if bare.contains('^') => tone,
-                Some('|' | '-' | ':' | '.') => theme.dim,
-                Some('=') => theme.accent,
-                _ if line.starts_with(char::is_alphabetic) || !problems.is_open => tone,
-                _ => theme.text,
-            };
-            lines.extend(wrap(line, columns).into_iter().map(|piece| (piece, color)));
-        }
-        let fitting = (((room.height() - 2.0 * pad) / line_height) as usize).max(2);
-        let hidden = if lines.len() > fitting { lines.len() + 1 - fitting } else { 0 };
-        let more = format!("↕ the wheel scrolls to {}", count(hidden, "more line"));
-        let width = lines.iter().map(|(line, _)| line.chars().count()).max().unwrap_or(0) as f64 * advance;
-        let shown: Vec<_> = lines
-            .iter()
-            .skip(problems.first_line.min(hidden))
-            .take(lines.len() - hidden)
-            .copied()
-            .chain((hidden > 0).then_some((&*more, theme.dim)))
-            .collect();
-        let pad_y = if problems.is_open { pad } else { pad / 2.0 };
-        self.card(
-            Rect::new(room.left, room.top, width + 2.0 * pad, shown.len() as f64 * line_height + 2.0 * pad_y),
-            severe,
-            Control::Problems,
+    let fitting = (((room.height() - 2.0 * pad) / line_height) as usize).max(2);
+    let hidden = if lines.len() > fitting { lines.len() + 1 - fitting } else { 0 };
+    let more = format!("↕ the wheel scrolls to {}", count(hidden, "more line"));
+    let width = lines.iter().map(|(line, _)| line.chars().count()).max().unwrap_or(0) as f64 * advance;
+    let shown: Vec<_> = lines
+        .iter()
+        .skip(problems.first_line.min(hidden))
+        .take(lines.len() - hidden)
+        .copied()
+        .chain((hidden > 0).then_some((&*more, theme.dim)))
+        .collect();
+    let pad_y = if problems.is_open { pad } else { pad / 2.0 };
+    painter.card(
+        Rect::new(room.left, room.top, width + 2.0 * pad, shown.len() as f64 * line_height + 2.0 * pad_y),
+        severe,
+        Control::Problems,
+    );
+    for (index, (line, color)) in shown.into_iter().enumerate() {
+        painter.text(
+            Size::Small,
+            Pixel::new(room.left + pad, room.top + pad_y + (index as f64 + 0.5) * line_height),
+            f64::MAX,
+            line,
+            color,
         );
-        for (index, (line, color)) in shown.into_iter().enumerate() {
-            self.text(
-                Size::Small,
-                Pixel::new(room.left + pad, room.top + pad_y + (index as f64 + 0.5) * line_height),
-                f64::MAX,
-                line,
-                color,
-            );
-        }
-        hidden
     }
+    hidden
 }

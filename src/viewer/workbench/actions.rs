@@ -1,8 +1,7 @@
-//! What each action does, and how things stand with it.
+//! What each action does, and what the window then says.
 
 use super::Workbench;
 use crate::appearance::{Background, Keyword};
-use crate::diagnostic::count;
 use crate::viewer::event::Request;
 use crate::viewer::keep::{self, Keepsake};
 use crate::viewer::keys::Action;
@@ -104,7 +103,7 @@ impl Workbench {
     /// What to say once an action is done, where the picture alone would not tell.
     fn notice_of(&self, action: Action) -> Option<String> {
         let (editor, marks) = (&self.viewport.as_ref()?.editor, self.options.marks);
-        let (model, state) = (editor.model(), self.state_of(action));
+        let (model, state) = (editor.model(), self.status().state_of(action));
         Some(match action {
             Action::Choose | Action::Move if editor.chosen.is_none() => {
                 "no joint to move: give an object an Axis".into()
@@ -126,34 +125,6 @@ impl Workbench {
             Action::Print => "printed [POSE] and [VIEW] in the terminal".into(),
             _ => return None,
         })
-    }
-
-    /// How things stand with an action, for the help.
-    pub(in crate::viewer) fn state_of(&self, action: Action) -> String {
-        let Some(viewport) = &self.viewport else { return String::new() };
-        let (editor, model, look, marks) =
-            (&viewport.editor, viewport.editor.model(), viewport.look(&self.options), self.options.marks);
-        let switch = |is_on: bool| if is_on { "on" } else { "off" }.to_owned();
-        match action {
-            Action::Choose => editor.chosen.map_or("", |id| model.objects[id].joint_label()).into(),
-            Action::Move => editor.chosen.map(|id| model.show_value(id, editor.state.values[id])).unwrap_or_default(),
-            Action::Play => if editor.is_playing() { "playing" } else { "still" }.into(),
-            Action::Pose => editor.pose_name().unwrap_or("start").into(),
-            Action::Motion => editor.playback.motion.map_or("none", |motion| &model.motions[motion].name).into(),
-            Action::Undo => count(editor.history()[0], "step"),
-            Action::Redo => count(editor.history()[1], "step"),
-            Action::Projection => viewport.camera.current.projection.word().into(),
-            Action::Style => look.style.word().into(),
-            Action::Background => keep::background_word(look.background),
-            Action::PointIds => switch(marks.points),
-            Action::PlaneIds => switch(marks.planes),
-            Action::Frames => switch(marks.frames),
-            Action::BackFaces => switch(marks.back_faces),
-            Action::Measure => switch(self.controls.is_measuring),
-            Action::Panel => switch(self.controls.shows_panel),
-            Action::TextSize => format!("{:.0}%", self.layout().scale * 100.0),
-            _ => String::new(),
-        }
     }
 
     /// Scrolls the panel to the chosen joint.

@@ -8,7 +8,7 @@ mod tests;
 
 use super::Settings;
 use super::event::{Event, Request};
-use super::ui::{Controls, Layout, Ui};
+use super::ui::{Controls, Layout, Status, Ui};
 use super::viewport::Viewport;
 use crate::diagnostic::Report;
 use crate::render::Image;
@@ -21,11 +21,11 @@ const NOTICE_SECONDS: f64 = 4.0;
 pub struct Workbench {
     settings: Settings,
     /// There is none until a load has succeeded.
-    pub(super) viewport: Option<Viewport>,
+    viewport: Option<Viewport>,
     /// The size, the marks, and whatever of the view the user has changed.
-    pub(super) options: PictureOptions,
-    pub(super) controls: Controls,
-    pub(super) pointer: pointer::Pointer,
+    options: PictureOptions,
+    controls: Controls,
+    pointer: pointer::Pointer,
     keyboard: keyboard::Keyboard,
     ui: Ui,
     /// In seconds.
@@ -119,13 +119,21 @@ impl Workbench {
 
     pub fn draw(&mut self, image: &mut Image) {
         self.hover();
-        let layout = self.layout();
         if let Some(viewport) = &mut self.viewport {
-            viewport.draw(&self.options, self.pointer.hovered, image);
+            viewport.draw(&self.options, self.pointer.hover.object, image);
         }
         let mut ui = std::mem::take(&mut self.ui);
-        ui.paint(self, &layout, image);
+        ui.paint(&self.status(), self.pointer.hover, image);
         (self.ui, self.is_stale) = (ui, false);
+    }
+
+    fn status(&self) -> Status<'_> {
+        Status {
+            viewport: self.viewport.as_ref(),
+            options: &self.options,
+            controls: &self.controls,
+            layout: self.layout(),
+        }
     }
 
     fn layout(&self) -> Layout {

@@ -7,7 +7,7 @@ use crate::geometry::Point;
 use crate::model::{Attachment, JointKind, ObjectId};
 use crate::viewer::event::Button;
 use crate::viewer::keys::Action;
-use crate::viewer::ui::Control;
+use crate::viewer::ui::{Control, Hover};
 use crate::viewer::viewport::Viewport;
 use nalgebra::Vector2;
 
@@ -19,9 +19,7 @@ const ZOOM_PER_NOTCH: f64 = 1.15;
 
 #[derive(Default)]
 pub struct Pointer {
-    pub at: Option<Pixel>,
-    pub hovered: Option<ObjectId>,
-    pub control: Option<Control>,
+    pub hover: Hover,
     press: Option<Press>,
     /// When and where the last click was.
     click: Option<(f64, Pixel)>,
@@ -62,7 +60,7 @@ impl Workbench {
             )
         };
         self.pointer.press.take_if(holds_object);
-        (self.pointer.hovered, self.pointer.control) = (None, None);
+        (self.pointer.hover.object, self.pointer.hover.control) = (None, None);
         self.ui.hotspots.retain(|(_, control)| !matches!(control, Control::Joint(_) | Control::Slider(_)));
     }
 
@@ -73,9 +71,9 @@ impl Workbench {
     /// Finds what is under the pointer, unless it is dragging.
     pub(super) fn hover(&mut self) {
         if self.pointer.press.as_ref().is_none_or(|press| !press.has_moved) {
-            let at = self.pointer.at.filter(|&at| Rect::of_size(self.options.size).contains(at));
-            self.pointer.control = at.and_then(|at| self.control_at(at)).map(|(_, control)| control);
-            self.pointer.hovered = match self.pointer.control {
+            let at = self.pointer.hover.at.filter(|&at| Rect::of_size(self.options.size).contains(at));
+            self.pointer.hover.control = at.and_then(|at| self.control_at(at)).map(|(_, control)| control);
+            self.pointer.hover.object = match self.pointer.hover.control {
                 Some(Control::Joint(id) | Control::Slider(id)) => Some(id),
                 Some(_) => None,
                 None => at.zip(self.viewport.as_ref()).and_then(|(at, viewport)| viewport.pick(at, 0.0)?.object),
@@ -84,14 +82,14 @@ impl Workbench {
     }
 
     pub(super) fn pointer_moved(&mut self, at: Pixel) {
-        let before = self.pointer.at.replace(at).unwrap_or(at);
+        let before = self.pointer.hover.at.replace(at).unwrap_or(at);
         let slack = CLICK_SLACK * self.layout().scale;
         let Some(press) = &mut self.pointer.press else {
-            let was = (self.pointer.hovered, self.pointer.control);
+            let was = (self.pointer.hover.object, self.pointer.hover.control);
             self.hover();
             // A part's name goes along with the pointer.
             self.is_stale |=
-                was != (self.pointer.hovered, self.pointer.control) || (was.0.is_some() && was.1.is_none());
+                was != (self.pointer.hover.object, self.pointer.hover.control) || (was.0.is_some() && was.1.is_none());
             return;
         };
         let (drag, is_starting) = (press.drag, !press.has_moved);
@@ -106,7 +104,7 @@ impl Workbench {
         }
         match drag {
             Drag::Orbit => {
-                self.pointer.hovered = None;
+                self.pointer.hover.object = None;
                 viewport
                     .camera
                     .steer()
@@ -126,7 +124,7 @@ impl Workbench {
     }
 
     pub(super) fn button_down(&mut self, button: Button) {
-        let Some(at) = self.pointer.at.filter(|_| self.pointer.press.is_none()) else { return };
+        let Some(at) = self.pointer.hover.at.filter(|_| self.pointer.press.is_none()) else { return };
         let drag = match (self.control_at(at), &self.viewport) {
             (Some((rect, control)), _) if button == Button::Left => Drag::Control(control, rect),
             (None, Some(viewport)) => {
@@ -240,7 +238,7 @@ impl Workbench {
 
     pub(super) fn wheel(&mut self, notches: f64) {
         let layout = self.layout();
-        let at = self.pointer.at.unwrap_or(layout.space.centre());
+        let at = self.pointer.hover.at.unwrap_or(layout.space.centre());
         match (self.control_at(at), &mut self.viewport) {
             (Some((_, Control::Problems)), _) => {
                 self.controls.problems.scroll(-3.0 * notches, self.ui.hidden_problem_lines)

@@ -9,7 +9,7 @@ use crate::model::Param;
 use crate::viewer::event::{Button, Key};
 use crate::viewer::keys::Action;
 use crate::viewer::trials::load_saved;
-use crate::viewer::ui::Control;
+use crate::viewer::ui::{Control, measurement};
 use crate::{Projection, Style};
 use proptest::prelude::*;
 
@@ -340,7 +340,10 @@ fn pointing_names_a_part_a_click_chooses_it_and_drags_move_it() {
     let mut session = Session::open(ARM);
     session.type_in("1o");
     session.click(session.pixel(100.0, 30.0, 5.0));
-    assert_eq!((session.bench.pointer.hovered, session.bench.state_of(Action::Choose)), (Some(1), "tip".into()));
+    assert_eq!(
+        (session.bench.pointer.hover.object, session.bench.status().state_of(Action::Choose)),
+        (Some(1), "tip".into())
+    );
     session.wait(1.0);
     session.drag(session.pixel(100.0, 30.0, 5.0), session.pixel(90.0, 42.0, 5.0), Button::Left);
     session.assert_joint("tip", 12.0, 0.05);
@@ -376,7 +379,7 @@ fn a_measurement_snaps_to_corners() {
     session.type_in("d");
     session.click(session.pixel(-1.48, -1.98, 6.0));
     session.click(session.pixel(1.5, 1.98, -5.97));
-    assert_eq!(session.viewport().measurement().unwrap(), "13 m  (x 3  y 4  z -12)");
+    assert_eq!(measurement(session.viewport()).unwrap(), "13 m  (x 3  y 4  z -12)");
 }
 
 #[test]
