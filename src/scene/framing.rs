@@ -27,7 +27,7 @@ pub fn outermost(points: &[Point]) -> Vec<Point> {
     let mut ways = [[0.0_f32; 64]; 3];
     grid.enumerate().for_each(|(at, way)| (0..3).for_each(|axis| ways[axis][at] = way[axis] as f32));
     let (mut least, mut most) = ([(f32::MAX, 0); AXES], [(f32::MIN, 0); AXES]);
-    // Runs of points are weighed together, and only a winning run is searched.
+    // First find the run of 64 points that holds each extreme, which vectorises. Then search only that run.
     let runs: Vec<_> = points.chunks(64).collect();
     let reach = |point: &Point| {
         let at = (point - centre).component_div(&extent).cast::<f32>();
@@ -68,7 +68,7 @@ pub struct Framing<'a> {
 }
 
 impl Framing<'_> {
-    /// The camera that a view asks for. It frames the model as far as the view leaves that open.
+    /// The camera that a view asks for. Whatever the view leaves out is chosen to frame the model.
     pub fn camera(&self, view: &View) -> Camera {
         let (up, bounds) = (self.survey.stage.up, self.survey.stage.bounds);
         // From the front right and a little above. A robot faces +X.

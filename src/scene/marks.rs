@@ -104,7 +104,7 @@ struct Tags<'a, 'c> {
 type Spot = (Pixel, Vec<usize>);
 
 impl Tags<'_, '_> {
-    /// Where points fall in the picture: the nearest few in each small cell, so that millions cost no more to place.
+    /// Where points fall in the picture. Each small cell keeps only its nearest, so that millions are placed quickly.
     fn spots(&self, points: impl Iterator<Item = Point>, is_in_sight: impl Fn(&Point, Pixel) -> bool) -> Vec<Spot> {
         const MOST: usize = 1500;
         let mut cells = std::collections::BTreeMap::<_, (f64, Point, Spot)>::new();

@@ -51,7 +51,7 @@ impl PictureOptions {
     }
 }
 
-/// The look of a state: what the options ask for, else what its pose does, else the model's own view.
+/// How to draw a state. The options win over the pose's shading, and that over the model's own `[VIEW]`.
 pub fn look(options: &PictureOptions, own: &View, state: &State) -> Look {
     let view = options.view.or(*own);
     Look {

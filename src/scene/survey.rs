@@ -6,7 +6,7 @@ use crate::kinematics::{Playback, State};
 use crate::model::{Model, View};
 use crate::render::Stage;
 
-/// The room that a movement takes, and what its traces draw.
+/// The space that a model sweeps as it moves, and the paths of its traces.
 #[derive(Clone)]
 pub struct Survey {
     pub stage: Stage,
@@ -31,7 +31,7 @@ impl Scene {
         if !paths.is_empty() {
             let steps = affordable(model.objects.len() + 40 * model.loops.len(), 240);
             let (mut state, mut playback) = (state.clone(), playback.clone());
-            // A joint may have been set aside from the motion; a jam shows in the steps that follow.
+            // Start on the motion, which the user may have moved a joint away from. A jam recurs in the first step.
             let _ = playback.advance(&self.mechanism, &mut state, 0.0);
             self.each_step(&state, &playback, playback.cycle(model).unwrap_or(0.0), steps, |frames| {
                 paths.iter_mut().zip(model.traced(frames)).for_each(|(path, point)| path.push(point));
@@ -85,7 +85,7 @@ impl Scene {
     }
 }
 
-/// A large model gets fewer looks, so that it still opens at once.
+/// How many poses to sample at this cost each. A large model gets fewer, so that it still opens at once.
 fn affordable(cost: usize, most: usize) -> usize {
     (2_000_000 / cost.max(1)).clamp(2, most)
 }

@@ -1,7 +1,7 @@
 //! The window: events → actions → state → picture.
 //!
-//! Three threads keep input from being lost. The first only polls the window and stamps each event with its time,
-//! the second loads files, and the third runs the [`Workbench`], which knows of neither and is tested without them.
+//! Slow work has threads of its own, so that no input is lost. The main thread only polls the window and stamps each
+//! event with its time. Others load files, save pictures, and run the workbench, which is tested without any of them.
 
 mod editor;
 mod event;

@@ -104,7 +104,7 @@ impl PoseEditor {
         }
     }
 
-    /// The drivable joint that is nearest to moving an object.
+    /// The joint to drive when an object is grabbed: the nearest above it, or else the one that drives that.
     pub fn handle_of(&self, object: ObjectId) -> Option<ObjectId> {
         let own = self.outline.movers[object].filter(|&id| self.model().is_drivable(id));
         own.or_else(|| self.mechanism.drivers_of(object).first().copied())
@@ -243,13 +243,13 @@ impl PoseEditor {
     pub fn undo(&mut self, redo: bool) {
         let now = self.take_snapshot();
         let (from, to) = if redo { (&mut self.redos, &mut self.undos) } else { (&mut self.undos, &mut self.redos) };
-        // A key that was pressed against a limit changed nothing.
+        // Skip gestures that changed nothing, such as a key pressed against a limit.
         let Some(snapshot) = std::iter::from_fn(|| from.pop()).find(|snapshot| *snapshot != now) else { return };
         to.push(now);
         self.trials.want_all(&snapshot.trials, &self.mechanism.model.params);
         self.awaited = (!self.trials.is_settled()).then(|| snapshot.clone());
         self.restore(snapshot, Prefer::AsItStood);
-        // A jam of the model that is about to be replaced is no news.
+        // Do not report a jam of a model that is about to be replaced.
         self.stopped.take_if(|_| self.awaited.is_some());
     }
 

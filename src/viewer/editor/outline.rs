@@ -1,4 +1,4 @@
-//! A model's joints as a person goes through them, and how far each goes at a touch.
+//! The joints in the panel's order, and the range and step of each joint's and param's slider.
 
 use crate::model::{Drive, JointKind, Model, ObjectId, Param, Range};
 
@@ -73,7 +73,7 @@ impl Model {
 }
 
 impl Param {
-    /// The values that its slider covers: up to twice what the file has, and short of zero, which is seldom a size.
+    /// The values that its slider covers: a tenth to twice the file's value. Few sizes can be zero.
     pub(in crate::viewer) fn slider_range(&self) -> Range {
         match self.written {
             0.0 => Range { low: -10.0, high: 10.0 },
@@ -82,7 +82,7 @@ impl Param {
         }
     }
 
-    /// A round value at a share of that range. The file's own catches the pointer near it.
+    /// The round value at a fraction of that range. Near the file's own value, it snaps to that.
     pub(in crate::viewer) fn at_share(&self, share: f64) -> f64 {
         let Range { low, high } = self.slider_range();
         let value = low + (high - low) * share;

@@ -1,4 +1,4 @@
-//! A pose by names, so that it outlives the model that it was made on. Reload, undo and reset all go through it.
+//! A snapshot of the pose, for reload, undo and reset. It goes by joints' names, since a reload renumbers them.
 
 use super::{PoseEditor, assembly};
 use crate::kinematics::{State, Stop};
@@ -11,11 +11,11 @@ pub struct Snapshot {
     pub pose: Option<String>,
     /// By name: the joints that the user has set, whether or not the model has them now.
     set: BTreeMap<String, Value>,
-    /// The joints that have run on by themselves, or been solved.
+    /// The joints that a `Speed` or a loop moves.
     moved: BTreeMap<String, Value>,
     /// If there are loops, where every joint stood.
     stood: Vec<(String, f64)>,
-    /// How any loop that rests on a dead centre came to it.
+    /// For loops on a dead centre, their joints' values just before it, which tell which way they go on.
     approach: Vec<(String, f64)>,
     /// Where the clock stands, if it is paused.
     time: Option<f64>,
@@ -65,7 +65,7 @@ impl PoseEditor {
         self.snapshot.set.insert(name, value);
     }
 
-    /// Forgets what the user set of the joints that the motion sets.
+    /// Hands the motion's joints back to it, by forgetting the values that the user gave them.
     pub(super) fn yield_to_motion(&mut self) {
         let model = &self.mechanism.model;
         self.playback.named(model).values.keys().for_each(|&id| _ = self.snapshot.set.remove(&model.joint(id).name));
@@ -93,7 +93,7 @@ impl PoseEditor {
         }
     }
 
-    /// Poses the model as near to a snapshot as it goes.
+    /// Restores a snapshot, as far as the model's limits and loops allow.
     pub(super) fn restore(&mut self, mut snapshot: Snapshot, prefer: Prefer) {
         let mechanism = self.mechanism.clone();
         let (model, start) = (&mechanism.model, mechanism.start());

@@ -111,7 +111,7 @@ fn work(
         if if last_drawn.is_some() { workbench.is_stale } else { has_loaded || now >= start + QUICK_LOAD } {
             let mut image = spares.try_recv().unwrap_or_default();
             workbench.draw(&mut image);
-            // Counting from when the frame was due keeps the pace even.
+            // Timing the next frame from when this one was due keeps the frame rate even.
             last_drawn = Some(wake.filter(|&wake| wake <= now && now < wake + FRAME).unwrap_or(now));
             if !present((image, workbench.title())) {
                 return Ok(());

@@ -22,7 +22,7 @@ const QUIET: Duration = Duration::from_millis(2);
 const GRACE: Duration = Duration::from_millis(400);
 /// Network and WSL mounts give no events.
 const LOOK_AGAIN: Duration = Duration::from_secs(1);
-/// The winding of so many planes is checked in no time that shows.
+/// Winding is checked only in files with up to this many planes, so that the check never delays a save.
 const QUICKLY_CHECKED: usize = 20_000;
 
 pub enum Message {

@@ -7,7 +7,7 @@ use std::{
 };
 
 pub struct Watch {
-    /// Where the system has none to give, the files are still looked at every second.
+    /// If the system gives no watcher, changes are still found by the check that runs every second.
     watcher: Option<RecommendedWatcher>,
     folders: BTreeSet<PathBuf>,
     files: BTreeSet<PathBuf>,

@@ -73,7 +73,7 @@ pub fn show(
         } else {
             window.update();
         }
-        // Only now: Windows keeps a pointer to the last buffer until it is given another.
+        // The old image is recycled only after the update, since Windows points to it until it is given another.
         earlier.into_iter().for_each(|image| _ = spares.send(image));
         if input.poll(&mut window, events) {
             used = Instant::now();
@@ -82,7 +82,7 @@ pub fn show(
     Ok(())
 }
 
-/// What minifb gives only as a state, as it last was.
+/// The input at the last poll. minifb reports these as states, so events are made from the changes.
 struct Input {
     size: [usize; 2],
     pointer: Option<(f32, f32)>,

@@ -13,7 +13,7 @@ pub fn paint(painter: &mut Painter, state_of: impl Fn(Action) -> String) {
         painter.px(20.0).min((painter.canvas.bounds().width() / 50.0).round()),
         painter.theme,
     );
-    // It has a font of its own, as large as lets every word fit.
+    // The help has its own font: the largest at which two columns of 48 characters fit.
     let fitting = ((window.width() - 3.5 * pad) / 96.0).floor() * 1.93;
     let (size, height) = (Size::Body, fitting.min(window.height() / 24.0).min(painter.px(15.5)));
     let usual = std::mem::replace(&mut painter.fonts[size as usize], Font::new(height));

@@ -24,7 +24,7 @@ use std::sync::Arc;
 pub struct Viewport {
     pub scene: Arc<Scene>,
     pub editor: PoseEditor,
-    /// Of the model in its opening pose, so that the ground depends on the file and not on when it was saved.
+    /// Taken from the opening pose, so that the ground depends on the file and not on the pose at the last save.
     pub survey: Survey,
     /// The path of each trace over one cycle from the present pose.
     paths: Vec<Vec<Point>>,
@@ -120,7 +120,8 @@ impl Viewport {
         self.followed = None;
     }
 
-    /// Has an automatic camera make room for the pose. If the pose `is_gliding`, no part leaves the view meanwhile.
+    /// Has an automatic camera make room for the pose. After a jump it eases there; while a joint `is_gliding`, as
+    /// under a held key, it hurries so that no part leaves the view.
     pub fn follow_pose(&mut self, is_gliding: bool) {
         if self.camera.is_automatic() && self.followed.as_ref() != Some(&self.editor.state.values) {
             let frames = self.editor.frames();

@@ -36,7 +36,7 @@ impl Camera {
         self.target += by;
     }
 
-    /// Comes nearer by a factor while `anchor` stays on its pixel, but not absurdly near or far for a model's size.
+    /// Zooms in by a factor, with `anchor` staying on its pixel. The distance is limited in proportion to `size`.
     pub(in crate::viewer) fn zoom(&mut self, factor: f64, anchor: Point, size: f64) {
         let distance = self.distance();
         let scale = (distance / factor).clamp((size * 2e-3).min(distance), (size * 1e3).max(distance)) / distance;

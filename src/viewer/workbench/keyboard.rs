@@ -8,7 +8,7 @@ use crate::viewer::keys::{self, Action};
 const HOLD_DELAY: f64 = 0.22;
 /// In how many seconds a held key takes a joint from one end of its range to the other.
 const STROKE_SECONDS: f64 = 3.5;
-/// What is left of a move with Shift.
+/// Shift scales a move by this.
 pub const FINE: f64 = 0.1;
 
 #[derive(Default)]
@@ -36,7 +36,7 @@ impl Workbench {
                 self.keyboard.held = Some((key, if backward { -1.0 } else { 1.0 }, self.now));
                 self.act(Action::Move, backward);
             }
-            // Shift is also how some layouts type `+`.
+            // Shift reverses only these, since some layouts need it to type `+`.
             (_, Some((action, backward))) => {
                 let is_shifted = self.keyboard.shift && matches!(action, Action::Pose | Action::Motion | Action::Undo);
                 self.act(action, backward || is_shifted);

@@ -107,7 +107,7 @@ impl Workbench {
                 .is_some_and(|viewport| viewport.editor.is_playing() || viewport.camera.is_easing())
     }
 
-    /// When it next needs a tick, if it is not moving.
+    /// The time of the next tick that is needed while nothing moves.
     pub fn wakes_at(&self) -> Option<f64> {
         self.notice_ends
     }

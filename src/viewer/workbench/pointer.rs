@@ -11,7 +11,7 @@ use crate::viewer::ui::{Control, Hover};
 use crate::viewer::viewport::Viewport;
 use nalgebra::Vector2;
 
-/// In pixels, at a scale of 1: how far a press may wander and still be a click, and how near a corner catches one.
+/// In pixels, at a scale of 1: how far a press may move and still be a click, and how far a click snaps to a corner.
 const CLICK_SLACK: f64 = 4.0;
 const SNAP_REACH: f64 = 12.0;
 const DOUBLE_CLICK_SECONDS: f64 = 0.4;
@@ -87,7 +87,7 @@ impl Workbench {
         let Some(press) = &mut self.pointer.press else {
             let was = (self.pointer.hover.object, self.pointer.hover.control);
             self.hover();
-            // A part's name goes along with the pointer.
+            // A hovered part's name is drawn beside the pointer, so it must move with it.
             self.is_stale |=
                 was != (self.pointer.hover.object, self.pointer.hover.control) || (was.0.is_some() && was.1.is_none());
             return;
@@ -205,7 +205,8 @@ impl Workbench {
         }
     }
 
-    /// Sets a control that runs along `rect` from the pointer. With `fine`, it moves a little for the way since there.
+    /// Sets the slider in `rect` to the pointer's place. In a fine drag, `fine` is where the pointer last was, and a
+    /// joint moves by a tenth of the way from there.
     fn slide(&mut self, control: Control, rect: Rect, at: Pixel, fine: Option<Pixel>) {
         let (share, layout) = (((at.x - rect.left) / rect.width()).clamp(0.0, 1.0), self.layout());
         let Some(editor) = self.viewport.as_mut().map(|viewport| &mut viewport.editor) else { return };
@@ -275,7 +276,7 @@ fn turn(viewport: &mut Viewport, point: Attachment, joint: ObjectId, pointer: Pi
         let value = model.ranges[line.variable].clamp(tried.values[line.variable] + step);
         let stop = mechanism.travel(&mut tried, &[(line.variable, value)]).err();
         match miss(&tried) {
-            // A hair's gain is not worth a turn, as when the point is on the axis.
+            // Ignore tiny gains, or a point on the axis would spin the joint.
             missed if missed < best.1 - 0.01 => (best, stopped) = ((tried, missed), stop),
             _ => step *= -0.6,
         }
