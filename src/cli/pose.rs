@@ -95,14 +95,16 @@ fn write_json(mechanism: &Mechanism, state: &State, out: &mut impl Write) -> io:
 fn write_tables(mechanism: &Mechanism, state: &State, out: &mut impl Write) -> io::Result<()> {
     let (model, frames) = (&mechanism.model, mechanism.frames(state));
     // Rounding first keeps 1e-16 from showing as such.
-    let show = |value: f64, scale: f64| diagnostic::number(if value.abs() < scale * 1e-9 { 0.0 } else { value });
+    let snapped = |value: f64, scale: f64| if value.abs() < scale * 1e-9 { 0.0 } else { value };
+    let show = |value: f64, scale: f64| diagnostic::number(snapped(value, scale));
     let described = |name: &str, label: &str| if name == label { name.to_owned() } else { format!("{name} ({label})") };
     let joints = model.movable().map(|id| {
         let (object, joint) = (&model.objects[id], model.joint(id));
         let limits = if joint.limits.is_bounded() { joint.limits.to_string() } else { String::new() };
         vec![
             described(&joint.name, object.joint_label()),
-            show(state.values[id], 1.0) + model.joint_unit(id),
+            diagnostic::number_between(snapped(state.values[id], 1.0), [joint.limits.low, joint.limits.high])
+                + model.joint_unit(id),
             limits,
             moved_by(model, id),
         ]

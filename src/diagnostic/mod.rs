@@ -1,13 +1,15 @@
 //! What is wrong, where, and what to do about it. Finding faults and printing them are kept apart.
 
+mod pasted;
 mod print;
 mod report;
 mod source;
 mod wording;
 
+pub use pasted::lookalike;
 pub use report::Report;
 pub use source::{Place, Source, Span};
-pub use wording::{count, list, nearest, number, significant};
+pub use wording::{count, list, nearest, number, number_between, significant};
 
 /// The result of reading or checking one thing.
 pub type Checked<T> = Result<T, Diagnostic>;
@@ -111,7 +113,16 @@ impl Diagnostic {
 
     /// The cause and the hint, in one line.
     pub(crate) fn summary(&self) -> String {
-        self.0.hint.as_ref().map_or_else(|| self.0.message.clone(), |hint| format!("{}; {hint}", self.0.message))
+        let parts = [Some(self.0.message.clone()), self.note(), self.0.hint.clone()];
+        parts.into_iter().flatten().collect::<Vec<_>>().join("; ")
+    }
+
+    /// Names a pasted character in the text that is at fault, since the reader cannot see it.
+    fn note(&self) -> Option<String> {
+        match &self.0.place {
+            Some(Place(line)) => lookalike(&line.text[line.marked.clone()]).or_else(|| pasted::invisible(&line.text)),
+            None => lookalike(&self.0.message),
+        }
     }
 
     /// The text that it points at.

@@ -18,6 +18,9 @@ impl Diagnostic {
         for outer in details.place.iter().flat_map(|place| place.includes().skip(1)) {
             group = group.element(snippet(outer, Some("included here")));
         }
+        if let Some(note) = self.note() {
+            group = group.element(Level::NOTE.message(note));
+        }
         if let Some(hint) = &details.hint {
             group = group.element(Level::HELP.with_name("hint").message(hint));
         }

@@ -38,7 +38,20 @@ pub fn number(value: f64) -> String {
     significant(value, 6, 1e-6)
 }
 
-/// The same to so many digits. One below `least_plain`, or from 1e12 up, gets an exponent.
+/// The same, but rounded so that it still lies between two bounds when it is typed back.
+pub fn number_between(value: f64, bounds: [f64; 2]) -> String {
+    // A bound that is itself the result of rounding, such as 89.99999999999999, may be given as 90.
+    let slack = 1e-12 * value.abs().max(1.0);
+    let within = bounds[0].min(bounds[1]) - slack..=bounds[0].max(bounds[1]) + slack;
+    let candidates = (6..17).flat_map(|digits| {
+        let last_place = 10_f64.powf(value.abs().log10().floor() + 1.0 - digits as f64);
+        [0.0, -0.5, 0.5].map(|shift| significant(value + shift * last_place, digits, 1e-6))
+    });
+    let mut sound = candidates.filter(|text| text.parse().is_ok_and(|typed| within.contains(&typed)));
+    sound.next().unwrap_or_else(|| value.to_string())
+}
+
+/// A number to so many digits. One below `least_plain`, or from 1e12 up, gets an exponent.
 pub fn significant(value: f64, digits: usize, least_plain: f64) -> String {
     let rounded = format!("{value:.*e}", digits - 1).parse().unwrap_or(value) + 0.0;
     if rounded == 0.0 || (least_plain..1e12).contains(&rounded.abs()) {
@@ -58,6 +71,15 @@ mod tests {
         assert_eq!(nearest("ofset", names.into_iter()), Some("Offset"));
         assert_eq!(nearest("jip", names.into_iter()), Some("jib"));
         assert_eq!(nearest("weight", names.into_iter()), None);
+    }
+
+    #[test]
+    fn rounds_toward_the_inside_of_a_range() {
+        let limit = 1.5_f64.to_degrees();
+        assert_eq!([number_between(limit, [0.0, limit]), number_between(limit, [limit, 90.0])], ["85.9436", "85.9437"]);
+        assert_eq!(number_between(-limit, [0.0, -limit]), "-85.9436");
+        assert_eq!(number_between(89.99999999999999, [0.0, 89.99999999999999]), "90");
+        assert!((number_between(limit, [limit; 2]).parse::<f64>().unwrap() - limit).abs() < 1e-10);
     }
 
     #[test]

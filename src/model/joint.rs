@@ -2,7 +2,7 @@
 
 use super::ObjectId;
 use crate::appearance::Keyword;
-use crate::diagnostic::{Place, number};
+use crate::diagnostic::{Place, number_between};
 use crate::expression::Straight;
 use crate::geometry::{Frame, Rotation, Vector};
 use nalgebra::Unit;
@@ -143,8 +143,10 @@ impl Range {
     }
 }
 
+/// Both ends are rounded inward, so that either can be typed back.
 impl std::fmt::Display for Range {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(f, "{} to {}", number(self.low), number(self.high))
+        let ends = [self.low, self.high];
+        write!(f, "{} to {}", number_between(self.low, ends), number_between(self.high, ends))
     }
 }
