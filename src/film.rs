@@ -47,7 +47,7 @@ impl Film {
         picture: &PictureOptions,
     ) -> Checked<Self> {
         let moves = playback.moves(&mechanism.model);
-        let mut seconds = playback.cycle(&mechanism.model).unwrap_or(USUAL_SECONDS);
+        let mut seconds = playback.cycle(mechanism).unwrap_or(USUAL_SECONDS);
         if film.turntable && film.frames.is_none() && seconds > 0.0 {
             // A short cycle is repeated, or the camera would whirl.
             seconds *= (USUAL_SECONDS / seconds).ceil();
@@ -64,7 +64,7 @@ impl Film {
         if frames > MAX_FRAMES {
             return Err(Diagnostic::error("this film is longer than the limit of 10 million frames"));
         }
-        let turntable = film.turntable || (!moves && film.frames.is_none());
+        let turntable = film.turntable || (!moves && frames > 1.0);
         let picture = Picture::of_movement(mechanism, &state, &playback, step * (frames - 1.0), turntable, picture)?;
         let mut film = Self {
             frames: frames as usize,

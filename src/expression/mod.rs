@@ -1,9 +1,11 @@
 //! Formulas. They are kept in postfix order, so that a long one needs no recursion to work out or to drop.
 
+mod enclosure;
 mod function;
 mod parse;
 mod token;
 
+pub use enclosure::Enclosure;
 pub use function::Function;
 pub use parse::parse;
 pub use token::{is_plain_name, quote, quoted_length, unquote};
@@ -77,16 +79,41 @@ impl Formula {
         self.fold(|term| term.value(values), Function::value)
     }
 
-    /// How fast it changes with one variable.
-    pub fn slope(&self, values: &[f64], variable: usize) -> f64 {
-        let leaf = |term: Term| (term.value(values), f64::from(term == Term::Variable(variable)));
-        let apply = |function: Function, (a, da): (f64, f64), (b, db): (f64, f64)| {
-            let [by_a, by_b] = function.slopes(a, b);
-            // An argument that is constant adds nothing, even where the slope along it is infinite.
-            let chain = |outer: f64, inner: f64| if inner == 0.0 { 0.0 } else { outer * inner };
-            (function.value(a, b), chain(by_a, da) + chain(by_b, db))
+    /// Bounds on its value, while its variables keep within theirs.
+    pub fn enclose(&self, variables: &[Enclosure]) -> Enclosure {
+        let leaf = |term| match term {
+            Term::Variable(variable) => variables[variable],
+            _ => Enclosure::moving(term.value(&[]), term.value(&[])),
         };
-        self.fold(leaf, apply).1
+        self.fold(leaf, Enclosure::apply)
+    }
+
+    /// How fast it changes with each use of a variable, by reverse-mode differentiation: one pass for all of them.
+    pub fn gradient(&self, values: &[f64]) -> Vec<(usize, f64)> {
+        // For each term, the term that takes it as an argument, and that one's slope along it.
+        let mut uses = vec![(self.0.len(), 1.0); self.0.len()];
+        let place = std::cell::Cell::new(0);
+        let next = || place.replace(place.get() + 1);
+        self.fold(
+            |term| (next(), term.value(values)),
+            |function, (first, a), (last, b)| {
+                let (place, [by_a, by_b]) = (next(), function.slopes(a, b));
+                uses[last] = (place, by_b);
+                uses[first] = (place, by_a);
+                (place, function.value(a, b))
+            },
+        );
+        let mut slopes = vec![1.0; self.0.len() + 1];
+        for (place, &(user, slope)) in uses.iter().enumerate().rev() {
+            slopes[place] = slopes[user] * slope;
+        }
+        let variable =
+            |(term, slope)| if let &Term::Variable(variable) = term { Some((variable, slope)) } else { None };
+        self.0.iter().zip(slopes).filter_map(variable).collect()
+    }
+
+    pub fn term_count(&self) -> usize {
+        self.0.len()
     }
 
     /// Its variables, each once.
@@ -230,7 +257,37 @@ mod tests {
         for text in texts.into_iter().chain(["abs(-x)+min(x,1)+max(2*x,0)+floor(x)"]) {
             let formula = formula(text).unwrap();
             let expected = (formula.evaluate(&[0.4 + 1e-6]) - formula.evaluate(&[0.4 - 1e-6])) / 2e-6;
-            assert!((formula.slope(&[0.4], 0) - expected).abs() < 1e-5, "{text}");
+            let slope: f64 = formula.gradient(&[0.4]).iter().map(|(_, slope)| slope).sum();
+            assert!((slope - expected).abs() < 1e-5, "{text}");
         }
+    }
+
+    proptest::proptest! {
+        #![proptest_config(crate::seeded(256))]
+
+        #[test]
+        fn an_enclosure_holds_every_value_on_the_way(from in -3.0..3.0_f64, to in -3.0..3.0_f64, other in -2.0..2.0_f64) {
+            let texts = [
+                "sin(200*x)", "cos(99*x)*x", "tan(40*x)", "asin(x/3)-acos(x/2)", "atan(x)/x", "atan2(x,\"a-b\")", "atan2(\"a-b\",x)",
+                "sqrt(x)", "abs(x)-x", "x-floor(x)", "min(x,\"a-b\")", "max(2*x,1)-x", "x^2", "x^3", "x^-2", "2^x", "x^\"a-b\"", "-x/3",
+            ];
+            for formula in texts.map(|text| formula(text).unwrap()) {
+                let [low, high] = formula.enclose(&[Enclosure::moving(from, to), Enclosure::moving(other, 1.0)]).bounds();
+                for t in (0..=50).map(|step| f64::from(step) / 50.0) {
+                    let value = formula.evaluate(&[from + (to - from) * t, other + (1.0 - other) * t]);
+                    let slack = 1e-9 * value.abs().max(1.0);
+                    proptest::prop_assert!(low.is_nan() || (low - slack..=high + slack).contains(&value), "{formula:?}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn an_enclosure_is_tight_where_terms_cancel() {
+        let bounds = |text| formula(text).unwrap().enclose(&[Enclosure::moving(1.0, 5.0)]).bounds();
+        assert_eq!(
+            [bounds("abs(x) - x"), bounds("max(0, 2 * x) - x"), bounds("sin(30 * x)")],
+            [[0.0; 2], [1.0, 5.0], [0.5, 1.0]]
+        );
     }
 }

@@ -1,10 +1,10 @@
 //! Closes a model's loops for the first time, from rough values.
 
 use super::State;
-use super::loops::{System, Track, nudge};
+use super::loops::{self, System, Track, nudge};
 use super::travel::Solver;
 use crate::diagnostic::{Checked, Report, list, number};
-use crate::model::{Drive, Model, ObjectId};
+use crate::model::{Drive, Loop, Model, ObjectId};
 
 /// The state that a model starts in.
 pub fn first_state(model: &Model, solver: &Solver, report: &mut Report) -> Option<State> {
@@ -12,9 +12,9 @@ pub fn first_state(model: &Model, solver: &Solver, report: &mut Report) -> Optio
     let mut values: Vec<_> = (0..model.objects.len()).map(first_value).collect();
     let has_included = model.loops.iter().any(|closed| closed.included);
     let mut approach = if has_included { report.take(move_included(model, &mut values))? } else { Vec::new() };
-    solver.follow(model, &mut values);
+    solver.followers.follow(&mut values);
     let mut rest = vec![0.0; values.len()];
-    solver.follow(model, &mut rest);
+    solver.followers.follow(&mut rest);
     for system in &solver.systems {
         let guess = match move_from_rest(model, system, &mut rest, &values) {
             Some(track) => {
@@ -55,7 +55,8 @@ fn new_state(solver: &Solver, values: Vec<f64>) -> State {
 
 /// Keeps the driven joints at `values`, and closes each loop from the values of its free joints.
 pub fn settle(model: &Model, solver: &Solver, mut values: Vec<f64>, report: &mut Report) -> Option<State> {
-    if let Some(link) = solver.follow(model, &mut values) {
+    if let Some(link) = solver.followers.follow(&mut values).and_then(|id| model.link_of(id)) {
+        let link = &model.links[link];
         let (joint, value) = (model.joint(link.follower), values[link.follower]);
         let outcome = if value.is_finite() {
             format!("{}, outside its limits of {}", number(value), joint.limits)
@@ -68,7 +69,7 @@ pub fn settle(model: &Model, solver: &Solver, mut values: Vec<f64>, report: &mut
     }
     let errors = report.error_count();
     for system in &solver.systems {
-        if let Some(closed) = report.take(close(model, system, system.load(&values))) {
+        if let Some(closed) = report.take(close(model, system, &values)) {
             system.store(&closed, &mut values);
         } else if report.is_full() {
             break;
@@ -110,10 +111,11 @@ fn move_from_rest(model: &Model, system: &System, rest: &mut [f64], start: &[f64
     }
     // Rest may lie outside the limits.
     let unlimited = system.without_limits();
-    let (closed, gap) = if drawn.0 <= system.tolerance { (drawn.1, drawn.0) } else { system.close(model, drawn.1) };
+    let (closed, gap) =
+        if drawn.0 <= system.tolerance { (drawn.1, drawn.0) } else { loops::close(model, system, drawn.1) };
     system.store(&closed, rest);
-    (gap <= system.tolerance)
-        .then(|| unlimited.track(model, rest, start, 1.0, &None))
+    (gap <= system.loose_tolerance)
+        .then(|| loops::track(model, &unlimited, [rest, start], 1.0, None))
         .filter(|track| track.cause.is_none())
 }
 
@@ -125,20 +127,26 @@ fn fit_unwritten(model: &Model, system: &System, mut guess: Vec<f64>) -> Vec<f64
     }
     system.follow(&mut guess);
     let fit = |attempt| {
-        system.close_with(model, scatter(model, system, &guess, attempt, attempt as f64, is_unwritten), is_unwritten)
+        loops::close_with(
+            model,
+            system,
+            scatter(model, system, &guess, attempt, attempt as f64, is_unwritten),
+            is_unwritten,
+        )
     };
     // A farther fit must be clearly better.
     (1..4).map(fit).fold(fit(0), |best, other| if other.1 < best.1 * 0.8 - 1e-9 { other } else { best }).0
 }
 
-/// Tries the guess, and then guesses ever farther from it.
-fn close(model: &Model, system: &System, guess: Vec<f64>) -> Checked<Vec<f64>> {
+/// Tries the guess that is among `all` the values, and then guesses ever farther from it.
+fn close(model: &Model, system: &System, all: &[f64]) -> Checked<Vec<f64>> {
+    let guess = system.load(all);
     let attempts = if system.free_count() > 60 { 3 } else { 40 };
     let mut nearest = (guess.clone(), f64::INFINITY);
     for attempt in 0..attempts {
         let (values, gap) =
-            system.close(model, scatter(model, system, &guess, attempt, attempt as f64 * 0.1, |_| true));
-        if gap <= system.tolerance && system.over_limit(&values).is_none() {
+            loops::close(model, system, scatter(model, system, &guess, attempt, attempt as f64 * 0.1, |_| true));
+        if gap <= system.loose_tolerance && system.over_limit(&values).is_none() {
             return Ok(values);
         }
         if gap < nearest.1 {
@@ -162,7 +170,28 @@ fn close(model: &Model, system: &System, guess: Vec<f64>) -> Checked<Vec<f64>> {
                 .into()
         }
     };
-    Err(fault(format!("a gap of {}{} remains", number(gap), model.unit.suffix())).hint(hint))
+    let mut all = all.to_vec();
+    system.store(&nearest.0, &mut all);
+    let (gap, direction) = (number(gap * system.span), gap_direction(model, closed, &all));
+    Err(fault(format!("a gap of {gap}{} remains, {direction}", model.unit.suffix())).hint(hint))
+}
+
+/// Which way a loop's gap lies in the world.
+fn gap_direction(model: &Model, closed: &Loop, values: &[f64]) -> String {
+    let frames = model.tree.frames(&model.objects, values);
+    let across = closed.ends[1].to_world(&frames) - closed.ends[0].to_world(&frames);
+    let way = across.try_normalize(0.0).unwrap_or_default();
+    let (axis, rounded) = (way.iamax(), way.map(|part| number((part * 100.0).round() / 100.0)));
+    let along = if way[axis].abs() > 0.9999 {
+        format!("{}{}", if way[axis] < 0.0 { "-" } else { "" }, ["X", "Y", "Z"][axis])
+    } else {
+        rounded.as_slice().join(", ")
+    };
+    match closed.length {
+        0.0 => format!("along {along} from `Pin` to `To`"),
+        length if across.norm() > length => format!("with the points too far apart along {along}"),
+        _ => "with the points too near each other".into(),
+    }
 }
 
 /// Fails if some free joints can move while every loop stays closed.
@@ -171,16 +200,18 @@ fn check_determined(model: &Model, system: &System, values: Vec<f64>) -> Checked
     if system.free_count() == 0 {
         return Ok(());
     }
-    let jacobian = system.gaps(model, &values).jacobian.columns(0, system.free_count()).into_owned();
+    let gaps = system.gaps(model, &values);
+    let own_gap = system.widest_gap(&gaps).1;
+    let jacobian = gaps.jacobian.columns(0, system.free_count()).into_owned();
     let modes = jacobian.tr_mul(&jacobian).symmetric_eigen();
     let slack = modes.eigenvectors.column_iter().zip(&modes.eigenvalues).filter(|(_, stiffness)| **stiffness < 1e-9);
     // A dead centre is slack too, but from there a push springs back.
     for push in slack.flat_map(|(mode, _)| [mode * PUSH, mode * -PUSH]) {
-        let (pushed, gap) = system.close(model, system.advanced(&values, &push));
+        let (pushed, gap) = loops::close(model, system, system.advanced(&values, &push));
         let has_moved =
             |&joint: &usize| (pushed[joint] - values[joint]).abs() > system.units[joint] * push.amax() / 4.0;
         let loose: Vec<_> = (0..system.free_count()).filter(has_moved).map(|joint| system.joints[joint]).collect();
-        if let Some(&first) = loose.first().filter(|_| gap <= system.tolerance)
+        if let Some(&first) = loose.first().filter(|_| (gap - own_gap).abs() <= system.tolerance.max(own_gap / 100.0))
             && let Drive::Loop(index) = model.drives[first]
         {
             let closed = &model.loops[index];

@@ -1,15 +1,20 @@
 //! Where everything is: joint values, the links and loops that tie them together, and how they change with time.
 
 mod assemble;
+mod cycle;
+mod limits;
+mod locks;
 mod loops;
+mod play;
 mod playback;
 mod posing;
 mod reach;
+mod stop;
 mod travel;
 
 pub use playback::Playback;
 pub use posing::Posing;
-pub use travel::Stop;
+pub use stop::Stop;
 
 use crate::diagnostic::{Checked, Report};
 use crate::geometry::{Frame, Point};
@@ -21,6 +26,8 @@ pub struct Mechanism {
     pub(crate) model: Model,
     solver: Solver,
     start: State,
+    /// The cycle with no motion playing, and then with each.
+    cycles: Vec<std::sync::OnceLock<Option<f64>>>,
 }
 
 /// Where a mechanism's joints stand. It is only of use with the [`Mechanism`] that made it.
@@ -40,7 +47,13 @@ impl Mechanism {
     pub(crate) fn assemble(model: Model, report: &mut Report) -> Option<Self> {
         let solver = report.take(Solver::new(&model, false))?;
         let start = assemble::first_state(&model, &solver, report)?;
-        Some(Self { model, solver, start })
+        Some(Self { cycles: vec![Default::default(); model.motions.len() + 1], model, solver, start })
+    }
+
+    /// Warns of loops that lock their drivers. An included model may be freed by the one that includes it, so ask
+    /// only of the outermost.
+    pub(crate) fn warn_of_locks(&self, report: &mut Report) {
+        locks::warnings(&self.model, &self.solver, &self.start).into_iter().for_each(|warning| report.add(warning));
     }
 
     /// Every joint at its `Start`.
@@ -71,17 +84,17 @@ impl Mechanism {
 
     /// Drives the joints that move an object until its pivot is at `target`, or fails with how near it came.
     pub fn reach(&self, state: &mut State, object: &str, target: Point) -> Checked<()> {
-        reach::reach(self, state, self.model.directory().object(object)?, target)
+        reach::reach(&self.model, &self.solver, state, &[(self.model.directory().object(object)?, target)])
     }
 
     /// Brings a point as near to `target` as it gets without first moving away.
     pub(crate) fn pull(&self, state: &mut State, point: Attachment, target: Point) {
-        reach::pull(self, state, point, target);
+        reach::pull(&self.model, &self.solver, state, point, target);
     }
 
     /// The directly driven joints that move an object, through links and loops too, the nearest first.
     pub(crate) fn drivers_of(&self, object: ObjectId) -> Vec<ObjectId> {
-        reach::drivers_of(self, object)
+        self.solver.drivers(&self.model, self.model.ancestors(Some(object)))
     }
 
     /// Moves directly driven joints together, in a straight line, as far toward their targets as they can go.

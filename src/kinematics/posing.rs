@@ -1,7 +1,7 @@
 //! A pose as a person asks for it, by names.
 
-use super::{Mechanism, Playback, State, reach};
-use crate::diagnostic::{Checked, Diagnostic, list};
+use super::{Mechanism, Playback, State, play, reach};
+use crate::diagnostic::{Checked, Diagnostic};
 use crate::geometry::Point;
 use crate::model::Names;
 
@@ -37,7 +37,7 @@ impl Mechanism {
         let mut playback = Playback { motion: motion.or(own_motion), ..Playback::default() };
         let mut setting = model.overlay(pose);
         let mut state = State { shading: setting.shading, ..self.start() };
-        playback.aim(self, &mut state, posing.time.unwrap_or(0.0), &mut setting.values);
+        playback.aim(self, &mut state, &mut setting.values);
         let mut given = foldhash::HashMap::default();
         for (name, value) in &posing.set {
             let joint = model.directory().joint(name)?;
@@ -54,24 +54,18 @@ impl Mechanism {
             playback.held.insert(id);
         }
         self.travel(&mut state, &Vec::from_iter(setting.values)).map_err(|stop| stop.explain(model))?;
-        self.reach_all(&mut state, &posing.reach)?;
-        for (object, _) in &posing.reach {
-            playback.held.extend(self.drivers_of(model.directory().object(object)?));
+        if let Some(seconds) = posing.time {
+            // What is set by name comes after the time, so it does not run.
+            let mut runners = playback.runners(model);
+            runners.retain(|(id, _)| !playback.held.contains(id));
+            play::play(self, &mut playback, &mut state, runners, seconds).map_err(|stop| stop.explain(model))?;
         }
+        let targets = posing.reach.iter().map(|(object, target)| Ok((model.directory().object(object)?, *target)));
+        let targets = targets.collect::<Checked<Vec<_>>>()?;
+        if !targets.is_empty() {
+            reach::reach(model, &self.solver, &mut state, &targets)?;
+        }
+        playback.held.extend(targets.iter().flat_map(|&(object, _)| self.drivers_of(object)));
         Ok((state, playback))
-    }
-
-    /// Reaching for one target may move another's joints, so it goes round until all hold.
-    fn reach_all(&self, state: &mut State, targets: &[(String, Point)]) -> Checked<()> {
-        for _ in 0..100 {
-            targets.iter().try_for_each(|(object, target)| self.reach(state, object, *target))?;
-            if targets.iter().all(|(object, target)| {
-                self.model.directory().object(object).is_ok_and(|id| reach::is_at(self, state, id, *target))
-            }) {
-                return Ok(());
-            }
-        }
-        let objects = list(targets.iter().map(|(object, _)| object.as_str()));
-        Err(Diagnostic::error(format!("{objects} can each reach their point, but not all at once")))
     }
 }

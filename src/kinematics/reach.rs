@@ -1,121 +1,97 @@
 //! Inverse kinematics. It only ever drives joints as a user could, so limits and assemblies hold throughout.
 
+use super::State;
 use super::loops::{Goal, Slope, System, descend, nudge};
-use super::{Mechanism, State};
-use crate::diagnostic::{Checked, Diagnostic, number};
+use super::travel::Solver;
+use crate::diagnostic::{Checked, Diagnostic, list, number, significant};
 use crate::geometry::Point;
-use crate::model::{Attachment, Drive, Model, ObjectId};
+use crate::model::{Attachment, JointKind, Model, ObjectId};
 use nalgebra::DVector;
 
-/// As a share of the model's size.
+/// As a fraction of the model's size.
 const NEAR_ENOUGH: f64 = 1e-6;
+/// The first few starts stay near the pose, so that a small move stays small.
+const NEAR_STARTS: usize = 4;
 
-pub fn is_at(mechanism: &Mechanism, state: &State, object: ObjectId, target: Point) -> bool {
-    (mechanism.frames(state)[object] * Point::origin() - target).norm() <= NEAR_ENOUGH * mechanism.model.size
-}
-
-/// Brings an object's pivot to `target`, from other starts too if this one leads nowhere.
-pub fn reach(mechanism: &Mechanism, state: &mut State, object: ObjectId, target: Point) -> Checked<()> {
-    let model = &mechanism.model;
-    if is_at(mechanism, state, object, target) {
+/// Brings each object's pivot to its target, all at once.
+pub fn reach(model: &Model, solver: &Solver, state: &mut State, targets: &[(ObjectId, Point)]) -> Checked<()> {
+    if search(model, solver, state, targets).map(|reached| *state = reached).is_ok() {
         return Ok(());
     }
-    let arm = Arm::new(mechanism, Attachment { object: Some(object), point: Point::origin() }, target);
-    let attempts = if arm.system.drivers.len() > 1000 { 3 } else { 40 };
-    let mut nearest = (state.clone(), f64::INFINITY);
-    for attempt in 0..attempts {
-        let start = arm.advance(state, &nudge(arm.system.drivers.len(), attempt, (attempt as f64 * 0.15).min(3.0)));
-        let (end, distance) = arm.approach(start, 1e-9 * model.size);
-        if distance < nearest.1 {
-            nearest = (end, distance);
-        }
-        if nearest.1 <= 0.99 * NEAR_ENOUGH * model.size {
-            *state = nearest.0;
-            return Ok(());
-        }
-    }
-    let name = &model.objects[object].name;
-    let written = |point: Point| point.iter().map(|&value| number(value)).collect::<Vec<_>>().join(",");
-    let came = mechanism.frames(&nearest.0)[object] * Point::origin();
-    let distance = number((came - target).norm());
-    let message =
-        format!("`{name}` cannot reach {}: it came within {distance}{}", written(target), model.unit.suffix());
-    let hint = if arm.system.drivers.is_empty() {
-        "no drivable joint moves it".into()
-    } else {
-        format!("the nearest point is {}", written(came))
-    };
-    Err(Diagnostic::error(message).hint(hint))
+    targets.iter().try_for_each(|&(object, target)| {
+        let nearest = search(model, solver, state, &[(object, target)]).err();
+        nearest.map_or(Ok(()), |nearest| Err(out_of_reach(model, solver, &nearest, object, target)))
+    })?;
+    let objects = list(targets.iter().map(|&(object, _)| model.objects[object].name.as_str()));
+    Err(Diagnostic::error(format!("{objects} can each reach their point, but not all at once")))
 }
 
-pub fn pull(mechanism: &Mechanism, state: &mut State, point: Attachment, target: Point) {
-    let arm = Arm::new(mechanism, point, target);
+/// Brings a point as near to `target` as it gets without first moving away.
+pub fn pull(model: &Model, solver: &Solver, state: &mut State, point: Attachment, target: Point) {
+    let arm = Arm::new(model, solver, [(point, target)]);
     // The nudge bends an arm that is straight, and is too small to see.
     let start = arm.advance(state, &nudge(arm.system.drivers.len(), 1, 1e-4));
-    *state = arm.approach(start, 1e-5 * mechanism.model.size).0;
+    *state = arm.approach(start, 1e-5 * model.size).0;
 }
 
-pub fn drivers_of(mechanism: &Mechanism, object: ObjectId) -> Vec<ObjectId> {
-    let model = &mechanism.model;
-    let ancestors = std::iter::successors(Some(object), |&id| model.objects[id].parent);
-    let mut drivers = sources(mechanism, ancestors).0;
-    drivers.retain(|&id| model.drives[id] == Drive::Direct);
-    drivers
-}
-
-/// Some joints and all that set them, depth first, with the systems that are met on the way.
-fn sources(mechanism: &Mechanism, joints: impl Iterator<Item = ObjectId>) -> (Vec<ObjectId>, Vec<&System>) {
-    let model = &mechanism.model;
-    let systems = &mechanism.solver.systems;
-    let system_of: foldhash::HashMap<ObjectId, usize> = systems
-        .iter()
-        .zip(0..)
-        .flat_map(|(system, index)| system.goal.free.iter().map(move |&id| (id, index)))
-        .collect();
-    let link_of = links_by_follower(model);
-    let (mut is_seen, mut is_met) = (vec![false; model.objects.len()], vec![false; systems.len()]);
-    let (mut found, mut met) = (Vec::new(), Vec::new());
-    let mut pending: Vec<_> = joints.collect();
-    pending.reverse();
-    while let Some(id) = pending.pop() {
-        if std::mem::replace(&mut is_seen[id], true) {
-            continue;
+/// Descends from the state, and then from starts all over the joints' ranges, since limits make dead ends. It fails
+/// with the nearest state that it found.
+fn search(model: &Model, solver: &Solver, state: &State, targets: &[(ObjectId, Point)]) -> Result<State, State> {
+    let pivot = |&(object, target)| (Attachment { object: Some(object), point: Point::origin() }, target);
+    let arm = Arm::new(model, solver, targets.iter().map(pivot));
+    let (drivers, near_enough) = (arm.system.drivers.len(), 0.99 * NEAR_ENOUGH * model.size);
+    let mut nearest = (state.clone(), arm.slope(state).residual.norm() * arm.system.span);
+    let cost = model.objects.len() + 200 * arm.system.goal.loops.len() + arm.system.joints.len() * targets.len();
+    let attempts = if drivers > 1000 { 3 } else { (40_000 / cost).clamp(40, 1000) };
+    for attempt in (0..attempts).take_while(|_| drivers > 0) {
+        if nearest.1 <= near_enough {
+            break;
         }
-        found.push(id);
-        pending.extend(link_of[id].into_iter().flat_map(|link| model.links[link].formula.variables()));
-        if let Some(&index) = system_of.get(&id).filter(|&&index| !std::mem::replace(&mut is_met[index], true)) {
-            met.push(&systems[index]);
-            pending.extend(systems[index].drivers.iter().rev().map(|&joint| systems[index].joints[joint]));
+        let is_near = attempt < NEAR_STARTS;
+        let step = if is_near { nudge(drivers, attempt, attempt as f64 * 0.1) } else { arm.scatter(state, attempt) };
+        let (end, distance) = arm.approach(arm.advance(state, &step), 1e-9 * model.size);
+        if distance < nearest.1 {
+            nearest = (if is_near { end } else { arm.unwind(end, state) }, distance);
         }
     }
-    (found, met)
+    if nearest.1 <= near_enough { Ok(nearest.0) } else { Err(nearest.0) }
 }
 
-fn links_by_follower(model: &Model) -> Vec<Option<usize>> {
-    let mut link_of = vec![None; model.objects.len()];
-    model.links.iter().enumerate().for_each(|(index, link)| link_of[link.follower] = Some(index));
-    link_of
+fn out_of_reach(model: &Model, solver: &Solver, nearest: &State, object: ObjectId, target: Point) -> Diagnostic {
+    // Enough digits that the nearest point can be typed back, and reached.
+    let rounded = |value: &f64| significant(if value.abs() < 1e-8 * model.size { 0.0 } else { *value }, 8, 1e-6);
+    let written = |point: Point| point.iter().map(rounded).collect::<Vec<_>>().join(",");
+    let came = model.tree.frames(&model.objects, &nearest.values)[object] * Point::origin();
+    let (name, distance, unit) = (&model.objects[object].name, number((came - target).norm()), model.unit.suffix());
+    let fault =
+        Diagnostic::error(format!("`{name}` cannot reach {}: it came within {distance}{unit}", written(target)));
+    if solver.drivers(model, model.ancestors(Some(object))).is_empty() {
+        fault.hint("no drivable joint moves it")
+    } else {
+        fault.hint(format!("the nearest point is {}", written(came)))
+    }
 }
 
-/// A point to be brought to a target, and the loops that lie between it and the joints that drive it.
+/// Points to be brought to targets, and the loops that lie between them and the joints that drive them.
 struct Arm<'a> {
-    mechanism: &'a Mechanism,
+    model: &'a Model,
+    solver: &'a Solver,
     system: System,
 }
 
 impl<'a> Arm<'a> {
-    fn new(mechanism: &'a Mechanism, point: Attachment, target: Point) -> Self {
-        let model = &mechanism.model;
-        let mut goal = Goal { reach: Some([point, Attachment { object: None, point: target }]), ..Goal::default() };
-        for system in sources(mechanism, std::iter::successors(point.object, |&id| model.objects[id].parent)).1 {
+    fn new(model: &'a Model, solver: &'a Solver, targets: impl IntoIterator<Item = (Attachment, Point)>) -> Self {
+        let reach = targets.into_iter().map(|(point, target)| [point, Attachment { object: None, point: target }]);
+        let mut goal = Goal { reach: reach.collect(), ..Goal::default() };
+        for system in solver.sources(model, goal.reach.iter().flat_map(|[point, _]| model.ancestors(point.object))).1 {
             goal.loops.extend(&system.goal.loops);
             goal.free.extend(&system.goal.free);
         }
-        let link_of = links_by_follower(model);
-        Self { mechanism, system: System::new(model, goal, |id| link_of[id]) }
+        let link_of = |id| model.link_of(id).map(|link| (link, model.links[link].formula.clone()));
+        Self { model, solver, system: System::new(model, goal, link_of) }
     }
 
-    /// Where it ends, and how far that is from the target.
+    /// Where it ends, and how far that is from the targets.
     fn approach(&self, start: State, tolerance: f64) -> (State, f64) {
         let span = self.system.span;
         let (end, gap) =
@@ -123,34 +99,68 @@ impl<'a> Arm<'a> {
         (end, gap * span)
     }
 
-    /// How the point moves with each driver, once the free joints have kept the loops closed.
+    /// How the points move with each driver, once the free joints have kept the loops closed.
     fn slope(&self, state: &State) -> Slope {
-        let (model, system) = (&self.mechanism.model, &self.system);
+        let (model, system) = (self.model, &self.system);
         let values = system.load(&state.values);
         let gaps = system.gaps(model, &values);
-        let (loop_rows, free) = (gaps.residual.len() - 3, system.free_count());
+        let (rows, free) = (3 * system.goal.reach.len(), system.free_count());
+        let loop_rows = gaps.residual.len() - rows;
         let by_drivers = gaps.jacobian.select_columns(&system.drivers);
-        let mut jacobian = by_drivers.rows(loop_rows, 3).into_owned();
+        let mut jacobian = by_drivers.rows(loop_rows, rows).into_owned();
         let by_free = gaps.jacobian.view((0, 0), (loop_rows, free));
         if let Some(factor) =
             (by_free.tr_mul(&by_free) + nalgebra::DMatrix::from_diagonal_element(free, free, 1e-12)).cholesky()
         {
-            jacobian -= gaps.jacobian.view((loop_rows, 0), (3, free))
+            jacobian -= gaps.jacobian.view((loop_rows, 0), (rows, free))
                 * factor.solve(&by_free.tr_mul(&by_drivers.rows(0, loop_rows)));
         }
         let room = system.drivers.iter().map(|&joint| system.room(model, &values, joint)).collect();
-        Slope { residual: gaps.residual.rows(loop_rows, 3).into_owned(), jacobian, room }
+        Slope { residual: gaps.residual.rows(loop_rows, rows).into_owned(), jacobian, room }
     }
 
     fn advance(&self, state: &State, step: &DVector<f64>) -> State {
         let target = |(&joint, step): (&usize, &f64)| {
             let id = self.system.joints[joint];
-            (id, self.mechanism.model.ranges[id].clamp(state.values[id] + step * self.system.units[joint]))
+            (id, self.model.ranges[id].clamp(state.values[id] + step * self.system.units[joint]))
         };
         let mut moved = state.clone();
+        let targets: Vec<_> = self.system.drivers.iter().zip(step).map(target).collect();
         // A move that jams ends on a sound state too, which is kept if it is nearer.
-        let _ =
-            self.mechanism.travel(&mut moved, &self.system.drivers.iter().zip(step).map(target).collect::<Vec<_>>());
+        let _ = self.solver.travel(self.model, &mut moved, &targets);
         moved
+    }
+
+    /// A step to anywhere in each driver's range or, for one with no limits, within half a turn.
+    fn scatter(&self, state: &State, attempt: usize) -> DVector<f64> {
+        let (values, mut random) = (self.system.load(&state.values), fastrand::Rng::with_seed(attempt as u64));
+        let step = |&joint: &usize| {
+            let room = self.system.room(self.model, &values, joint);
+            let [low, high] = if room.is_bounded() {
+                [room.low, room.high]
+            } else {
+                [-1.0, 1.0].map(|way| way * std::f64::consts::PI)
+            };
+            low + (high - low) * random.f64()
+        };
+        DVector::from_vec(self.system.drivers.iter().map(step).collect())
+    }
+
+    /// Takes off each hinge the whole turns that it has made since `start`, where that moves none of the points.
+    fn unwind(&self, mut state: State, start: &State) -> State {
+        let gaps = self.slope(&state).residual;
+        for id in self.system.drivers.iter().map(|&joint| self.system.joints[joint]) {
+            let unwound = state.values[id] - ((state.values[id] - start.values[id]) / 360.0).round() * 360.0;
+            let may_turn = self.model.joint(id).kind == JointKind::Hinge && self.model.ranges[id].holds(unwound);
+            if may_turn && unwound != state.values[id] {
+                let mut turned = state.clone();
+                if self.solver.travel(self.model, &mut turned, &[(id, unwound)]).is_ok()
+                    && (self.slope(&turned).residual - &gaps).amax() < 1e-11
+                {
+                    state = turned;
+                }
+            }
+        }
+        state
     }
 }

@@ -1,7 +1,7 @@
 //! The one checked constructor.
 
 use super::{Draft, Drive, Model, ObjectId, Range, Tree, check_object_count, check_triangle_count};
-use crate::diagnostic::{Checked, Diagnostic, Place, Report, list, number};
+use crate::diagnostic::{Checked, Diagnostic, Place, Report, list, significant};
 use crate::expression::Straight;
 use foldhash::HashMap;
 
@@ -19,7 +19,10 @@ impl Draft {
         self.order_links(report);
         let drives = self.drives(report);
         let ranges = self.ranges(report);
-        let mut model = Model { draft: self, tree: tree?, drives, ranges, size: 1.0, directory: Default::default() };
+        let mut link_of = vec![None; self.objects.len()];
+        self.links.iter().enumerate().for_each(|(index, link)| link_of[link.follower] = Some(index));
+        let (directory, set_by) = (Default::default(), vec![Default::default(); self.motions.len()]);
+        let mut model = Model { draft: self, tree: tree?, drives, ranges, size: 1.0, link_of, directory, set_by };
         for id in 0..model.objects.len() {
             report.take(model.check_start_and_speed(id));
         }
@@ -125,8 +128,10 @@ impl Model {
 
     fn within_limits(&self, id: ObjectId, line: Straight, value: f64) -> Checked<(ObjectId, f64)> {
         let (joint, leader, wanted) = (self.joint(id), line.variable, line.solve(value));
-        let refuse =
-            |why: String| Err(Diagnostic::error(format!("`{}` cannot be {}: {why}", joint.name, number(value))));
+        let refuse = |why: String| {
+            // Six digits could make it look like the limit that it is just past.
+            Err(Diagnostic::error(format!("`{}` cannot be {}: {why}", joint.name, significant(value, 12, 1e-6))))
+        };
         if !joint.limits.holds(value) {
             return refuse(format!("its limits are {}", joint.limits));
         }

@@ -16,13 +16,14 @@ pub use body::{Attachment, Form, Part, Rope, Skin, Trace, palette};
 pub use drawing::{Drawing, Planes, Table};
 pub use joint::{Drive, Joint, JointKind, Object, Range};
 pub use links::Link;
-pub use movement::{Key, Loop, Motion, Pose};
+pub use movement::{Key, Loop, Motion, Pose, Setting};
 pub use names::{Directory, Names};
 pub use settings::{Param, Unit, Up, View};
 pub use tree::{Tree, dependency_order};
 
 use crate::diagnostic::{Checked, Place};
 use crate::geometry::{Bounds, Frame};
+use std::{collections::BTreeSet, sync::OnceLock};
 
 /// An object's place in [`Draft::objects`]. It stands for the object's joint too.
 pub type ObjectId = usize;
@@ -66,7 +67,7 @@ pub struct Draft {
     pub poses: Vec<Pose>,
     pub motions: Vec<Motion>,
     /// What the file holds that a model does not, such as `inertia`, for a conversion to list.
-    pub not_carried: std::collections::BTreeSet<String>,
+    pub not_carried: BTreeSet<String>,
 }
 
 /// A draft that has passed every check, and what follows from it. It reads as its draft.
@@ -79,7 +80,11 @@ pub struct Model {
     pub ranges: Vec<Range>,
     /// The longest side of the bounds at rest.
     pub size: f64,
-    directory: std::sync::OnceLock<Directory>,
+    /// For each joint, the link that it follows.
+    link_of: Vec<Option<usize>>,
+    directory: OnceLock<Directory>,
+    /// For each motion, all that it sets.
+    set_by: Vec<OnceLock<Setting>>,
 }
 
 impl std::ops::Deref for Model {
@@ -99,6 +104,42 @@ impl Model {
     /// The objects whose joints move, parents first.
     pub fn movable(&self) -> impl Iterator<Item = ObjectId> + '_ {
         self.tree.order.iter().copied().filter(|&id| self.objects[id].joint.moves())
+    }
+
+    /// An object, its parent, and so on to the root.
+    pub fn ancestors(&self, object: Option<ObjectId>) -> impl Iterator<Item = ObjectId> + '_ {
+        std::iter::successors(object, |&id| self.objects[id].parent)
+    }
+
+    /// For each end, the objects from just below the two ends' common ancestor down to its own.
+    pub fn chains(&self, ends: &[Attachment; 2]) -> [Vec<ObjectId>; 2] {
+        [(ends[0], ends[1]), (ends[1], ends[0])].map(|(end, other)| {
+            let is_common = |id| other.object.is_some_and(|other| self.tree.carries(id, other));
+            let mut chain: Vec<_> = self.ancestors(end.object).take_while(|&id| !is_common(id)).collect();
+            chain.reverse();
+            chain
+        })
+    }
+
+    /// The link that a joint follows.
+    pub fn link_of(&self, id: ObjectId) -> Option<usize> {
+        self.link_of[id]
+    }
+
+    /// Poses laid over one another.
+    pub fn overlay(&self, poses: impl IntoIterator<Item = usize>) -> Setting {
+        let mut setting = Setting::default();
+        for pose in poses.into_iter().map(|pose| &self.poses[pose]) {
+            setting.values.extend(pose.values.iter().map(|&(id, value, _)| (id, value)));
+            setting.shading = pose.shading.or(setting.shading);
+        }
+        setting
+    }
+
+    /// Everything that a motion sets at any time.
+    pub fn set_by(&self, motion: usize) -> &Setting {
+        let poses = || self.motions[motion].keys.iter().flat_map(|key| key.poses.iter().copied());
+        self.set_by[motion].get_or_init(|| self.overlay(poses().collect::<BTreeSet<_>>()))
     }
 
     /// Whether the user may set a joint.

@@ -3,6 +3,7 @@
 use super::{Attachment, ObjectId};
 use crate::appearance::Keyword;
 use crate::diagnostic::Place;
+use std::collections::BTreeMap;
 
 #[derive(Clone)]
 pub struct Pose {
@@ -19,6 +20,13 @@ impl Pose {
     pub fn start() -> Self {
         Self { name: "start".into(), values: Vec::new(), shading: None, included: false }
     }
+}
+
+/// Joint values and shading, as some poses give them.
+#[derive(Clone, Default)]
+pub struct Setting {
+    pub values: BTreeMap<ObjectId, f64>,
+    pub shading: Option<f64>,
 }
 
 #[derive(Clone)]
@@ -66,6 +74,26 @@ impl Motion {
         let (before, since) = after.checked_sub(1).map_or((last, 0.0), |before| (before, self.keys[before].time));
         let t = (time - since) / (self.keys[after].time - since);
         (before, after, if self.ease == Ease::Smooth { t * t * (3.0 - 2.0 * t) } else { t })
+    }
+
+    /// The seconds between the keys on either side of a time, or just past it when time runs this `way`.
+    pub fn interval_at(&self, time: f64, way: f64) -> f64 {
+        let (before, after, _) = self.between(time + way * 1e-9 * self.duration());
+        self.keys[after].time - if before < after { self.keys[before].time } else { 0.0 }
+    }
+
+    /// The time and index of each key that is passed from one time to another, forward or back.
+    pub fn keys_between(&self, from: f64, to: f64) -> impl Iterator<Item = (f64, usize)> {
+        let (duration, count) = (self.duration(), self.keys.len() as i128);
+        let keys_before = move |time: f64| {
+            let within = self.keys.partition_point(|key| key.time < time.rem_euclid(duration));
+            (time.div_euclid(duration) as i128).saturating_mul(count).saturating_add(within as i128)
+        };
+        let (first, last) = (keys_before(from), keys_before(to));
+        (first..last).chain((last..first).rev()).map(move |number| {
+            let key = number.rem_euclid(count) as usize;
+            (number.div_euclid(count) as f64 * duration + self.keys[key].time, key)
+        })
     }
 }
 

@@ -33,7 +33,7 @@ impl Scene {
             let (mut state, mut playback) = (state.clone(), playback.clone());
             // Start on the motion, which the user may have moved a joint away from. A jam recurs in the first step.
             let _ = playback.advance(&self.mechanism, &mut state, 0.0);
-            self.each_step(&state, &playback, playback.cycle(model).unwrap_or(0.0), steps, |frames| {
+            self.each_step(&state, &playback, playback.cycle(&self.mechanism).unwrap_or(0.0), steps, |frames| {
                 paths.iter_mut().zip(model.traced(frames)).for_each(|(path, point)| path.push(point));
             });
         }

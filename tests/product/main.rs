@@ -9,6 +9,9 @@ mod loops;
 mod mistakes;
 mod outputs;
 mod robots;
+mod playing;
+mod reach;
+mod singular;
 mod window;
 
 use armini::{Loader, Mechanism};

@@ -88,10 +88,15 @@ impl Reader<'_, '_> {
                 poses.find(&name, "pose").map_err(|fault| fault.at(&written.place()))
             }
         };
-        let poses = values::names(value, |name| poses.get(name).is_some())
+        let mut poses = values::names(value, |name| poses.get(name).is_some())
             .into_iter()
             .map(find)
             .collect::<Checked<Vec<_>>>()?;
+        // A pose that is named again hides all that it set before.
+        let mut seen = foldhash::HashSet::default();
+        poses.reverse();
+        poses.retain(|&pose| seen.insert(pose));
+        poses.reverse();
         if poses.is_empty() { Err(key.error("this key names no pose")) } else { Ok(Key { time, poses }) }
     }
 

@@ -1,6 +1,6 @@
 //! Closes gaps from afar, within limits: Levenberg–Marquardt in short steps, so that it ends at a near solution.
 
-use super::{System, system::Gaps};
+use super::system::{Gaps, System};
 use crate::model::{Model, Range};
 use nalgebra::{DMatrix, DVector};
 
@@ -45,23 +45,28 @@ pub fn descend<T>(
     (point, slope.residual.norm())
 }
 
-impl System {
-    /// Brings the free joints from a rough guess to the least gap nearby, and returns that gap.
-    pub fn close(&self, model: &Model, values: Vec<f64>) -> (Vec<f64>, f64) {
-        self.close_with(model, values, |_| true)
-    }
+/// Brings the free joints from a rough guess to the least gaps nearby, and returns the widest that remains.
+pub fn close(model: &Model, system: &System, values: Vec<f64>) -> (Vec<f64>, f64) {
+    let values = close_with(model, system, values, |_| true).0;
+    let gap = system.widest_gap(&system.gaps(model, &values)).1;
+    (values, gap)
+}
 
-    /// The same, with only the free joints that `may_move`.
-    pub fn close_with(&self, model: &Model, values: Vec<f64>, may_move: impl Fn(usize) -> bool) -> (Vec<f64>, f64) {
-        let slope_at = |values: &Vec<f64>| {
-            let Gaps { residual, jacobian } = self.gaps(model, values);
-            let room =
-                |joint| if may_move(joint) { self.room(model, values, joint) } else { Range { low: 0.0, high: 0.0 } };
-            let jacobian = jacobian.columns(0, self.free_count()).into_owned();
-            Slope { residual, jacobian, room: (0..self.free_count()).map(room).collect() }
-        };
-        descend(values, 1e-14, slope_at, |values, step| self.advanced(values, step))
-    }
+/// The same with only the free joints that `may_move`, and the norm of all the gaps.
+pub fn close_with(
+    model: &Model,
+    system: &System,
+    values: Vec<f64>,
+    may_move: impl Fn(usize) -> bool,
+) -> (Vec<f64>, f64) {
+    let slope_at = |values: &Vec<f64>| {
+        let Gaps { residual, jacobian } = system.gaps(model, values);
+        let room =
+            |joint| if may_move(joint) { system.room(model, values, joint) } else { Range { low: 0.0, high: 0.0 } };
+        let jacobian = jacobian.columns(0, system.free_count()).into_owned();
+        Slope { residual, jacobian, room: (0..system.free_count()).map(room).collect() }
+    };
+    descend(values, 1e-14, slope_at, |values, step| system.advanced(values, step))
 }
 
 impl Slope {

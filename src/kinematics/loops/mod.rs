@@ -1,30 +1,24 @@
 //! The solver core. Loops are constraints beside the tree: `system` measures their gaps, `descend` closes gaps from
 //! afar, and `track` keeps them closed along a move.
 
+mod arclength;
+mod branch;
 mod descend;
+mod newton;
+mod path;
 mod system;
 mod track;
 
-pub use descend::{Slope, descend, nudge};
+pub use descend::{Slope, close, close_with, descend, nudge};
 pub use system::{Goal, System};
-pub use track::Track;
+pub use track::{Track, track};
 
 use crate::diagnostic::{Checked, count};
-use crate::model::{Attachment, Model, ObjectId};
+use crate::expression::Straight;
+use crate::model::{Model, ObjectId};
 
 /// Coupled joints are solved with dense matrices, whose cost grows as the cube of their number.
 const MAX_COUPLED: usize = 400;
-
-/// For each end, the objects from just below the two ends' common ancestor down to its own.
-pub fn chains(model: &Model, ends: &[Attachment; 2]) -> [Vec<ObjectId>; 2] {
-    [(ends[0], ends[1]), (ends[1], ends[0])].map(|(end, other)| {
-        let is_common = |id| other.object.is_some_and(|other| model.tree.carries(id, other));
-        let ancestors = std::iter::successors(end.object, |&id| model.objects[id].parent);
-        let mut chain: Vec<_> = ancestors.take_while(|&id| !is_common(id)).collect();
-        chain.reverse();
-        chain
-    })
-}
 
 /// Sorts loops into systems that share no free joint. Also returns the links that belong to none of them.
 pub fn group(model: &Model, included_only: bool) -> Checked<(Vec<System>, Vec<usize>)> {
@@ -47,6 +41,8 @@ pub fn group(model: &Model, included_only: bool) -> Checked<(Vec<System>, Vec<us
     let mut link_of = vec![None; objects];
     // A follower that moves in a straight line, as driven joints do, is as good as one.
     let mut is_bent = vec![false; objects];
+    // Each system works out the links that lead it, so a chain of affine ones is collapsed into one.
+    let mut collapsed: Vec<Option<Straight>> = vec![None; objects];
     let (mut open_links, mut led) = (Vec::new(), Vec::new());
     for index in links {
         let link = &model.links[index];
@@ -56,12 +52,17 @@ pub fn group(model: &Model, included_only: bool) -> Checked<(Vec<System>, Vec<us
                 sets.join(leader, link.follower);
             }
         }
-        is_bent[link.follower] = link.formula.straight().is_none_or(|line| is_bent[line.variable]);
+        let line = link.formula.straight();
+        is_bent[link.follower] = line.is_none_or(|line| is_bent[line.variable]);
+        if is_bent[link.follower] && !is_solved[link.follower] {
+            collapsed[link.follower] =
+                line.map(|line| collapsed[line.variable].map_or(line, |inner| line.after(inner)));
+        }
         link_of[link.follower] = Some(index).filter(|_| is_solved[link.follower] || is_bent[link.follower]);
         if is_solved[link.follower] { led.push(link.follower) } else { open_links.push(index) }
     }
     for &index in &loops {
-        let passed = chains(model, &model.loops[index].ends).concat();
+        let passed = model.chains(&model.loops[index].ends).concat();
         passed.into_iter().filter(|&id| is_solved[id]).for_each(|id| sets.join(id, objects + index));
     }
 
@@ -79,7 +80,10 @@ pub fn group(model: &Model, included_only: bool) -> Checked<(Vec<System>, Vec<us
         let message = format!("{sizes} depend on one another here, past the limit of {MAX_COUPLED} of either");
         return Err(model.loops[goal.loops[0]].place.error(message));
     }
-    Ok((goals.into_iter().map(|goal| System::new(model, goal, |id| link_of[id])).collect(), open_links))
+    let link_of = |id: ObjectId| {
+        link_of[id].map(|link| (link, collapsed[id].map_or_else(|| model.links[link].formula.clone(), Into::into)))
+    };
+    Ok((goals.into_iter().map(|goal| System::new(model, goal, link_of)).collect(), open_links))
 }
 
 /// Disjoint sets: each entry points toward its set's representative.

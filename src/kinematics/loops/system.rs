@@ -4,9 +4,9 @@
 //! ends, so its cost does not depend on the rest of the model. Gaps are measured in the mechanism's own span and
 //! steps in radians or spans, so that one set of tolerances serves every unit.
 
-use super::chains;
 use crate::expression::{Formula, Straight};
 use crate::geometry::{Bounds, Frame, Point, Vector};
+use crate::kinematics::limits::{Follower, Followers};
 use crate::model::{Attachment, JointKind, Model, ObjectId, Range};
 use foldhash::HashMap;
 use nalgebra::{DMatrix, DVector};
@@ -18,8 +18,8 @@ pub struct Goal {
     pub free: Vec<ObjectId>,
     /// The followers of the free joints.
     pub led: Vec<ObjectId>,
-    /// Two more points to bring together. Their gap takes the last three rows.
-    pub reach: Option<[Attachment; 2]>,
+    /// More pairs of points to bring together. Their gaps take the last rows, three each.
+    pub reach: Vec<[Attachment; 2]>,
 }
 
 #[derive(Clone)]
@@ -33,18 +33,13 @@ pub struct System {
     pub units: Vec<f64>,
     /// The length that counts as a gap of 1.
     pub span: f64,
-    /// The gap below which the loops are closed.
+    /// The gap below which a loop is closed.
     pub tolerance: f64,
+    /// The gap that rounded numbers may leave, where no joint can close it.
+    pub loose_tolerance: f64,
     limits: Vec<Range>,
-    links: Vec<Follower>,
+    links: Followers,
     constraints: Vec<Constraint>,
-}
-
-#[derive(Clone)]
-struct Follower {
-    joint: usize,
-    formula: Formula,
-    leaders: Vec<usize>,
 }
 
 /// The objects that lead to a point, with the numbers of their joints.
@@ -65,8 +60,8 @@ pub struct Gaps {
 }
 
 impl System {
-    /// `link_of` gives the link that a joint follows.
-    pub fn new(model: &Model, goal: Goal, link_of: impl Fn(ObjectId) -> Option<usize>) -> Self {
+    /// `link_of` gives the index and the formula of the link that a joint follows.
+    pub fn new(model: &Model, goal: Goal, link_of: impl Fn(ObjectId) -> Option<(usize, Formula)>) -> Self {
         let mut joints = Vec::new();
         let mut numbers = HashMap::default();
         let mut number = |joints: &mut Vec<ObjectId>, id: ObjectId| {
@@ -80,8 +75,8 @@ impl System {
         }
         let loops = goal.loops.iter().map(|&index| (model.loops[index].ends, model.loops[index].length));
         let mut constraints: Vec<Constraint> = Vec::new();
-        for (ends, length) in loops.chain(goal.reach.map(|ends| (ends, 0.0))) {
-            let [first, second] = chains(model, &ends).map(|chain| {
+        for (ends, length) in loops.chain(goal.reach.iter().map(|&ends| (ends, 0.0))) {
+            let [first, second] = model.chains(&ends).map(|chain| {
                 chain.into_iter().map(|id| (id, model.joint(id).moves().then(|| number(&mut joints, id)))).collect()
             });
             let row = constraints.last().map_or(0, |last| last.rows.end);
@@ -91,27 +86,27 @@ impl System {
         let (mut links, mut drivers) = (Vec::new(), Vec::new());
         let mut joint = goal.free.len();
         while joint < joints.len() {
-            if let Some(index) = link_of(joints[joint]) {
-                model.links[index].formula.variables().into_iter().for_each(|id| _ = number(&mut joints, id));
-                links.push((index, joint));
+            if let Some((index, formula)) = link_of(joints[joint]) {
+                formula.variables().into_iter().for_each(|id| _ = number(&mut joints, id));
+                links.push((index, joint, formula));
             } else {
                 drivers.push(joint);
             }
             joint += 1;
         }
-        links.sort_unstable();
-        let follower = |(index, joint): (usize, usize)| {
-            let formula = model.links[index].formula.substitute(|id| Straight::identity(numbers[&id]));
-            Follower { joint, leaders: formula.variables(), formula }
+        links.sort_unstable_by_key(|link| link.0);
+        let follower = |(_, joint, formula): (usize, usize, Formula)| {
+            let formula = formula.substitute(|id| Straight::identity(numbers[&id]));
+            Follower { joint, formula, limits: model.joint(joints[joint]).limits }
         };
         let span =
             constraints.iter().filter_map(|constraint| constraint.span(model)).reduce(f64::max).unwrap_or(model.size);
-        let unit = |&id: &ObjectId| if model.joint(id).kind == JointKind::Slide { span } else { 1.0_f64.to_degrees() };
         Self {
-            units: joints.iter().map(unit).collect(),
+            units: joints.iter().map(|&id| step_unit(model, id, span)).collect(),
             limits: joints.iter().map(|&id| model.joint(id).limits).collect(),
             links: links.into_iter().map(follower).collect(),
             tolerance: (5e-10 * model.size / span).clamp(1e-13, 5e-10),
+            loose_tolerance: (1e-5 * model.size / span).clamp(1e-9, 1e-3),
             goal,
             joints,
             drivers,
@@ -122,6 +117,30 @@ impl System {
 
     pub fn free_count(&self) -> usize {
         self.goal.free.len()
+    }
+
+    /// The change in any joint's value that counts as a step of 1.
+    pub fn unit_of(&self, model: &Model, id: ObjectId) -> f64 {
+        step_unit(model, id, self.span)
+    }
+
+    /// The same system, which counts the gaps of rounded numbers as closed.
+    pub fn loosened(&self) -> Self {
+        Self { tolerance: self.loose_tolerance, ..self.clone() }
+    }
+
+    pub fn is_loose(&self) -> bool {
+        self.tolerance == self.loose_tolerance
+    }
+
+    /// A smaller pivot in the Jacobian's factor means a dead centre: so near to one, a gap within the tolerance hides
+    /// which side of it the joints are on.
+    pub fn dead_pivot(&self) -> f64 {
+        (1.3 * self.tolerance.sqrt()).max(3e-5)
+    }
+
+    pub fn is_closed(&self, gaps: &Gaps) -> bool {
+        self.widest_gap(gaps).1 <= self.tolerance
     }
 
     /// The system's share of a model's values.
@@ -136,7 +155,7 @@ impl System {
     }
 
     pub fn follow(&self, values: &mut [f64]) {
-        self.links.iter().for_each(|link| values[link.joint] = link.formula.evaluate(values));
+        self.links.follow(values);
     }
 
     /// Moves the free joints by a step, and their followers with them.
@@ -163,16 +182,49 @@ impl System {
         self.limits.iter().zip(values).position(|(limits, &value)| !limits.holds(value)).map(|joint| self.joints[joint])
     }
 
-    /// The same system, which no limit stops as it tracks.
-    pub fn without_limits(&self) -> Self {
-        Self { limits: vec![Range::ALL; self.limits.len()], ..self.clone() }
+    /// A follower of the free joints that passes its limit, and comes back, between two sets of values.
+    pub fn limit_between(&self, from: &[f64], to: &[f64]) -> Option<ObjectId> {
+        let may_come_back = !self.goal.led.is_empty() && !self.links.are_affine();
+        may_come_back.then(|| self.links.first_limit(from, to)).flatten().map(|(_, joint)| self.joints[joint])
     }
 
-    /// The index of the loop with the widest gap, and that gap in the model's unit.
+    /// The same system, which no limit stops as it tracks.
+    pub fn without_limits(&self) -> Self {
+        let unlimited = |link: &Follower| Follower { limits: Range::ALL, ..link.clone() };
+        let links = self.links.list().iter().map(unlimited).collect();
+        Self { limits: vec![Range::ALL; self.limits.len()], links, ..self.clone() }
+    }
+
+    /// The values of a parallelogram whose drivers have gone from `now` to `driven`: down each chain, the hinges turn
+    /// as far as the driven one, by turns with it and against it.
+    pub fn parallel_guess(&self, model: &Model, now: &[f64], driven: &[f64]) -> Option<Vec<f64>> {
+        let mut axes = vec![None; self.joints.len()];
+        for constraint in &self.constraints {
+            let mut signs = [-1.0; 2];
+            constraint.walk(
+                model,
+                |joint| now[joint],
+                |end, number, frame| {
+                    let joint = model.joint(self.joints[number]);
+                    if joint.kind == JointKind::Hinge {
+                        signs[end] = -signs[end];
+                        axes[number].get_or_insert(frame.rotation * joint.axis.scale(signs[end]));
+                    }
+                },
+            );
+        }
+        let turns =
+            axes.iter().zip(now.iter().zip(driven)).filter_map(|(axis, (from, to))| Some((*axis)? * (to - from)));
+        let turn = turns.max_by(|a, b| a.norm().total_cmp(&b.norm())).filter(|turn| turn.norm() > 0.0)?;
+        let step = |joint: usize, _| axes[joint].map_or(0.0, |axis: Vector| axis.dot(&turn).to_radians());
+        Some(self.advanced(driven, &DVector::from_fn(self.free_count(), step)))
+    }
+
+    /// The index of the loop with the widest gap, and that gap in spans.
     pub fn widest_gap(&self, gaps: &Gaps) -> (usize, f64) {
         let widths = self.constraints.iter().map(|constraint| gaps.residual.rows_range(constraint.rows.clone()).norm());
         let widest = self.goal.loops.iter().zip(widths).max_by(|a, b| a.1.total_cmp(&b.1));
-        widest.map_or((0, 0.0), |(&index, width)| (index, width * self.span))
+        widest.map_or((0, 0.0), |(&index, width)| (index, width))
     }
 
     pub fn gaps(&self, model: &Model, values: &[f64]) -> Gaps {
@@ -201,15 +253,19 @@ impl System {
             }
         }
         // The chain rule: a leader also has the effect of each joint that follows it.
-        for link in self.links.iter().rev() {
-            for &leader in &link.leaders {
-                let slope = link.formula.slope(values, leader) * self.units[leader] / self.units[link.joint];
+        for link in self.links.list().iter().rev() {
+            for (leader, slope) in link.formula.gradient(values) {
+                let slope = slope * self.units[leader] / self.units[link.joint];
                 let (mut into, from) = gaps.jacobian.columns_range_pair_mut(leader, link.joint);
                 into.axpy(if slope.is_finite() { slope } else { 0.0 }, &from, 1.0);
             }
         }
         gaps
     }
+}
+
+fn step_unit(model: &Model, id: ObjectId, span: f64) -> f64 {
+    if model.joint(id).kind == JointKind::Slide { span } else { 1.0_f64.to_degrees() }
 }
 
 impl Constraint {
@@ -259,8 +315,8 @@ mod tests {
         #[test]
         fn jacobians_match_finite_differences(start in prop::collection::vec(-9.0..9.0, 5)) {
             let model = &crate::Loader::default().load_text("spatial.ini", SPATIAL).into_result().unwrap().model;
-            let goal = Goal { loops: vec![0], free: vec![0], led: vec![2, 4], reach: Some(model.loops[0].ends) };
-            let system = System::new(model, goal, |id| model.links.iter().position(|link| link.follower == id));
+            let goal = Goal { loops: vec![0], free: vec![0], led: vec![2, 4], reach: vec![model.loops[0].ends] };
+            let system = System::new(model, goal, |id| model.link_of(id).map(|link| (link, model.links[link].formula.clone())));
             let gaps_at = |joint: usize, step: f64| {
                 let mut values = start.clone();
                 values[joint] += step * system.units[joint];

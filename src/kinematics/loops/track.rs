@@ -4,220 +4,170 @@
 //! has either flipped or passed through one. Such a step is halved until it is tiny. A flip then goes away, while a
 //! true crossing, as of a parallelogram lying flat, is taken, straight on. A jam is a step that fails at any size.
 
-use super::system::Gaps;
-use super::{System, nudge};
-use crate::kinematics::travel::{Cause, between};
+use super::arclength::{self, CLEAR_PIVOT};
+use super::branch::{self, BLIND_STEP};
+use super::descend::close;
+use super::newton::{Refusal, Sample, correct};
+use super::path::{LONGEST_STEP, Path};
+use super::system::System;
+use crate::kinematics::stop::Cause;
 use crate::model::{JointKind, Model};
-use nalgebra::{Cholesky, DVector, Dyn};
 
-/// In radians or spans, as are the next three.
-const LONGEST_STEP: f64 = 0.15;
-const CROSSING_STEP: f64 = 2e-4;
+/// In radians or spans, as is the next.
 const SHORTEST_STEP: f64 = 1e-12;
-/// The longest step where there is no tangent to go by.
-const BLIND_STEP: f64 = 0.01;
-/// A smaller pivot in the Jacobian's factor means a dead centre.
-const DEAD_PIVOT: f64 = 3e-5;
+/// A jam that a loose tolerance gets this far past came from rounded numbers.
+const CLEARANCE: f64 = 0.02;
 const MOST_DEGREES: f64 = 1000.0 * 360.0;
 const MOST_TRIES: usize = 1_000_000;
 
 /// Where a move left a system.
 pub struct Track {
     /// How much of the move was made.
-    pub share: f64,
+    pub fraction: f64,
     pub cause: Option<Cause>,
     pub values: Vec<f64>,
     /// If it ends on a dead centre, the last values before that.
     pub approach: Option<Vec<f64>>,
 }
 
-/// Some values, and what is known of the gaps there.
-struct Sample {
-    values: Vec<f64>,
-    gaps: Gaps,
-    /// Of `JᵀJ`, over the free joints.
-    factor: Option<Cholesky<f64, Dyn>>,
+/// Moves the drivers from one set of the model's values toward another, for a fraction `until` of the way.
+pub fn track(model: &Model, system: &System, [from, to]: [&[f64]; 2], until: f64, approach: Option<&[f64]>) -> Track {
+    let start = system.load(from);
+    let stay = |fraction, cause, values| Track { fraction, cause, values, approach: approach.map(<[f64]>::to_vec) };
+    if system.drivers.iter().all(|&joint| from[system.joints[joint]] == to[system.joints[joint]]) {
+        return stay(until, None, start);
+    }
+    let end = system.load(to);
+    let path = Path::new(model, system, &start, &end);
+    let last = path.driven(&start, until);
+    let is_hinge = |joint: usize| model.joint(system.joints[joint]).kind == JointKind::Hinge;
+    if (0..last.len()).any(|joint| is_hinge(joint) && (last[joint] - start[joint]).abs() > MOST_DEGREES) {
+        return stay(0.0, Some(Cause::TooFar(system.goal.loops[0])), start);
+    }
+    let loosely = |system: &System, until| {
+        follow(&Path { system, ..path }, Sample::new(model, system, start.clone()), until, approach)
+    };
+    let first = Sample::new(model, system, start.clone());
+    if system.widest_gap(&first.gaps).1 > 2.0 * system.tolerance {
+        return loosely(&system.loosened(), until);
+    }
+    let exact = follow(&path, first, until, approach);
+    let is_rounded = matches!(exact.cause, Some(Cause::Jam(_) | Cause::Locked(_)))
+        && loosely(&system.loosened().without_limits(), exact.fraction + CLEARANCE / path.length).cause.is_none();
+    if is_rounded { loosely(&system.loosened(), until) } else { exact }
 }
 
-impl Sample {
-    fn is_regular(&self) -> bool {
-        self.has_pivots_over(DEAD_PIVOT)
-    }
-
-    fn has_pivots_over(&self, least: f64) -> bool {
-        self.factor.as_ref().is_some_and(|factor| {
-            let lower = factor.l_dirty();
-            (0..lower.nrows()).all(|at| lower[(at, at)] > least)
-        })
-    }
-
-    /// The step of the free joints that best cancels a gap.
-    fn cancel(&self, gap: &DVector<f64>) -> Option<DVector<f64>> {
-        let factor = self.factor.as_ref()?;
-        let mut step = -self.gaps.jacobian.columns(0, factor.l_dirty().nrows()).tr_mul(gap);
-        factor.solve_mut(&mut step);
-        Some(step)
-    }
-}
-
-impl System {
-    /// Moves the drivers from their values in `from` toward those in `to`, for a share `until` of the way.
-    pub fn track(&self, model: &Model, from: &[f64], to: &[f64], until: f64, approach: &Option<Vec<f64>>) -> Track {
-        let start = self.load(from);
-        if self.drivers.iter().all(|&joint| from[self.joints[joint]] == to[self.joints[joint]]) {
-            return Track { share: until, cause: None, values: start, approach: approach.clone() };
-        }
-        let drive = |values: &[f64], share: f64| {
-            let mut values = values.to_vec();
-            self.drivers.iter().for_each(|&joint| values[joint] = between(start[joint], to[self.joints[joint]], share));
-            self.follow(&mut values);
-            values
-        };
-        let end = drive(&start, until);
-        let mut track =
-            Track { share: 0.0, cause: Some(Cause::TooFar(self.goal.loops[0])), values: start.clone(), approach: None };
-        let is_hinge = |joint: usize| model.joint(self.joints[joint]).kind == JointKind::Hinge;
-        if (0..end.len()).any(|joint| is_hinge(joint) && (end[joint] - start[joint]).abs() > MOST_DEGREES) {
-            return Track { approach: approach.clone(), ..track };
-        }
-        let length = self.driven_distance(&start, &drive(&start, 1.0));
-        let mut base =
-            Some(self.sample(model, approach.clone().unwrap_or_else(|| start.clone()))).filter(Sample::is_regular);
-        // Going back the way that it came onto a dead centre, it steps straight to where it was.
-        let back = base.as_ref().map(|base| self.share_at(&start, &drive(&start, 1.0), &base.values));
-        let mut step = back.filter(|&back| back > 0.0).unwrap_or(LONGEST_STEP / length).min(1.0);
-        for _ in 0..MOST_TRIES {
-            let share = (track.share + step).min(until);
-            step = share - track.share;
-            let landed = match &base {
-                Some(base) => self.step_from(model, base, &track.values, drive(&base.values, share)),
-                None => self.step_blindly(model, drive(&track.values, share), step * length),
-            };
-            match landed {
-                Ok(sample) => {
-                    (track.share, step) = (share, step * 2.0);
-                    track.values.clone_from(&sample.values);
-                    let is_near = |base: &Sample| self.distance(&base.values, &track.values) < LONGEST_STEP;
-                    base = if sample.is_regular() { Some(sample) } else { base.filter(is_near) };
-                    if share == until {
-                        track.cause = None;
-                        break;
-                    }
-                }
-                Err(cause) if step * length < SHORTEST_STEP || track.share + step / 4.0 == track.share => {
-                    track.cause = Some(cause.unwrap_or(Cause::Jam(self.goal.loops[0])));
+/// Follows the path from its `first` point.
+fn follow(path: &Path, first: Sample, until: f64, approach: Option<&[f64]>) -> Track {
+    let Path { model, system, length, .. } = *path;
+    let mut tracker = Tracker { fraction: 0.0, values: first.values.clone(), base: None };
+    let mut may_whip = !system.is_loose();
+    let mut is_in_doubt = !first.is_regular;
+    tracker.base = Some(approach.map_or(first, |values| Sample::new(model, system, values.to_vec())));
+    tracker.base.take_if(|base| !base.is_regular);
+    // Going back the way that it came onto a dead centre, it steps straight to where it was.
+    let back = approach.map(|values| path.fraction_at(values)).filter(|&back| back > 0.0 && tracker.base.is_some());
+    let mut step = back.unwrap_or(LONGEST_STEP / length);
+    let mut cause = Some(Cause::TooFar(system.goal.loops[0]));
+    for _ in 0..MOST_TRIES {
+        if std::mem::take(&mut is_in_doubt) && std::mem::take(&mut may_whip) {
+            if let Some((fraction, sample, limit)) = arclength::pass(path, tracker.fraction, &tracker.values, until) {
+                tracker.land(system, fraction, sample);
+                if limit.is_some() || fraction == until {
+                    cause = limit;
                     break;
                 }
-                Err(_) => step /= 2.0,
+                may_whip = true;
             }
         }
-        if let Some(Cause::Jam(jammed)) = &mut track.cause {
-            *jammed = self.jammed_loop(model, drive(&track.values, track.share + 1e-3 / length));
-        }
-        track.approach = base.map(|base| base.values).filter(|values| *values != track.values);
-        track
-    }
-
-    /// The step of each driver between two sets of values.
-    fn driven_steps<'a>(&'a self, from: &'a [f64], to: &'a [f64]) -> impl Iterator<Item = f64> + 'a {
-        self.drivers.iter().map(|&joint| (to[joint] - from[joint]) / self.units[joint])
-    }
-
-    fn driven_distance(&self, from: &[f64], to: &[f64]) -> f64 {
-        self.driven_steps(from, to).fold(0.0, |most, step| step.abs().max(most))
-    }
-
-    /// The share of a move at which its drivers pass nearest to those of `point`.
-    fn share_at(&self, from: &[f64], to: &[f64], point: &[f64]) -> f64 {
-        let along =
-            |other| self.driven_steps(from, to).zip(self.driven_steps(from, other)).map(|(a, b)| a * b).sum::<f64>();
-        along(point) / along(to)
-    }
-
-    /// Solves for the drivers in `values`, which otherwise are those of `base`. Unless the mechanism is on a dead
-    /// centre, `base` is also where it is `now`.
-    fn step_from(&self, model: &Model, base: &Sample, now: &[f64], values: Vec<f64>) -> Result<Sample, Option<Cause>> {
-        let step = self.driven_distance(now, &values).min(self.driven_distance(&base.values, &values));
-        let mut opened = DVector::zeros(base.gaps.residual.len());
-        for (&joint, step) in self.drivers.iter().zip(self.driven_steps(&base.values, &values)) {
-            opened.axpy(step, &base.gaps.jacobian.column(joint), 1.0);
-        }
-        let values = self.advanced(&values, &base.cancel(&opened).ok_or(None)?);
-        let predicted = self.distance(&base.values, &values);
-        // A step so short that it cannot be halved is taken whatever a link makes of it, such as a `floor`.
-        if predicted > LONGEST_STEP * 1.001 && step > SHORTEST_STEP * 4.0 {
-            return Err(None);
-        }
-        let sample = self.correct(model, values.clone())?;
-        let corrected = self.distance(&values, &sample.values);
-        let is_tiny = step <= CROSSING_STEP && (predicted <= 5.0 * CROSSING_STEP || base.values != now);
-        let is_sound = if sample.is_regular() {
-            let free = self.free_count();
-            let kept = base.gaps.jacobian.columns(0, free).tr_mul(&sample.gaps.jacobian.columns(0, free));
-            corrected <= predicted / 2.0 + 1e-7 && (is_tiny || kept.determinant().is_sign_positive())
-        } else {
-            is_tiny && corrected < BLIND_STEP.max(predicted * 2.0)
+        let fraction = (tracker.fraction + step).min(until);
+        step = fraction - tracker.fraction;
+        let landed = match &tracker.base {
+            Some(base) => step_from(path, base, &tracker.values, path.driven(&base.values, fraction)),
+            None => branch::choose(path, &tracker.values, path.driven(&tracker.values, fraction)),
         };
-        if is_sound { Ok(sample) } else { Err(None) }
-    }
-
-    /// Leaves a dead centre that the mechanism was assembled on, where nothing tells which way to go.
-    fn step_blindly(&self, model: &Model, values: Vec<f64>, step: f64) -> Result<Sample, Option<Cause>> {
-        let mut found = Err(None);
-        for attempt in (0..5).filter(|_| step <= BLIND_STEP) {
-            let guess = self
-                .advanced(&values, &nudge(self.free_count(), attempt, if attempt == 0 { 0.0 } else { step.sqrt() }));
-            found = self.correct(model, self.close(model, guess).0).and_then(|sample| {
-                if self.distance(&values, &sample.values) <= LONGEST_STEP { Ok(sample) } else { Err(None) }
-            });
-            if found.is_ok() {
+        match landed {
+            Ok(sample) if !sample.is_regular && may_whip => is_in_doubt = true,
+            Ok(sample) => {
+                may_whip |= !system.is_loose() && sample.has_pivots_over(CLEAR_PIVOT);
+                tracker.land(system, fraction, sample);
+                step *= 2.0;
+                if fraction == until {
+                    cause = None;
+                    break;
+                }
+            }
+            Err(limit) if step * length < SHORTEST_STEP || tracker.fraction + step / 4.0 == tracker.fraction => {
+                cause = Some(limit.unwrap_or_else(|| tracker.jam(path)));
                 break;
             }
-        }
-        found
-    }
-
-    /// Newton's method, for as long as the gaps shrink quickly.
-    fn newton(&self, model: &Model, values: Vec<f64>) -> Sample {
-        let mut sample = self.sample(model, values);
-        loop {
-            let gap = sample.gaps.residual.norm();
-            // On a dead centre the values are only as good as the square root of the gap.
-            let enough = if sample.has_pivots_over(0.02) { 1e-11 } else { 1e-14 };
-            let step = (gap > self.tolerance.min(enough)).then(|| sample.cancel(&sample.gaps.residual)).flatten();
-            let Some(step) = step else { return sample };
-            let next = self.sample(model, self.advanced(&sample.values, &step));
-            if next.gaps.residual.norm() < gap * 0.7 { sample = next } else { return sample }
+            Err(_) => step /= 2.0,
         }
     }
+    let Tracker { fraction, values, base } = tracker;
+    Track { fraction, cause, approach: base.map(|base| base.values).filter(|base| *base != values), values }
+}
 
-    fn correct(&self, model: &Model, values: Vec<f64>) -> Result<Sample, Option<Cause>> {
-        let sample = self.newton(model, values);
-        match self.over_limit(&sample.values) {
-            Some(id) => Err(Some(Cause::Limit(id))),
-            None if sample.gaps.residual.norm() <= self.tolerance => Ok(sample),
-            None => Err(None),
+/// How far along its path a system has come.
+struct Tracker {
+    fraction: f64,
+    values: Vec<f64>,
+    /// What the next step is predicted from: these values or, on a dead centre, the last regular ones nearby.
+    base: Option<Sample>,
+}
+
+impl Tracker {
+    fn land(&mut self, system: &System, fraction: f64, sample: Sample) {
+        self.fraction = fraction;
+        self.values.clone_from(&sample.values);
+        self.base.take_if(|base| system.distance(&base.values, &sample.values) >= LONGEST_STEP);
+        if sample.is_regular {
+            self.base = Some(sample);
         }
     }
 
-    fn sample(&self, model: &Model, values: Vec<f64>) -> Sample {
-        let gaps = self.gaps(model, &values);
-        let free = gaps.jacobian.columns(0, self.free_count());
-        let mut square = nalgebra::DMatrix::from_diagonal_element(free.ncols(), free.ncols(), 1e-14);
-        // Most of the Jacobian is zero, and Cholesky reads only the lower half.
-        let mut filled = Vec::with_capacity(8);
-        for row in free.row_iter() {
-            filled.clear();
-            for (column, &slope) in row.iter().enumerate().filter(|(_, slope)| **slope != 0.0) {
-                filled.push((column, slope));
-                filled.iter().for_each(|&(earlier, other)| square[(column, earlier)] += slope * other);
-            }
-        }
-        Sample { values, factor: square.cholesky(), gaps }
+    /// Names the loop that gives way when the drivers are forced a little farther.
+    fn jam(&self, path: &Path) -> Cause {
+        let Path { model, system, length, .. } = *path;
+        let forced = close(model, system, path.driven(&self.values, self.fraction + 1e-3 / length)).0;
+        let index = system.widest_gap(&system.gaps(model, &forced)).0;
+        // A loop at the end of its reach is on a dead centre.
+        let least = CLEAR_PIVOT.max(3.0 * system.dead_pivot());
+        let is_clear = self.base.as_ref().is_some_and(|base| base.values == self.values && base.has_pivots_over(least));
+        if is_clear { Cause::Locked(index) } else { Cause::Jam(index) }
     }
+}
 
-    /// The loop that gives way when the drivers are forced a little past a jam.
-    fn jammed_loop(&self, model: &Model, forced: Vec<f64>) -> usize {
-        self.widest_gap(&self.gaps(model, &self.close(model, forced).0)).0
+/// Solves for the drivers in `values`, which otherwise are those of `base`. Unless the mechanism is on a dead
+/// centre, `base` is also where it is `now`.
+fn step_from(path: &Path, base: &Sample, now: &[f64], values: Vec<f64>) -> Result<Sample, Refusal> {
+    let Path { model, system, .. } = *path;
+    let crossing_step = system.dead_pivot() * 20.0 / 3.0;
+    let step = path.driven_distance(now, &values).min(path.driven_distance(&base.values, &values));
+    let opened = path.opening(&base.gaps, &base.values, &values);
+    let values = system.advanced(&values, &base.cancel(&opened).ok_or(None)?);
+    let predicted = system.distance(&base.values, &values);
+    // A step so short that it cannot be halved is taken whatever a link makes of it, such as a `floor`.
+    if predicted > LONGEST_STEP * 1.001 && step > SHORTEST_STEP * 4.0 {
+        return Err(None);
     }
+    // A free joint could pass its limit and come back within one step, but its tangent would not come back.
+    if step > crossing_step && system.over_limit(&values).is_some() {
+        return Err(None);
+    }
+    let sample = correct(model, system, values.clone())?;
+    if let Some(id) = system.limit_between(now, &sample.values) {
+        return Err(Some(Cause::Limit(id)));
+    }
+    let corrected = system.distance(&values, &sample.values);
+    let is_tiny = step <= crossing_step && (predicted <= 5.0 * crossing_step || base.values != now);
+    let is_sound = if sample.is_regular {
+        let free = system.free_count();
+        let kept = base.gaps.jacobian.columns(0, free).tr_mul(&sample.gaps.jacobian.columns(0, free));
+        let noise = if system.is_loose() { system.dead_pivot() / 4.0 } else { 1e-7 };
+        corrected <= predicted / 2.0 + noise && (is_tiny || kept.determinant().is_sign_positive())
+    } else {
+        is_tiny && corrected < BLIND_STEP.max(predicted * 2.0)
+    };
+    if is_sound { Ok(sample) } else { Err(None) }
 }

@@ -200,7 +200,7 @@ impl PoseEditor {
 
     /// Pauses at so many seconds into the cycle.
     pub fn scrub(&mut self, seconds: f64) {
-        let Some(cycle) = self.playback.cycle(self.model()) else { return };
+        let Some(cycle) = self.playback.cycle(&self.mechanism) else { return };
         self.is_paused = true;
         self.yield_to_motion();
         self.advance(seconds.clamp(0.0, cycle * (1.0 - 1e-9)) - self.playback.time.rem_euclid(cycle));

@@ -110,7 +110,7 @@ impl PoseEditor {
         self.playback.time = snapshot.time.unwrap_or(self.playback.time);
         self.state = start.clone();
         self.state.shading = setting.shading;
-        self.playback.aim(&mechanism, &mut self.state, 0.0, &mut setting.values);
+        self.playback.aim(&mechanism, &mut self.state, &mut setting.values);
         let in_motion = self.playback.named(model).values;
         let kept =
             snapshot.set.iter().map(|entry| (true, entry)).chain(snapshot.moved.iter().map(|entry| (false, entry)));

@@ -1,0 +1,109 @@
+//! Finds how long a movement takes to come round, so that a film of it has no seam.
+
+use super::play::Player;
+use super::stop::Cause;
+use super::{Mechanism, Playback};
+use crate::model::{Drive, JointKind, Model, ObjectId, Range};
+
+/// A cycle is lengthened to at most so many seconds, or times over, to bring other joints round too.
+const LONGEST: f64 = 60.0;
+const MOST_TIMES: f64 = 240.0;
+/// A stepping wheel may lengthen it this many times over, however long that is.
+const STEPPING_TIMES: usize = 12;
+/// In turns or model sizes.
+const SEAM: f64 = 1e-4;
+/// Each search for a runner's stroke moves the whole model.
+const MOST_SEARCHES: usize = 64;
+
+pub fn find(mechanism: &Mechanism, motion: Option<usize>) -> Option<f64> {
+    let (model, playback) = (&mechanism.model, Playback { motion, ..Playback::default() });
+    let duration = motion.map(|motion| model.motions[motion].duration()).filter(|&duration| duration > 0.0);
+    let may_stop_runner = stepped_joints(model).into_iter().any(|id| model.joint(id).limits.is_bounded());
+    let mut searches = 0..if may_stop_runner { MOST_SEARCHES } else { 0 };
+    let mut periods = Vec::new();
+    let mut rates = vec![0.0; model.objects.len()];
+    for (id, speed) in playback.runners(model) {
+        let is_searched = mechanism.solver.is_path_dependent[id] && searches.next().is_some();
+        let range = if is_searched { stroke(mechanism, id, speed) } else { model.ranges[id] };
+        if range.is_bounded() && range.low < range.high {
+            periods.push(2.0 * (range.high - range.low) / speed.abs());
+        } else if model.joint(id).kind == JointKind::Hinge {
+            periods.push(360.0 / speed.abs());
+            rates[id] = speed;
+        }
+    }
+    let base = duration.or(periods.iter().copied().reduce(f64::max)).filter(|base| base.is_finite())?;
+    let drivers = periods.len();
+    for link in &model.links {
+        rates[link.follower] = link.formula.straight().map_or(0.0, |line| line.scale * rates[line.variable]);
+        if rates[link.follower] != 0.0 && model.joint(link.follower).kind == JointKind::Hinge {
+            periods.push(360.0 / rates[link.follower].abs());
+        }
+    }
+    let common = |periods: &[f64]| {
+        let mut cycles = (1..=times_allowed(base)).map(|times| base * times as f64);
+        cycles.find(|cycle| periods.iter().all(|period| is_whole(cycle / period)))
+    };
+    let cycle = common(&periods).or_else(|| common(&periods[..drivers]));
+    Some(cycle.map_or(base, |cycle| cycle * rounds(mechanism, playback, cycle).unwrap_or(1) as f64))
+}
+
+fn times_allowed(seconds: f64) -> usize {
+    (LONGEST / seconds).clamp(1.0, MOST_TIMES) as usize
+}
+
+fn is_whole(turns: f64) -> bool {
+    (turns - turns.round()).abs() < SEAM
+}
+
+/// The joints that do not move in proportion to a driver: those behind a loop or a non-linear link.
+fn stepped_joints(model: &Model) -> Vec<ObjectId> {
+    let mut is_stepped: Vec<_> = model.drives.iter().map(|drive| matches!(drive, Drive::Loop(_))).collect();
+    for link in &model.links {
+        is_stepped[link.follower] = link.formula.straight().is_none_or(|line| is_stepped[line.variable]);
+    }
+    (0..is_stepped.len()).filter(|&id| is_stepped[id]).collect()
+}
+
+/// The values that a runner goes to and fro between, as its own limits and its followers' leave them.
+fn stroke(mechanism: &Mechanism, id: ObjectId, speed: f64) -> Range {
+    let (range, from) = (mechanism.model.ranges[id], mechanism.start.values[id]);
+    let end = |limit: f64| {
+        let farthest = (speed.abs() * LONGEST).clamp(360.0, 36_000.0).copysign(limit);
+        let mut state = mechanism.start();
+        let moved = mechanism.travel(&mut state, &[(id, if limit.is_finite() { limit } else { from + farthest })]);
+        if moved.is_err_and(|stop| matches!(stop.cause, Cause::Limit(_))) { state.values[id] } else { limit }
+    };
+    let high = end(range.high);
+    Range { low: if high.is_finite() { end(range.low) } else { range.low }, high }
+}
+
+/// How many of the drivers' cycles bring the other joints round too or, failing that, the hinges among them.
+fn rounds(mechanism: &Mechanism, mut playback: Playback, cycle: f64) -> Option<usize> {
+    // A wheel may dwell, or pass the same value twice, so it is compared at two unrelated moments.
+    const PHASES: [f64; 2] = [0.137, 0.618];
+    let (model, mut state) = (&mechanism.model, mechanism.start());
+    let stepped = Some(stepped_joints(model)).filter(|stepped| !stepped.is_empty())?;
+    let runners = playback.runners(model);
+    let mut player = Player::new(mechanism, &mut playback, &mut state, runners);
+    let mut values_in = |round: usize| {
+        let mut values = Vec::new();
+        for phase in PHASES {
+            player.play_to((round as f64 + phase) * cycle).ok()?;
+            values.extend(stepped.iter().map(|&id| (model.joint(id).kind, player.state.values[id])));
+        }
+        Some(values)
+    };
+    let (first, mut hinges_round) = (values_in(0)?, None);
+    for round in 1..=times_allowed(cycle).max(STEPPING_TIMES) {
+        let Some(values) = values_in(round) else { break };
+        let changes = |kind| first.iter().zip(&values).filter(move |(a, _)| a.0 == kind).map(|(a, b)| b.1 - a.1);
+        if changes(JointKind::Hinge).all(|change| is_whole(change / 360.0)) {
+            if changes(JointKind::Slide).all(|change| change.abs() < SEAM * model.size) {
+                return Some(round);
+            }
+            hinges_round = hinges_round.or(Some(round));
+        }
+    }
+    hinges_round
+}

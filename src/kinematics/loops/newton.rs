@@ -1,0 +1,87 @@
+//! Newton's method on the free joints, and what its Jacobian tells of a dead centre nearby.
+
+use super::system::{Gaps, System};
+use crate::kinematics::stop::Cause;
+use crate::model::Model;
+use nalgebra::{Cholesky, DMatrix, DVector, Dyn};
+
+/// A step that was refused, and the limit that it met, if that is why.
+pub type Refusal = Option<Cause>;
+
+/// Some values, and what is known of the gaps there.
+pub struct Sample {
+    pub values: Vec<f64>,
+    pub gaps: Gaps,
+    /// Of `JᵀJ`, over the free joints.
+    factor: Option<Cholesky<f64, Dyn>>,
+    /// Whether it is clear of any dead centre.
+    pub is_regular: bool,
+}
+
+impl Sample {
+    pub fn new(model: &Model, system: &System, values: Vec<f64>) -> Self {
+        let gaps = system.gaps(model, &values);
+        let free = gaps.jacobian.columns(0, system.free_count());
+        // Without damping, a rounded loop would swing far along a dead centre to gain a hair on its gap.
+        let damping = if system.is_loose() { system.tolerance / 10.0 } else { 1e-14 };
+        let mut square = DMatrix::from_diagonal_element(free.ncols(), free.ncols(), damping);
+        // Most of the Jacobian is zero, and Cholesky reads only the lower half.
+        let mut filled = Vec::with_capacity(8);
+        for row in free.row_iter() {
+            filled.clear();
+            for (column, &slope) in row.iter().enumerate().filter(|(_, slope)| **slope != 0.0) {
+                filled.push((column, slope));
+                filled.iter().for_each(|&(earlier, other)| square[(column, earlier)] += slope * other);
+            }
+        }
+        let mut sample = Self { values, factor: square.cholesky(), gaps, is_regular: false };
+        sample.is_regular = sample.has_pivots_over(system.dead_pivot());
+        sample
+    }
+
+    pub fn has_pivots_over(&self, least: f64) -> bool {
+        self.factor.as_ref().is_some_and(|factor| has_pivots_over(factor, least))
+    }
+
+    /// The step of the free joints that best cancels a gap.
+    pub fn cancel(&self, gap: &DVector<f64>) -> Option<DVector<f64>> {
+        let factor = self.factor.as_ref()?;
+        let mut step = -self.gaps.jacobian.columns(0, factor.l_dirty().nrows()).tr_mul(gap);
+        factor.solve_mut(&mut step);
+        Some(step)
+    }
+}
+
+pub fn has_pivots_over(factor: &Cholesky<f64, Dyn>, least: f64) -> bool {
+    let lower = factor.l_dirty();
+    (0..lower.nrows()).all(|at| lower[(at, at)] > least)
+}
+
+/// Closes the loops from values that nearly do.
+pub fn correct(model: &Model, system: &System, values: Vec<f64>) -> Result<Sample, Refusal> {
+    let sample = newton(model, system, values);
+    match system.over_limit(&sample.values) {
+        Some(id) => Err(Some(Cause::Limit(id))),
+        None if system.is_closed(&sample.gaps) => Ok(sample),
+        None => Err(None),
+    }
+}
+
+/// It goes on for as long as the gaps shrink quickly.
+fn newton(model: &Model, system: &System, values: Vec<f64>) -> Sample {
+    let mut sample = Sample::new(model, system, values);
+    loop {
+        let gap = sample.gaps.residual.norm();
+        // On a dead centre the values are only as good as the square root of the gap.
+        let enough = if sample.has_pivots_over(0.02) { 1e-11 } else { 1e-14 };
+        let step = (gap > system.tolerance.min(enough)).then(|| sample.cancel(&sample.gaps.residual)).flatten();
+        let Some(step) = step else { return sample };
+        let next = Sample::new(model, system, system.advanced(&sample.values, &step));
+        match next.gaps.residual.norm() / gap {
+            ..0.7 => sample = next,
+            // What is left of a rounded loop's gap cannot be closed.
+            ..1.0 if system.is_loose() => return next,
+            _ => return sample,
+        }
+    }
+}
