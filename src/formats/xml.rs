@@ -16,6 +16,8 @@ pub struct Element {
     pub attributes: Vec<Attribute>,
     pub children: Vec<Element>,
     pub text: String,
+    /// How many bytes of its parent's text come before it.
+    pub text_offset: usize,
     pub place: Place,
 }
 
@@ -28,7 +30,7 @@ pub struct Attribute {
 
 impl Element {
     pub fn new(name: String, place: Place) -> Self {
-        Self { name, attributes: Vec::new(), children: Vec::new(), text: String::new(), place }
+        Self { name, attributes: Vec::new(), children: Vec::new(), text: String::new(), text_offset: 0, place }
     }
 
     pub fn attribute(&self, name: &str) -> Option<&Attribute> {
@@ -91,8 +93,11 @@ pub fn parse(file: Span) -> Checked<Element> {
             Event::Start(_) | Event::Empty(_) if elements == MAX_ELEMENTS => {
                 return Err(written.error("this takes the file past the limit of 5 million elements"));
             }
-            Event::Start(tag) => open.push(element(tag, written)?),
-            Event::Empty(tag) => innermost.children.push(element(tag, written)?),
+            Event::Start(tag) => {
+                let opened = element(tag, written, innermost.text.len())?;
+                open.push(opened);
+            }
+            Event::Empty(tag) => innermost.children.push(element(tag, written, innermost.text.len())?),
             Event::End(tag) if depth == 1 || tag.name().0 != innermost.name => {
                 let fault = written.error(format!("`{written}` does not close <{}>", innermost.name));
                 return Err(fault.also(&innermost.place, "this is still open"));
@@ -125,7 +130,7 @@ fn only_root(mut roots: Vec<Element>, file: Span) -> Checked<Element> {
     roots.pop().ok_or_else(|| file.slice(..0).error(problem))
 }
 
-fn element(tag: &BytesStart, written: Span) -> Checked<Element> {
+fn element(tag: &BytesStart, written: Span, text_offset: usize) -> Checked<Element> {
     // The same text again, but borrowed from the file, so that each piece knows its place.
     let inside = written.slice(1..=tag.len());
     let name = inside.slice(..tag.name().0.len());
@@ -133,7 +138,7 @@ fn element(tag: &BytesStart, written: Span) -> Checked<Element> {
         return Err(Diagnostic::error(format!("{} is not UTF-8 text", name.place().path().display()))
             .hint("save the file as UTF-8"));
     }
-    let mut element = Element::new(name.text.to_owned(), name.place());
+    let mut element = Element { text_offset, ..Element::new(name.text.to_owned(), name.place()) };
     for attribute in Attributes::new(inside.text, name.len()) {
         let attribute = attribute.map_err(|error| bad_attribute(&error, inside))?;
         let std::borrow::Cow::Borrowed(value) = attribute.value else { unreachable!("nothing is decoded yet") };

@@ -42,7 +42,10 @@ pub fn expand(context: &mut Context, robot: &Element) -> Element {
 impl Expander<'_, '_, '_> {
     /// Expands what `written` holds into `out`. A child with a fault is reported and left out.
     fn content(&mut self, written: &Element, scope: ScopeId, out: &mut Element) {
+        let mut text_start = 0;
         for child in &written.children {
+            self.text(&written.text[text_start..child.text_offset], &written.place, scope);
+            text_start = child.text_offset;
             if self.is_over() {
                 return;
             }
@@ -55,15 +58,15 @@ impl Expander<'_, '_, '_> {
                 self.report(fault.at(&child.place));
             }
         }
-        self.text(written, scope);
+        self.text(&written.text[text_start..], &written.place, scope);
     }
 
     /// URDF has no use for text, so it is worked out for its effects alone. Only `xacro.fatal` or a limit is an error.
-    fn text(&mut self, written: &Element, scope: ScopeId) {
-        if self.is_over() || written.text.is_empty() || self.text_faults == MAX_TEXT_FAULTS {
+    fn text(&mut self, text: &str, place: &Place, scope: ScopeId) {
+        if self.is_over() || text.is_empty() || self.text_faults == MAX_TEXT_FAULTS {
             return;
         }
-        if let Err(fault) = Evaluator::new(self.context, scope, &written.place).substitute(&written.text) {
+        if let Err(fault) = Evaluator::new(self.context, scope, place).substitute(text) {
             self.text_faults += 1;
             let is_harmless = !self.context.budget.is_halted() && fault.severity() == Severity::Error;
             self.report(if is_harmless { fault.warning() } else { fault });

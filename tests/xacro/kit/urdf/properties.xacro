@@ -24,6 +24,11 @@
   <gazebo><plugin>${queue.pop()}</plugin></gazebo>
   <xacro:unless value="true">${xacro.fatal('not reached')}</xacro:unless>
   <xacro:show values="${queue}"/>
+  <xacro:macro name="drain">
+    ${'' if queue else xacro.fatal('text comes in turn with elements')}
+    <xacro:show values="${queue.pop()}"/>
+  </xacro:macro>
+  <xacro:drain/>
   <!-- A brace would end the expression, so the patterns are properties. -->
   <xacro:property name="pattern" value="{}_{:03d}_{:.2f}_{side:*^7}_{{}}_{:+.3}_{:>6.1%}_{:.3}_{:#x}_{:4}|"/>
   <xacro:show values="${pattern.format('a', 7, pi, 2.0, 0.25, 123.0, 255, 1.5, side='left')}"/>
