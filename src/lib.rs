@@ -52,7 +52,7 @@ pub mod appearance;
 pub use appearance::{Background, Color, Projection, Style};
 pub use diagnostic::{Diagnostic, Place, Report, Severity};
 pub use formats::picture::write_png;
-pub use formats::{LoadOptions, Loaded, Loader};
+pub use formats::{ColladaUp, LoadOptions, Loaded, Loader};
 pub use kinematics::{Mechanism, Posing, State};
 pub use model::{Up, View};
 pub use render::Image;

@@ -21,7 +21,7 @@ impl Check {
         let (mut loader, mut all_sound) =
             (Loader::new(LoadOptions { checked_planes: usize::MAX, ..self.loading.options() }), true);
         for (path, Loaded { mechanism, report, .. }) in self.models.iter().zip(loader.load_all(&self.models)) {
-            let model = mechanism.as_ref().map(|mechanism| &mechanism.model);
+            let model = mechanism.as_ref().map(|mechanism| &*mechanism.model);
             super::show(&report);
             all_sound &= !report.has_errors();
             let written = writeln!(std::io::stdout(), "{}: {}", path.display(), summary(model, &report));

@@ -157,7 +157,7 @@ fn write_sweep(
     out: &mut impl Write,
 ) -> Result<()> {
     let model = &mechanism.model;
-    let swept = model.directory().joint(joint)?;
+    let swept = model.find_joint(joint)?;
     [from, to].into_iter().try_for_each(|end| model.setting(swept, end).map(drop))?;
     let columns: Vec<_> = [swept].into_iter().chain(model.movable().filter(|&id| id != swept)).collect();
     let traced = model

@@ -7,7 +7,7 @@ use super::mesh::{ColladaUp, MeshCache, MeshFormat};
 use super::{address, ini, samples, urdf};
 use crate::diagnostic::{Checked, Diagnostic, Place, Report, Source};
 use crate::kinematics::Mechanism;
-use crate::model::{Up, check_object_count, check_triangle_count};
+use crate::model::{Draft, Object, Up, check_object_count, check_triangle_count};
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap},
     path::{Path, PathBuf},
@@ -130,8 +130,9 @@ impl Loader {
         };
         let mechanism = packages.and_then(|()| read(&mut load, &arguments));
         // A load that stops at a typing mistake has not come to the meshes that the next will need.
-        if mechanism.is_ok() {
+        if let Ok(mechanism) = &mechanism {
             load.loader.meshes.trim();
+            mechanism.warn_of_locks(&mut load.report);
         }
         let mechanism = load.report.take(mechanism);
         Loaded { mechanism, report: load.report, files: load.files.seen, built_in, addresses: load.addresses }
@@ -158,6 +159,9 @@ pub struct Argument {
 pub struct Spent {
     objects: usize,
     triangles: f64,
+    /// Of included models, whose files' own size no longer bounds them.
+    loops: usize,
+    terms: usize,
     is_over: bool,
 }
 
@@ -172,6 +176,20 @@ impl Spent {
         let within = check_object_count(self.objects, place).and(check_triangle_count(self.triangles, place));
         self.is_over = within.is_err();
         within
+    }
+
+    /// The same for the loops and formulas of an included model.
+    fn add_copies(&mut self, inner: &Draft, place: &Place) -> Checked<()> {
+        self.loops += inner.loops.len();
+        self.terms += inner.links.iter().map(|link| link.formula.term_count()).sum::<usize>();
+        self.terms += inner.loops.iter().map(|closed| closed.free.len()).sum::<usize>();
+        let limit = match (self.loops, self.terms) {
+            (1_000_001.., _) => "a million included loops",
+            (_, 50_000_001..) => "50 million terms in included links",
+            _ => return Ok(()),
+        };
+        self.is_over = true;
+        Err(place.error(format!("this takes the model past the limit of {limit}")))
     }
 }
 
@@ -216,6 +234,7 @@ impl Load<'_> {
         let inner = self.included[&key].clone().ok_or_else(Diagnostic::echo)?;
         let points: usize = inner.model.drawings.iter().map(|drawing| drawing.points.len()).sum();
         self.spent.add(inner.model.objects.len(), inner.model.triangle_count().max(points / 3) as f64, from)?;
+        self.spent.add_copies(&inner.model, from)?;
         Ok(inner)
     }
 
@@ -229,8 +248,8 @@ impl Load<'_> {
     fn any_format(&mut self, path: &Path, arguments: &[Argument], from: Option<&Place>) -> Checked<Arc<Mechanism>> {
         let errors = self.report.error_count();
         if MeshFormat::of(path).is_some() {
-            self.refuse_arguments(arguments, &[]);
             let (draft, file) = self.lone_mesh(path, from)?;
+            self.refuse_arguments(arguments, "param", &draft);
             return self.finish(draft, &file, errors);
         }
         let source = self.files.source(path, from)?;
@@ -238,14 +257,23 @@ impl Load<'_> {
             return self.ini(&source, arguments);
         }
         let draft = urdf::read(self, source.span(), arguments)?;
+        let unknown = arguments.iter().filter(|argument| !draft.param_names.contains(&argument.name));
+        self.refuse_arguments(unknown, "param or xacro argument", &draft);
         self.finish(draft, &source.span().slice(..0).place(), errors)
     }
 
-    /// Reports each argument that the file has no use for.
-    pub(super) fn refuse_arguments(&mut self, arguments: &[Argument], known: &[String]) {
-        for Argument { name, place, .. } in arguments.iter().filter(|argument| !known.contains(&argument.name)) {
-            let fault = Diagnostic::error(format!("there is no param or xacro argument `{name}`"));
-            self.report.add(place.iter().fold(fault.suggest(name, known.iter().map(String::as_str)), Diagnostic::at));
+    /// Reports arguments that the file has no use for. `kind` is what it would call them.
+    pub(super) fn refuse_arguments<'a>(&mut self, unknown: impl IntoIterator<Item = &'a Argument>, kind: &str, draft: &Draft) {
+        for Argument { name, place, .. } in unknown {
+            let is_joint = |object: &Object| object.joint.moves() && object.joint.name.eq_ignore_ascii_case(name);
+            let fault = if draft.objects.iter().any(is_joint) {
+                let how = if place.is_some() { "a link or a pose".into() } else { format!("`--set {name}=VALUE`") };
+                Diagnostic::error(format!("`{name}` is a joint, not a param")).hint(format!("drive it with {how}"))
+            } else {
+                let known = draft.param_names.iter().map(String::as_str);
+                Diagnostic::error(format!("there is no {kind} `{name}`")).once().suggest(name, known)
+            };
+            self.report.add(place.iter().fold(fault, Diagnostic::at));
         }
     }
 
@@ -256,7 +284,7 @@ impl Load<'_> {
     }
 
     /// Checks a draft even if reading it has added to `errors`, so that one run reports all faults.
-    fn finish(&mut self, draft: crate::model::Draft, file: &Place, errors: usize) -> Checked<Arc<Mechanism>> {
+    fn finish(&mut self, draft: Draft, file: &Place, errors: usize) -> Checked<Arc<Mechanism>> {
         let model = draft.build(file, &mut self.report).filter(|_| self.report.error_count() == errors);
         model.and_then(|model| Mechanism::assemble(model, &mut self.report)).map(Arc::new).ok_or_else(Diagnostic::echo)
     }

@@ -19,15 +19,16 @@ pub use stop::Stop;
 use crate::diagnostic::{Checked, Report};
 use crate::geometry::{Frame, Point};
 use crate::model::{Attachment, Model, ObjectId};
+use std::sync::{Arc, OnceLock};
 use travel::Solver;
 
 /// A model whose loops are closed, ready to be posed. It never changes; a [`State`] holds what does.
 pub struct Mechanism {
-    pub(crate) model: Model,
+    pub(crate) model: Arc<Model>,
     solver: Solver,
     start: State,
     /// The cycle with no motion playing, and then with each.
-    cycles: Vec<std::sync::OnceLock<Option<f64>>>,
+    cycles: Vec<OnceLock<Option<f64>>>,
 }
 
 /// Where a mechanism's joints stand. It is only of use with the [`Mechanism`] that made it.
@@ -47,7 +48,7 @@ impl Mechanism {
     pub(crate) fn assemble(model: Model, report: &mut Report) -> Option<Self> {
         let solver = report.take(Solver::new(&model, false))?;
         let start = assemble::first_state(&model, &solver, report)?;
-        Some(Self { cycles: vec![Default::default(); model.motions.len() + 1], model, solver, start })
+        Some(Self { cycles: vec![Default::default(); model.motions.len() + 1], model: Arc::new(model), solver, start })
     }
 
     /// Warns of loops that lock their drivers. An included model may be freed by the one that includes it, so ask
@@ -78,7 +79,7 @@ impl Mechanism {
 
     /// Drives a joint to a value; its followers and loops go with it. Where a loop jams, it stops there and fails.
     pub fn set(&self, state: &mut State, joint: &str, value: f64) -> Checked<()> {
-        let setting = self.model.setting(self.model.directory().joint(joint)?, value)?;
+        let setting = self.model.setting(self.model.find_joint(joint)?, value)?;
         self.travel(state, &[setting]).map_err(|stop| stop.explain(&self.model))
     }
 

@@ -29,18 +29,17 @@ impl Mechanism {
     /// The same, and what goes on from there. If it `plays` and no pose is asked for, that is the first motion.
     pub(crate) fn pose_to_play(&self, posing: &Posing, plays: bool) -> Checked<(State, Playback)> {
         let model = &self.model;
-        let poses = model.pose_names();
         let motions = Names::of(model.motions.iter().map(|motion| motion.name.as_str()));
-        let pose = posing.pose.as_ref().map(|name| poses.find(name, "pose")).transpose()?;
+        let pose = posing.pose.as_ref().map(|name| model.pose(name)).transpose()?;
         let motion = posing.motion.as_ref().map(|name| motions.find(name, "motion")).transpose()?;
         let own_motion = Playback::of(model).motion.filter(|_| plays && pose.is_none());
         let mut playback = Playback { motion: motion.or(own_motion), ..Playback::default() };
-        let mut setting = model.overlay(pose);
+        let mut setting = pose.unwrap_or_default();
         let mut state = State { shading: setting.shading, ..self.start() };
         playback.aim(self, &mut state, &mut setting.values);
         let mut given = foldhash::HashMap::default();
         for (name, value) in &posing.set {
-            let joint = model.directory().joint(name)?;
+            let joint = model.find_joint(name)?;
             let (id, value) = model.setting(joint, *value)?;
             if given
                 .insert(id, (joint, value))

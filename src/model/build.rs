@@ -22,7 +22,7 @@ impl Draft {
         let mut link_of = vec![None; self.objects.len()];
         self.links.iter().enumerate().for_each(|(index, link)| link_of[link.follower] = Some(index));
         let (directory, set_by) = (Default::default(), vec![Default::default(); self.motions.len()]);
-        let mut model = Model { draft: self, tree: tree?, drives, ranges, size: 1.0, link_of, directory, set_by };
+        let mut model = Model { draft: self, tree: tree?, drives, ranges, size: 1.0, link_of, directory, own_poses: Default::default(), set_by };
         for id in 0..model.objects.len() {
             report.take(model.check_start_and_speed(id));
         }
@@ -188,14 +188,12 @@ impl Model {
             if report.is_full() {
                 break;
             }
+            if pose.included {
+                self.adopt(pose);
+                continue;
+            }
             let mut given: HashMap<ObjectId, (f64, Place)> = HashMap::default();
-            pose.values.retain_mut(|(id, value, place)| {
-                // An included pose is checked already. This model may take its joint over, or limit it, which stops
-                // the pose only if it is taken.
-                if pose.included {
-                    let line = self.is_drivable(*id).then(|| self.driver(*id).ok()).flatten();
-                    return line.map(|line| (*id, *value) = (line.variable, line.solve(*value))).is_some();
-                }
+            for (id, value, place) in &mut pose.values {
                 if let Some(setting) = report.take(self.setting(*id, *value).map_err(|fault| fault.at(place))) {
                     (*id, *value) = setting;
                 }
@@ -205,8 +203,7 @@ impl Model {
                     let message = format!("this pose gives `{}` two values", self.joint(*id).name);
                     report.add(place.error(message).also(&first, "the other comes from here"));
                 }
-                true
-            });
+            }
         }
         self.draft.poses = poses;
     }

@@ -6,6 +6,7 @@ use super::*;
 use crate::expression::Straight;
 use crate::geometry::{Rotation, Transform, Vector};
 use nalgebra::{Quaternion, Unit};
+use std::sync::Arc;
 
 /// How the included model's coordinates and ids become this model's.
 struct Mapping {
@@ -54,7 +55,7 @@ impl Mapping {
 
 impl Draft {
     /// Adds `inner`, whose joints stand at `values`, on `host`. The factors of `scale` differ only in sign.
-    pub fn embed(&mut self, host: ObjectId, inner: &Model, values: &[f64], scale: Vector) {
+    pub fn embed(&mut self, host: ObjectId, inner: &Arc<Model>, values: &[f64], scale: Vector) {
         let turn = inner.up.turn_to(self.up);
         let signs = if inner.up == self.up { scale } else { scale.xzy() }.map(f64::signum);
         let factor = scale.x.abs() * inner.unit.metres() / self.unit.metres();
@@ -63,6 +64,9 @@ impl Draft {
         self.embed_objects(inner, values, &map, &prefix);
         self.embed_body(inner, &map, &prefix);
         self.embed_movement(inner, &map, &prefix);
+        if inner.poses.iter().any(|pose| !pose.values.is_empty()) || !inner.includes.is_empty() {
+            self.includes.push(Include { host, first: map.first, factor, model: inner.clone() });
+        }
         self.not_carried.extend(inner.not_carried.iter().cloned());
     }
 
@@ -141,18 +145,6 @@ impl Draft {
             free: closed.free.iter().map(|(id, place)| (map.first + id, place.clone())).collect(),
             included: true,
             place: closed.place.clone(),
-        }));
-        self.poses.extend(inner.poses.iter().filter(|pose| !pose.values.is_empty()).map(|pose| {
-            Pose {
-                name: format!("{prefix}{}", pose.name),
-                values: pose
-                    .values
-                    .iter()
-                    .map(|(id, value, place)| (map.first + id, value * factor(*id), place.clone()))
-                    .collect(),
-                shading: pose.shading,
-                included: true,
-            }
         }));
     }
 }

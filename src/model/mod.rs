@@ -9,6 +9,7 @@ mod joint;
 mod links;
 mod movement;
 mod names;
+mod poses;
 mod settings;
 mod tree;
 
@@ -16,12 +17,13 @@ pub use body::{Attachment, Form, Part, Rope, Skin, Trace, palette};
 pub use drawing::{Drawing, Planes, Table};
 pub use joint::{Drive, Joint, JointKind, Object, Range};
 pub use links::Link;
-pub use movement::{Key, Loop, Motion, Pose, Setting};
+pub use movement::{Key, Loop, Motion};
+pub use poses::{Include, Pose, Setting};
 pub use names::{Directory, Names};
 pub use settings::{Param, Unit, Up, View};
 pub use tree::{Tree, dependency_order};
 
-use crate::diagnostic::{Checked, Place};
+use crate::diagnostic::{Checked, Diagnostic, Place};
 use crate::geometry::{Bounds, Frame};
 use std::{collections::BTreeSet, sync::OnceLock};
 
@@ -55,6 +57,8 @@ pub struct Draft {
     pub unit: Unit,
     pub view: View,
     pub params: Vec<Param>,
+    /// Of all the params, whatever their values.
+    pub param_names: Vec<String>,
     pub objects: Vec<Object>,
     pub parts: Vec<Part>,
     pub ropes: Vec<Rope>,
@@ -64,7 +68,10 @@ pub struct Draft {
     /// In a built model, leaders come before their followers and there are no rings.
     pub links: Vec<Link>,
     pub loops: Vec<Loop>,
+    /// `start`, the file's own, and then the included ones that its motions name.
     pub poses: Vec<Pose>,
+    /// The included models that have poses, in the order of their hosts.
+    pub includes: Vec<Include>,
     pub motions: Vec<Motion>,
     /// What the file holds that a model does not, such as `inertia`, for a conversion to list.
     pub not_carried: BTreeSet<String>,
@@ -83,6 +90,7 @@ pub struct Model {
     /// For each joint, the link that it follows.
     link_of: Vec<Option<usize>>,
     directory: OnceLock<Directory>,
+    own_poses: OnceLock<Names>,
     /// For each motion, all that it sets.
     set_by: Vec<OnceLock<Setting>>,
 }
@@ -99,6 +107,17 @@ impl Model {
     /// Finds objects and joints by name.
     pub fn directory(&self) -> &Directory {
         self.directory.get_or_init(|| Directory::new(&self.objects))
+    }
+
+    /// The joint that a user means to drive.
+    pub fn find_joint(&self, name: &str) -> Checked<ObjectId> {
+        self.directory().joint(name).map_err(|fault| {
+            match self.param_names.iter().find(|param| param.eq_ignore_ascii_case(name)) {
+                Some(param) => Diagnostic::error(format!("`{param}` is a param, not a joint"))
+                    .hint(format!("give it with `--param {param}=VALUE`")),
+                None => fault,
+            }
+        })
     }
 
     /// The objects whose joints move, parents first.
@@ -128,12 +147,7 @@ impl Model {
 
     /// Poses laid over one another.
     pub fn overlay(&self, poses: impl IntoIterator<Item = usize>) -> Setting {
-        let mut setting = Setting::default();
-        for pose in poses.into_iter().map(|pose| &self.poses[pose]) {
-            setting.values.extend(pose.values.iter().map(|&(id, value, _)| (id, value)));
-            setting.shading = pose.shading.or(setting.shading);
-        }
-        setting
+        Setting::of(poses.into_iter().map(|pose| &self.poses[pose]))
     }
 
     /// Everything that a motion sets at any time.
@@ -167,11 +181,6 @@ impl Model {
 impl Draft {
     pub fn joint(&self, id: ObjectId) -> &Joint {
         &self.objects[id].joint
-    }
-
-    /// Finds poses by name.
-    pub fn pose_names(&self) -> Names {
-        Names::of(self.poses.iter().map(|pose| pose.name.as_str()))
     }
 
     pub fn triangle_count(&self) -> usize {

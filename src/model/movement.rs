@@ -1,33 +1,8 @@
-//! Poses, the motions between them, and the loops that hold a mechanism together.
+//! Motions through poses, and the loops that hold a mechanism together.
 
 use super::{Attachment, ObjectId};
 use crate::appearance::Keyword;
 use crate::diagnostic::Place;
-use std::collections::BTreeMap;
-
-#[derive(Clone)]
-pub struct Pose {
-    pub name: String,
-    /// Joints, their values, and where each is written. In a built model they are all driven directly.
-    pub values: Vec<(ObjectId, f64, Place)>,
-    pub shading: Option<f64>,
-    /// Whether it came with an included model.
-    pub included: bool,
-}
-
-impl Pose {
-    /// The first pose of every model, in which each joint is at its `Start`.
-    pub fn start() -> Self {
-        Self { name: "start".into(), values: Vec::new(), shading: None, included: false }
-    }
-}
-
-/// Joint values and shading, as some poses give them.
-#[derive(Clone, Default)]
-pub struct Setting {
-    pub values: BTreeMap<ObjectId, f64>,
-    pub shading: Option<f64>,
-}
 
 #[derive(Clone)]
 pub struct Motion {

@@ -15,10 +15,7 @@ pub struct Names {
 impl<'a> FromIterator<(&'a str, usize)> for Names {
     fn from_iter<I: IntoIterator<Item = (&'a str, usize)>>(entries: I) -> Self {
         let mut names = Self::default();
-        for (name, index) in entries {
-            names.folded.entry(name.to_lowercase()).or_default().push(names.entries.len());
-            names.entries.push((name.to_owned(), index));
-        }
+        entries.into_iter().for_each(|(name, index)| names.add(name, index));
         names
     }
 }
@@ -27,6 +24,11 @@ impl Names {
     /// Names that stand for their places in the list.
     pub fn of<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
         names.into_iter().zip(0..).collect()
+    }
+
+    pub fn add(&mut self, name: &str, index: usize) {
+        self.folded.entry(name.to_lowercase()).or_default().push(self.entries.len());
+        self.entries.push((name.to_owned(), index));
     }
 
     /// Everything that best answers to a name.
@@ -89,6 +91,11 @@ impl Directory {
     /// Whether anything answers to a name. Unlike a look-up that fails, it does not search for a near spelling.
     pub fn knows(&self, name: &str) -> bool {
         [&self.objects, &self.joints, &self.descs].iter().any(|names| names.folded.contains_key(&name.to_lowercase()))
+    }
+
+    /// An object by its own name alone.
+    pub fn named_object(&self, name: &str) -> Option<ObjectId> {
+        self.objects.get(name)
     }
 
     /// A joint that moves, by its own name alone.

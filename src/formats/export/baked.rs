@@ -15,7 +15,7 @@ fn posed(job: &mut Job) -> io::Result<(Vec<Part>, Vec<Frame>)> {
         return Err(io::Error::other("the model has no faces"));
     }
     job.leave_out("joints", model.movable().next().is_some());
-    job.leave_out("poses and motions", model.poses.len() > 1 || !model.motions.is_empty());
+    job.leave_out("poses and motions", model.has_poses() || !model.motions.is_empty());
     Ok((model.parts.iter().cloned().chain(body::frozen(model, &frames)).collect(), frames))
 }
 

@@ -109,7 +109,7 @@ fn note_what_is_left_out(job: &mut Job) {
     let starts_elsewhere = |id: ObjectId| model.is_drivable(id) && values[id] != model.ranges[id].clamp(0.0);
     job.leave_out("start values", model.movable().any(starts_elsewhere));
     job.leave_out("speeds", model.objects.iter().any(|object| object.joint.speed.is_some()));
-    job.leave_out("poses", model.poses.len() > 1);
+    job.leave_out("poses", model.has_poses());
     job.leave_out("motions", !model.motions.is_empty());
     job.leave_out("descriptions", model.objects.iter().any(|object| object.desc.is_some()));
 }

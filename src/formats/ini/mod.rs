@@ -66,6 +66,9 @@ pub(super) fn read(load: &mut Load, text: Span, arguments: &[Argument]) -> Check
     reader.read_links(&document);
     reader.read_movement(&document);
     reader.draft.params = reader.params.adjustable();
+    reader.draft.param_names = reader.params.names().iter().map(Into::into).collect();
+    let unknown = arguments.iter().filter(|argument| reader.params.names().get(&argument.name).is_none());
+    reader.load.refuse_arguments(unknown, "param", &reader.draft);
     reader.params.check_apart_from(&reader.names, &mut reader.load.report);
     if reader.load.report.is_full() { Err(Diagnostic::echo()) } else { Ok(reader.draft) }
 }

@@ -8,14 +8,10 @@ use crate::model::{Attachment, Key, Loop, Motion, Names, Pose};
 
 impl Reader<'_, '_> {
     pub(super) fn read_movement(&mut self, document: &Document) {
-        let included = std::mem::take(&mut self.draft.poses);
         self.draft.poses = document.all(Kind::Pose).map(|section| self.pose(section)).collect();
-        // This file's pose replaces an included one of the same name.
-        let own = self.draft.pose_names();
-        self.draft.poses.extend(included.into_iter().filter(|pose| own.get(&pose.name).is_none()));
         self.draft.poses.insert(0, Pose::start());
-        let poses = self.draft.pose_names();
-        self.draft.motions = document.all(Kind::Motion).filter_map(|section| self.motion(section, &poses)).collect();
+        let mut poses = Names::of(self.draft.poses.iter().map(|pose| pose.name.as_str()));
+        self.draft.motions = document.all(Kind::Motion).filter_map(|section| self.motion(section, &mut poses)).collect();
         for section in document.all(Kind::Loop) {
             let closed = self.closed_loop(section);
             self.draft.loops.extend(closed);
@@ -44,7 +40,7 @@ impl Reader<'_, '_> {
         pose
     }
 
-    fn motion(&mut self, section: &Section, poses: &Names) -> Option<Motion> {
+    fn motion(&mut self, section: &Section, poses: &mut Names) -> Option<Motion> {
         let mut motion = Motion { name: section.name.clone(), keys: Vec::new(), ease: Default::default() };
         let errors = self.load.report.error_count();
         let mut keys = Vec::new();
@@ -52,7 +48,8 @@ impl Reader<'_, '_> {
             if entry.key.eq_ignore_ascii_case(EASE) {
                 motion.ease = self.take(values::keyword(entry.value, "ease")).unwrap_or_default();
             } else if !self.load.report.is_full() {
-                keys.extend(self.take(self.key(entry, poses)).map(|key| (key, entry.key)));
+                let key = self.key(entry, poses);
+                keys.extend(self.take(key).map(|key| (key, entry.key)));
             }
         }
         keys.sort_by(|a, b| a.0.time.total_cmp(&b.0.time));
@@ -71,7 +68,7 @@ impl Reader<'_, '_> {
         (!motion.keys.is_empty()).then_some(motion)
     }
 
-    fn key(&self, Entry { key, value }: Entry, poses: &Names) -> Checked<Key> {
+    fn key(&mut self, Entry { key, value }: Entry, poses: &mut Names) -> Checked<Key> {
         let time = self
             .params
             .number(key, "a time")
@@ -79,25 +76,30 @@ impl Reader<'_, '_> {
         if time < 0.0 {
             return Err(key.error("a motion's times start from 0"));
         }
-        let find = |written: Span| {
-            let (name, may_be_lost) =
-                (values::name(written), self.lost_section || (written.contains('.') && !self.damaged.is_empty()));
-            if may_be_lost {
-                poses.get(&name).ok_or_else(Diagnostic::echo)
-            } else {
-                poses.find(&name, "pose").map_err(|fault| fault.at(&written.place()))
-            }
-        };
-        let mut poses = values::names(value, |name| poses.get(name).is_some())
-            .into_iter()
-            .map(find)
-            .collect::<Checked<Vec<_>>>()?;
+        let is_pose = |name: &str| poses.get(name).is_some() || self.draft.included_pose(&self.names, name).is_some();
+        let written = values::names(value, is_pose);
+        let mut poses = written.into_iter().map(|name| self.find_pose(name, poses)).collect::<Checked<Vec<_>>>()?;
         // A pose that is named again hides all that it set before.
         let mut seen = foldhash::HashSet::default();
         poses.reverse();
         poses.retain(|&pose| seen.insert(pose));
         poses.reverse();
         if poses.is_empty() { Err(key.error("this key names no pose")) } else { Ok(Key { time, poses }) }
+    }
+
+    /// An included model's pose is added to the draft's, and to `poses`, when it is first named.
+    fn find_pose(&mut self, written: Span, poses: &mut Names) -> Checked<usize> {
+        let name = values::name(written);
+        if let Some(index) = poses.get(&name) {
+            return Ok(index);
+        }
+        let Some(included) = self.draft.included_pose(&self.names, &name) else {
+            let may_be_lost = self.lost_section || (written.contains('.') && !self.damaged.is_empty());
+            return Err(if may_be_lost { Diagnostic::echo() } else { self.draft.unknown_pose(&name).at(&written.place()) });
+        };
+        poses.add(&included.name, self.draft.poses.len());
+        self.draft.poses.push(included);
+        Ok(self.draft.poses.len() - 1)
     }
 
     fn closed_loop(&mut self, section: &Section) -> Option<Loop> {

@@ -44,7 +44,7 @@ impl Params {
             let is_formula = params.colors[index].is_none() && !entry.value.starts_with('#') && !report.is_full();
             formulas.push(is_formula.then(|| report.take(params.formula(entry))).flatten());
         }
-        for argument in arguments {
+        for argument in arguments.iter().filter(|argument| params.names.get(&argument.name).is_some()).collect::<Vec<_>>() {
             if let Some((index, value, color)) = report.take(params.argument(argument)) {
                 (formulas[index], params.values[index], params.colors[index]) = (None, value, color);
             }
@@ -77,6 +77,10 @@ impl Params {
             .map(|(entry, index)| (needs(index), values::bare(entry.value).parse().ok()))
             .collect();
         params
+    }
+
+    pub fn names(&self) -> &Names {
+        &self.names
     }
 
     /// Those that are plain numbers. Ask once the whole file is read.

@@ -51,10 +51,8 @@ pub(super) fn read(load: &mut Load, text: Span, arguments: &[Argument]) -> Check
     let mut draft = Draft { up: Up::Z, poses: vec![Pose::start()], ..Draft::default() };
     let defines_macros = robot.child("xacro:macro").is_some();
     if xacro::is_used(&robot) {
-        (robot, draft.params) =
+        (robot, draft.params, draft.param_names) =
             xacro::expand(load, &robot, arguments).map_err(|fault| srdf(&robot).unwrap_or(fault))?;
-    } else {
-        load.refuse_arguments(arguments, &[]);
     }
     spelling::check(&robot, &mut load.report);
     load.addresses.extend(address::all_in(&robot).into_iter().map(|address| (file.path().to_owned(), address)));

@@ -44,7 +44,7 @@ impl Expander<'_, '_, '_> {
     fn content(&mut self, written: &Element, scope: ScopeId, out: &mut Element) {
         let mut text_start = 0;
         for child in &written.children {
-            self.text(&written.text[text_start..child.text_offset], &written.place, scope);
+            out.text += &self.text(&written.text[text_start..child.text_offset], &written.place, scope);
             text_start = child.text_offset;
             if self.is_over() {
                 return;
@@ -58,19 +58,20 @@ impl Expander<'_, '_, '_> {
                 self.report(fault.at(&child.place));
             }
         }
-        self.text(&written.text[text_start..], &written.place, scope);
+        out.text += &self.text(&written.text[text_start..], &written.place, scope);
     }
 
-    /// URDF has no use for text, so it is worked out for its effects alone. Only `xacro.fatal` or a limit is an error.
-    fn text(&mut self, text: &str, place: &Place, scope: ScopeId) {
-        if self.is_over() || text.is_empty() || self.text_faults == MAX_TEXT_FAULTS {
-            return;
+    /// Nothing that is drawn depends on text, so only `xacro.fatal` or a limit is an error in it.
+    fn text(&mut self, text: &str, place: &Place, scope: ScopeId) -> String {
+        if self.is_over() || text.trim().is_empty() || self.text_faults == MAX_TEXT_FAULTS {
+            return String::new();
         }
-        if let Err(fault) = Evaluator::new(self.context, scope, place).substitute(text) {
+        Evaluator::new(self.context, scope, place).text(text).unwrap_or_else(|fault| {
             self.text_faults += 1;
             let is_harmless = !self.context.budget.is_halted() && fault.severity() == Severity::Error;
             self.report(if is_harmless { fault.warning() } else { fault });
-        }
+            String::new()
+        })
     }
 
     fn is_over(&self) -> bool {

@@ -32,8 +32,8 @@ pub fn is_used(robot: &Element) -> bool {
         || (robot.get("xmlns:xacro").is_some() && drawn.any(has_formula))
 }
 
-/// The plain document, and those of its arguments that are numbers.
-pub fn expand(load: &mut Load, robot: &Element, arguments: &[Argument]) -> Checked<(Element, Vec<Param>)> {
+/// The plain document, those of its arguments that are numbers, and the names of all.
+pub fn expand(load: &mut Load, robot: &Element, arguments: &[Argument]) -> Checked<(Element, Vec<Param>, Vec<String>)> {
     let run = || {
         let errors = load.report.error_count();
         let mut context = Context::new(load, robot.place.path(), arguments);
@@ -41,8 +41,8 @@ pub fn expand(load: &mut Load, robot: &Element, arguments: &[Argument]) -> Check
         if context.load.report.error_count() > errors {
             return Err(Diagnostic::echo());
         }
-        context.load.refuse_arguments(arguments, &context.arguments.known());
-        Ok((expanded, context.arguments.params))
+        let names = context.arguments.known();
+        Ok((expanded, context.arguments.params, names))
     };
     std::thread::scope(|threads| {
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(threads, run);

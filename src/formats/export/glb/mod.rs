@@ -25,7 +25,7 @@ struct Placing {
 pub fn write(job: &mut Job) -> io::Result<()> {
     let (model, mechanism, state) = (job.model, job.export.mechanism, job.export.state);
     job.leave_out("joints and their limits", model.movable().next().is_some());
-    job.leave_out("poses", model.poses.len() > 1);
+    job.leave_out("poses", model.has_poses());
     let (frames, metres) = (mechanism.frames(state), model.unit.metres());
     let objects = state.values.iter().enumerate().map(|(id, &value)| object_placing(model, id, value));
     let ropes = model.ropes.iter().map(|rope| rope_placing(rope, &frames, Rotation::identity(), metres));

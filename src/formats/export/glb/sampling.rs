@@ -83,7 +83,7 @@ fn plan(model: &Model, playback: &Playback, turns: &Turns) -> Checked<Vec<f64>> 
     let mut keys = Vec::from_iter(motion.iter().flat_map(|motion| &motion.keys).map(|key| key.time));
     keys.retain(|&time| time > 0.0);
     if keys.is_empty() {
-        keys.push(playback.cycle(model).unwrap_or(USUAL_SECONDS));
+        keys.push(playback.cycle(mechanism).unwrap_or(USUAL_SECONDS));
     }
     let seconds = keys[keys.len() - 1];
     let longest = longest_step(model, playback, turns);
