@@ -263,7 +263,12 @@ impl Load<'_> {
     }
 
     /// Reports arguments that the file has no use for. `kind` is what it would call them.
-    pub(super) fn refuse_arguments<'a>(&mut self, unknown: impl IntoIterator<Item = &'a Argument>, kind: &str, draft: &Draft) {
+    pub(super) fn refuse_arguments<'a>(
+        &mut self,
+        unknown: impl IntoIterator<Item = &'a Argument>,
+        kind: &str,
+        draft: &Draft,
+    ) {
         for Argument { name, place, .. } in unknown {
             let is_joint = |object: &Object| object.joint.moves() && object.joint.name.eq_ignore_ascii_case(name);
             let fault = if draft.objects.iter().any(is_joint) {

@@ -22,7 +22,17 @@ impl Draft {
         let mut link_of = vec![None; self.objects.len()];
         self.links.iter().enumerate().for_each(|(index, link)| link_of[link.follower] = Some(index));
         let (directory, set_by) = (Default::default(), vec![Default::default(); self.motions.len()]);
-        let mut model = Model { draft: self, tree: tree?, drives, ranges, size: 1.0, link_of, directory, own_poses: Default::default(), set_by };
+        let mut model = Model {
+            draft: self,
+            tree: tree?,
+            drives,
+            ranges,
+            size: 1.0,
+            link_of,
+            directory,
+            own_poses: Default::default(),
+            set_by,
+        };
         for id in 0..model.objects.len() {
             report.take(model.check_start_and_speed(id));
         }

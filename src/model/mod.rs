@@ -18,8 +18,8 @@ pub use drawing::{Drawing, Planes, Table};
 pub use joint::{Drive, Joint, JointKind, Object, Range};
 pub use links::Link;
 pub use movement::{Key, Loop, Motion};
-pub use poses::{Include, Pose, Setting};
 pub use names::{Directory, Names};
+pub use poses::{Include, Pose, Setting};
 pub use settings::{Param, Unit, Up, View};
 pub use tree::{Tree, dependency_order};
 

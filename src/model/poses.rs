@@ -89,9 +89,9 @@ impl Draft {
     }
 
     fn all_included_pose_names(&self) -> impl Iterator<Item = String> {
-        self.includes.iter().flat_map(|include| {
-            include.pose_names().map(|name| format!("{}.{name}", self.objects[include.host].name))
-        })
+        self.includes
+            .iter()
+            .flat_map(|include| include.pose_names().map(|name| format!("{}.{name}", self.objects[include.host].name)))
     }
 }
 

@@ -38,8 +38,7 @@ impl Keepsake {
 /// The pose and the camera, as `[POSE]` and `[VIEW]`. Params that differ from the file's come first, as comments.
 pub fn sections(mechanism: &Mechanism, state: &State, camera: &Camera, look: &Look) -> String {
     let model = &mechanism.model;
-    let taken = model.pose_names();
-    let name = (1..).map(|number| format!("pose{number}")).find(|name| taken.get(name).is_none()).unwrap_or_default();
+    let name = (1..).map(|number| format!("pose{number}")).find(|name| model.pose(name).is_err()).unwrap_or_default();
     let tried = model.params.iter().filter(|param| param.value != param.written);
     let mut lines: Vec<_> =
         tried.map(|param| format!("; in [PARAMS]: {} = {}", quote(&param.name), param.value)).collect();

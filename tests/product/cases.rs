@@ -1,8 +1,10 @@
 //! Each folder below `tests/cases` holds a model, and in `expect.json` answers that were worked out independently.
 
-use crate::{armini, outcome};
+use crate::armini;
+use nalgebra::Vector3;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
+use std::process::Output;
 
 fn folders(folder: &Path) -> Vec<PathBuf> {
     folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()).collect()
@@ -23,25 +25,56 @@ fn agree(found: &Value, expected: &Value, tolerance: f64) -> bool {
     found.len() == expected.len() && found.iter().zip(&expected).all(|(a, b)| (a - b).abs() <= tolerance)
 }
 
+/// The volume of a binary STL file, if it is closed.
+fn closed_volume(stl: &[u8]) -> Option<f64> {
+    let corner =
+        |bytes: &[u8]| Vector3::from_iterator(bytes.as_chunks().0.iter().map(|&x| f64::from(f32::from_le_bytes(x))));
+    let faces: Vec<_> = stl[84..].chunks(50).map(|face| [12, 24, 36].map(|at| corner(&face[at..at + 12]))).collect();
+    let edges: Vec<_> = faces.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]).collect();
+    let is_closed = edges.iter().all(|&(a, b)| edges.iter().filter(|&&edge| edge == (b, a)).count() == 1);
+    is_closed.then(|| faces.iter().map(|[a, b, c]| a.dot(&b.cross(c)) / 6.0).sum())
+}
+
 fn check_pose(case: &Path, expect: &Value, pose: &Value) {
+    const SIDE: usize = 200;
+    const UNLIT: &str = "-o - --frames 1 --size 200x200 --style flat --shading 0 --aa off --background black";
     let entries = |key: &str| pose[key].as_object().into_iter().flatten();
     let words = |key: &str| pose[key].as_array().into_iter().flatten().map(|word| word.as_str().unwrap());
+    let scratch = tempfile::tempdir().unwrap();
+    let (model, stl) = (expect["model"].as_str().unwrap_or("model.ini"), scratch.path().join("out.stl"));
     let mut command = armini(case);
-    command.args(["pose", expect["model"].as_str().unwrap_or("model.ini"), "--json"]).args(words("args"));
-    let (status, printed, said) =
-        outcome(command.args(entries("joints").map(|(name, value)| format!("--set={name}={value}"))));
+    match pose["command"].as_str() {
+        Some(other) => command.args([other, model]),
+        None if pose["volume"].is_number() => command.args(["convert", model]).arg(&stl),
+        None if pose["pixels"].is_array() => command.args(["render", model]).args(UNLIT.split(' ')),
+        None => command.args(["pose", model, "--json"]),
+    };
+    command.args(words("args")).args(entries("joints").map(|(name, value)| format!("--set={name}={value}")));
+    let Output { status, stdout, stderr } = command.output().unwrap();
+    let said = String::from_utf8_lossy(&stderr);
     let context = format!("{}: {said}", case.display());
-    if pose["error"].is_array() {
-        let is_quoted_source =
-            |line: &&str| line.split_once('|').is_some_and(|(number, _)| number.trim().parse::<u32>().is_ok());
-        let said = said.lines().filter(|line| !is_quoted_source(line)).collect::<Vec<_>>().join("\n").to_lowercase();
-        assert_eq!(status, 1, "{context}");
-        assert!(words("error").all(|word| said.contains(&word.to_lowercase())), "{context}");
-        assert!(pose["line"].as_u64().is_none_or(|line| said.contains(&format!(":{line}:"))), "{context}");
+    let is_quoted_source =
+        |line: &&str| line.split_once('|').is_some_and(|(number, _)| number.trim().parse::<u32>().is_ok());
+    let said = said.lines().filter(|line| !is_quoted_source(line)).collect::<Vec<_>>().join("\n").to_lowercase();
+    assert_eq!(status.code(), Some(pose["error"].is_array().into()), "{context}");
+    assert!(words("error").chain(words("warning")).all(|word| said.contains(&word.to_lowercase())), "{context}");
+    assert!(pose["warning"].as_array().is_none_or(|words| words.is_empty() != said.contains("warning")), "{context}");
+    assert!(pose["line"].as_u64().is_none_or(|line| said.contains(&format!(":{line}:"))), "{context}");
+    if let Some(volume) = pose["volume"].as_f64() {
+        let found = closed_volume(&std::fs::read(stl).unwrap());
+        assert!(found.is_some_and(|found| (found / volume - 1.0).abs() < 0.015), "{context}the volume is {found:?}");
+    }
+    for pixel in pose["pixels"].as_array().into_iter().flatten().map(numbers) {
+        let [across, down] = [0, 1].map(|axis| (pixel[axis] * SIDE as f64) as usize);
+        let found = &stdout[(down * SIDE + across) * 4..][..3];
+        let is_near =
+            found.iter().rev().zip(&pixel[2..]).all(|(&found, expected)| (f64::from(found) - expected).abs() <= 8.0);
+        assert!(is_near, "{context}blue, green and red are {found:?}, not as in {pixel:?}");
+    }
+    if ["error", "command", "volume", "pixels"].iter().any(|key| !pose[key].is_null()) {
         return;
     }
-    assert_eq!(status, 0, "{context}");
-    let printed: Value = serde_json::from_str(&printed).unwrap();
+    let printed: Value = serde_json::from_slice(&stdout).unwrap();
     for (key, section) in [("values", "joints"), ("frames", "frames"), ("points", "points")] {
         for (name, expected) in entries(key) {
             let found = &printed[section][name];

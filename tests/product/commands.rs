@@ -208,7 +208,7 @@ mod linux {
             assert!(child.try_wait().unwrap().is_none());
             std::thread::sleep(std::time::Duration::from_millis(5));
         }
-        Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+        Command::new("sh").args(["-c", &format!("kill -TERM {}", child.id())]).status().unwrap();
         assert_eq!(child.wait().unwrap().code(), Some(130));
         assert!(names_in(folder.path()).is_empty());
     }

@@ -84,15 +84,50 @@ fn thousands_of_loops_on_one_chain_of_links_take_little_memory() {
             "[OBJECT c{id}]\nAxis=Z\n[OBJECT p{id}]\nType=slide\nAxis=X\nStart=4\n[LOOP l{id}]\nPin=c{id},1,0,0\nTo=p{id},0,0,0\nLength=3\nFree=p{id}\n"
         )
     };
+    let engines: String = (0..5000).map(engine).collect();
     let links: String = (1..5000).map(|id| format!("c{id}=c{}\n", id - 1)).collect();
-    fs::write(folder.path().join("a.ini"), format!("{}[LINKS]\n{links}", (0..5000).map(engine).collect::<String>()))
+    for first in ["2*motor", "motor^2/45"] {
+        fs::write(
+            folder.path().join("a.ini"),
+            format!("{engines}[OBJECT motor]\nAxis=Z\n[LINKS]\nc0={first}\n{links}"),
+        )
         .unwrap();
-    let printed = capped(folder.path(), &["pose", "a.ini", "--json", "--set", "c0=180"]).1;
-    assert_near(
-        serde_json::from_str::<serde_json::Value>(&printed).unwrap()["joints"]["p4999"].as_f64().unwrap(),
-        2.0,
-        1e-8,
-    );
+        let printed = capped(folder.path(), &["pose", "a.ini", "--json", "--set", "motor=90"]).1;
+        let printed: serde_json::Value = serde_json::from_str(&printed).unwrap();
+        assert_near(printed["joints"]["p4999"].as_f64().unwrap(), 2.0, 1e-8);
+    }
+}
+
+#[test]
+fn a_file_that_is_included_many_times_shares_its_poses() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, text: String| fs::write(folder.path().join(name), text).unwrap();
+    let poses: String = (0..2000).map(|id| format!("[POSE p{id}]\ncart={id}\n")).collect();
+    write("part.ini", format!("[MODEL]\nUnit=cm\n[OBJECT cart]\nType=slide\nAxis=X\n{poses}"));
+    let includes: String = (0..10_000).map(|id| format!("[OBJECT o{id}]\nInclude=part.ini\n")).collect();
+    write("many.ini", includes.clone() + "[POSE o5.p5]\no5.cart=-1\n[MOTION m]\n0=start\n2=o7.p1000");
+    write("outer.ini", "[OBJECT all]\nInclude=many.ini | scale 2".into());
+    let value = |arguments: &[&str], joint: &str| {
+        let (_, printed, said) = capped(folder.path(), &[&["pose", "--json"], arguments].concat());
+        serde_json::from_str::<serde_json::Value>(&printed).expect(&said)["joints"][joint].as_f64().unwrap()
+    };
+    assert_near(value(&["many.ini", "--time", "1"], "o7.cart"), 5.0, 1e-9);
+    assert_near(value(&["outer.ini", "--pose", "ALL.o9999.p1999"], "all.o9999.cart"), 39.98, 1e-9);
+    assert_near(value(&["outer.ini", "--pose", "all.o5.p5"], "all.o5.cart"), -2.0, 1e-9);
+    // What cannot be shared is refused before it fills the memory.
+    write("part.ini", format!("[OBJECT a]\nAxis=Z\n[OBJECT b]\nAxis=Z\n[LINKS]\nb=a{}", "+a".repeat(50_000)));
+    write("many.ini", includes);
+    assert_refused(folder.path(), &["check", "many.ini"], "50 million terms");
+}
+
+#[test]
+fn a_key_that_names_one_pose_many_times_lays_it_once() {
+    let joints: String = (0..20_000).map(|id| format!("[OBJECT j{id}]\nAxis=Z\n")).collect();
+    let pose: String = (0..20_000).map(|id| format!("j{id}=40\n")).collect();
+    let key = ["all", "one"].repeat(100_000).join(",");
+    let many = model(&format!("{joints}[POSE all]\n{pose}[POSE one]\nj0=10\n[MOTION m]\n0=start\n2={key}"));
+    let state = many.pose(&armini::Posing { time: Some(1.0), ..Default::default() }).unwrap();
+    assert_eq!(["j0", "j1"].map(|joint| many.value(&state, joint).unwrap()), [5.0, 20.0]);
 }
 
 #[test]

@@ -8,9 +8,9 @@ mod limits;
 mod loops;
 mod mistakes;
 mod outputs;
-mod robots;
 mod playing;
 mod reach;
+mod robots;
 mod singular;
 mod window;
 

@@ -11,7 +11,8 @@ impl Reader<'_, '_> {
         self.draft.poses = document.all(Kind::Pose).map(|section| self.pose(section)).collect();
         self.draft.poses.insert(0, Pose::start());
         let mut poses = Names::of(self.draft.poses.iter().map(|pose| pose.name.as_str()));
-        self.draft.motions = document.all(Kind::Motion).filter_map(|section| self.motion(section, &mut poses)).collect();
+        self.draft.motions =
+            document.all(Kind::Motion).filter_map(|section| self.motion(section, &mut poses)).collect();
         for section in document.all(Kind::Loop) {
             let closed = self.closed_loop(section);
             self.draft.loops.extend(closed);
@@ -95,7 +96,11 @@ impl Reader<'_, '_> {
         }
         let Some(included) = self.draft.included_pose(&self.names, &name) else {
             let may_be_lost = self.lost_section || (written.contains('.') && !self.damaged.is_empty());
-            return Err(if may_be_lost { Diagnostic::echo() } else { self.draft.unknown_pose(&name).at(&written.place()) });
+            return Err(if may_be_lost {
+                Diagnostic::echo()
+            } else {
+                self.draft.unknown_pose(&name).at(&written.place())
+            });
         };
         poses.add(&included.name, self.draft.poses.len());
         self.draft.poses.push(included);

@@ -44,7 +44,9 @@ impl Params {
             let is_formula = params.colors[index].is_none() && !entry.value.starts_with('#') && !report.is_full();
             formulas.push(is_formula.then(|| report.take(params.formula(entry))).flatten());
         }
-        for argument in arguments.iter().filter(|argument| params.names.get(&argument.name).is_some()).collect::<Vec<_>>() {
+        for argument in
+            arguments.iter().filter(|argument| params.names.get(&argument.name).is_some()).collect::<Vec<_>>()
+        {
             if let Some((index, value, color)) = report.take(params.argument(argument)) {
                 (formulas[index], params.values[index], params.colors[index]) = (None, value, color);
             }

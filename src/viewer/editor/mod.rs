@@ -211,11 +211,11 @@ impl PoseEditor {
     }
 
     pub fn next_pose(&mut self, backward: bool) {
-        let poses = &self.model().poses;
-        let at =
-            poses.iter().position(|pose| self.pose_name().is_some_and(|name| name.eq_ignore_ascii_case(&pose.name)));
-        if let Some(pose) = poses.get(next(at.unwrap_or(0), poses.len().max(1), backward)) {
-            let snapshot = Snapshot::of_pose(Some(pose.name.clone()));
+        let is_current = |pose: String| self.pose_name().is_some_and(|name| name.eq_ignore_ascii_case(&pose));
+        let (at, count) = (self.model().pose_names().position(is_current), self.model().pose_names().count());
+        let pose = self.model().pose_names().nth(next(at.unwrap_or(0), count.max(1), backward));
+        if pose.is_some() {
+            let snapshot = Snapshot::of_pose(pose);
             self.checkpoint();
             self.playback.motion = None;
             self.restore(snapshot, Prefer::FromStart);

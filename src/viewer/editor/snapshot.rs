@@ -105,8 +105,7 @@ impl PoseEditor {
         snapshot.set.retain(is_current);
         snapshot.moved.retain(is_current);
 
-        let poses = model.pose_names();
-        let mut setting = model.overlay(snapshot.pose.as_ref().and_then(|name| poses.get(name)));
+        let mut setting = snapshot.pose.as_ref().and_then(|name| model.pose(name).ok()).unwrap_or_default();
         self.playback.time = snapshot.time.unwrap_or(self.playback.time);
         self.state = start.clone();
         self.state.shading = setting.shading;

@@ -58,7 +58,7 @@ fn hints(painter: &mut Painter, status: &Status, hover: Hover, viewport: &Viewpo
             if editor.is_playing() { "pause" } else { "play" },
             editor.playback.moves(model) || !model.motions.is_empty(),
         ),
-        (Action::Pose, "pose", model.poses.len() > 1),
+        (Action::Pose, "pose", model.has_poses()),
         (Action::Reset, "reset", has_joints),
         (Action::Fit, "fit", true),
         (Action::Style, "style", true),
@@ -96,7 +96,7 @@ fn timeline(painter: &mut Painter, editor: &PoseEditor, room: Rect) {
         .unwrap_or_default();
     let left = painter.text(Size::Small, Pixel::new(button.right, y), room.width() / 4.0, &name, theme.text);
     painter.hotspots.push((Rect { left: button.right, right: left, ..room }, Control::Button(Action::Motion)));
-    let Some(cycle) = editor.playback.cycle(model) else { return };
+    let Some(cycle) = editor.playback.cycle(&editor.mechanism) else { return };
     let (time, total) = (editor.playback.time.rem_euclid(cycle), format!("{cycle:.1}"));
     let clock = format!("{time:width$.1} / {total} s", width = total.len());
     let right = painter.text_to(Size::Small, Pixel::new(room.right, y), &clock, theme.dim);

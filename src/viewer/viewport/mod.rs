@@ -208,5 +208,5 @@ impl Viewport {
 }
 
 fn survey(scene: &Scene, state: &State, playback: &Playback) -> Survey {
-    scene.survey(state, playback, playback.cycle(&scene.mechanism.model).unwrap_or(0.0), &View::default())
+    scene.survey(state, playback, playback.cycle(&scene.mechanism).unwrap_or(0.0), &View::default())
 }

@@ -108,7 +108,7 @@ impl Workbench {
             Action::Choose | Action::Move if editor.chosen.is_none() => {
                 "no joint to move: give an object an Axis".into()
             }
-            Action::Pose if model.poses.len() < 2 => "this model has no [POSE]".into(),
+            Action::Pose if !model.has_poses() => "this model has no [POSE]".into(),
             Action::Motion if model.motions.is_empty() => "this model has no [MOTION]".into(),
             Action::Play if !editor.playback.moves(model) => {
                 "nothing moves by itself: give a joint a Speed, or write a [MOTION]".into()

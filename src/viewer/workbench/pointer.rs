@@ -229,7 +229,7 @@ impl Workbench {
                 let Some(param) = editor.mechanism.model.params.get(index) else { return };
                 editor.trials.want(param, param.at_share(share));
             }
-            Control::Timeline => editor.scrub(share * editor.playback.cycle(editor.model()).unwrap_or(0.0)),
+            Control::Timeline => editor.scrub(share * editor.playback.cycle(&editor.mechanism).unwrap_or(0.0)),
             Control::Scrollbar => {
                 self.controls.scroll = ((at.y - rect.top) / rect.height()).clamp(0.0, 1.0) * layout.most_scroll
             }

@@ -52,7 +52,7 @@ pub fn play(
 ) -> Checked<()> {
     let (model, turns) = (&mechanism.model, Turns::of(&mechanism.model));
     let hinges: Vec<_> = model.movable().filter(|&id| model.joint(id).kind == JointKind::Hinge).collect();
-    let mut pending = plan(model, &playback, &turns)?;
+    let mut pending = plan(mechanism, &playback, &turns)?;
     pending.reverse();
     let (mut now, mut splits) = (0.0, 0.0);
     visit(now, &state)?;
@@ -78,7 +78,8 @@ pub fn play(
 }
 
 /// The times after 0 that the keys and the joints with a `Speed` call for.
-fn plan(model: &Model, playback: &Playback, turns: &Turns) -> Checked<Vec<f64>> {
+fn plan(mechanism: &Mechanism, playback: &Playback, turns: &Turns) -> Checked<Vec<f64>> {
+    let model = &mechanism.model;
     let motion = playback.motion.map(|motion| &model.motions[motion]);
     let mut keys = Vec::from_iter(motion.iter().flat_map(|motion| &motion.keys).map(|key| key.time));
     keys.retain(|&time| time > 0.0);
