@@ -1,9 +1,10 @@
 //! A run of pictures: the model's own movement, a turntable, or both.
 
 use crate::diagnostic::{Checked, Diagnostic};
-use crate::formats::picture::{self, MOST_GIF_FPS};
 use crate::geometry::Rotation;
-use crate::kinematics::{Mechanism, Playback, State};
+use crate::image_files::{self, MOST_GIF_FPS};
+use crate::kinematics::{Mechanism, Playback, Posing, Sampler, State};
+use crate::limits::FILM_FRAMES;
 use crate::render::{Camera, Image};
 use crate::scene::{Picture, PictureOptions};
 use std::{io, sync::Arc};
@@ -13,18 +14,21 @@ const USUAL_FPS: f64 = 25.0;
 const USUAL_SECONDS: f64 = 4.0;
 /// A longer cycle is played faster, unless a frame rate is asked for.
 const MOST_USUAL_FRAMES: f64 = 500.0;
-const MAX_FRAMES: f64 = 10_000_000.0;
 
 /// What is asked of a film. Whatever is left out is chosen so that it loops without a seam.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct FilmOptions {
+    /// How many frames there are.
     pub frames: Option<usize>,
+    /// Frames a second.
     pub fps: Option<f64>,
+    /// Whether the camera goes once round the model.
     pub turntable: bool,
 }
 
+/// A model's movement, or a turntable, framed and ready to draw.
 pub struct Film {
-    pub frames: usize,
+    frames: usize,
     fps: f64,
     mechanism: Arc<Mechanism>,
     picture: Picture,
@@ -32,14 +36,32 @@ pub struct Film {
     turntable: Option<Camera>,
     /// The model's seconds from one frame to the next.
     step: f64,
-    first: (State, Playback),
+    first: Sampler,
     /// The frame that the movement has been played to.
-    current: (usize, State, Playback),
+    current: (usize, Sampler),
 }
 
 impl Film {
-    /// Plans a film that starts from `state`. It fails if the movement jams on the way.
+    /// Plans a film that starts from a pose. It fails if the movement jams on the way.
     pub fn new(
+        mechanism: &Arc<Mechanism>,
+        posing: &Posing,
+        film: FilmOptions,
+        picture: &PictureOptions,
+    ) -> Checked<Self> {
+        if film.frames == Some(0) || film.fps.is_some_and(|fps| !(fps > 0.0 && fps.is_finite())) {
+            return Err(Diagnostic::error("a film needs at least one frame, and a frame rate above 0"));
+        }
+        let (state, playback) = mechanism.pose_to_play(posing, true)?;
+        Self::from_state(mechanism, state, playback, film, picture)
+    }
+
+    /// How many frames it has.
+    pub fn frame_count(&self) -> usize {
+        self.frames
+    }
+
+    pub(crate) fn from_state(
         mechanism: &Arc<Mechanism>,
         state: State,
         playback: Playback,
@@ -47,7 +69,7 @@ impl Film {
         picture: &PictureOptions,
     ) -> Checked<Self> {
         let moves = playback.moves(&mechanism.model);
-        let mut seconds = playback.cycle(mechanism).unwrap_or(USUAL_SECONDS);
+        let mut seconds = mechanism.cycle(&playback).unwrap_or(USUAL_SECONDS);
         if film.turntable && film.frames.is_none() && seconds > 0.0 {
             // A short cycle is repeated, or the camera would whirl.
             seconds *= (USUAL_SECONDS / seconds).ceil();
@@ -61,11 +83,12 @@ impl Film {
                 (frames, fps.unwrap_or(USUAL_FPS), seconds / frames)
             }
         };
-        if frames > MAX_FRAMES {
-            return Err(Diagnostic::error("this film is longer than the limit of 10 million frames"));
+        if FILM_FRAMES.is_passed_by(frames) {
+            return Err(Diagnostic::error(format!("this film is longer than {FILM_FRAMES}")));
         }
         let turntable = film.turntable || (!moves && frames > 1.0);
         let picture = Picture::of_movement(mechanism, &state, &playback, step * (frames - 1.0), turntable, picture)?;
+        let first = Sampler::in_time(state, playback);
         let mut film = Self {
             frames: frames as usize,
             fps,
@@ -73,39 +96,40 @@ impl Film {
             turntable: turntable.then_some(picture.camera),
             picture,
             step: if moves { step } else { 0.0 },
-            current: (0, state.clone(), playback.clone()),
-            first: (state, playback),
+            current: (0, first.clone()),
+            first,
         };
         film.play_to(film.frames - 1)?;
         Ok(film)
     }
 
-    /// Each frame goes on from the one before, so that loops keep their assembly.
     fn play_to(&mut self, frame: usize) -> Checked<()> {
         if frame < self.current.0 {
-            self.current = (0, self.first.0.clone(), self.first.1.clone());
+            self.current = (0, self.first.clone());
         }
-        let (played, state, playback) = &mut self.current;
+        let (played, sampler) = &mut self.current;
         while *played < frame && self.step > 0.0 {
             *played += 1;
-            playback.advance(&self.mechanism, state, self.step).map_err(|stop| stop.explain(&self.mechanism.model))?;
+            let time = sampler.position() + self.step;
+            sampler.seek(&self.mechanism, time).map_err(|stop| stop.explain(&self.mechanism.model))?;
         }
         Ok(())
     }
 
-    /// `progress` hears of each frame that is written.
+    /// Writes it as a GIF that loops. `progress` hears of each frame that is written.
     pub fn write_gif(&mut self, out: &mut dyn io::Write, progress: impl FnMut()) -> io::Result<()> {
         let (frames, fps, size) = (self.frames, self.fps, self.picture.size());
-        picture::write_gif(out, frames, fps, |frame, image| self.draw(frame, image), size, progress)
+        image_files::write_gif(out, frames, fps, |frame, image| self.draw(frame, image), size, progress)
     }
 
-    /// Draws any frame.
+    /// Draws any frame, counted from 0. After the last, the film begins again.
     pub fn draw(&mut self, frame: usize, image: &mut Image) {
+        let frame = frame % self.frames;
         self.play_to(frame).expect("the film was played through when it was planned");
         if let Some(first) = self.turntable {
             let turn = Rotation::from_scaled_axis(first.up * std::f64::consts::TAU * frame as f64 / self.frames as f64);
             self.picture.camera.eye = first.target + turn * (first.eye - first.target);
         }
-        self.picture.draw_into(&self.current.1, image);
+        self.picture.draw_into(&self.current.1.state, image);
     }
 }

@@ -15,18 +15,37 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! | to | use |
+//! |---|---|
+//! | load | [`load`], or a [`Loader`] for options and warnings |
+//! | list objects, joints, limits, poses and motions | [`Mechanism`] |
+//! | pose, reach and sweep | [`Mechanism::pose`], [`Mechanism::set`], [`Mechanism::reach`], [`Mechanism::sweep`] |
+//! | find where things are | [`Mechanism::frames`], [`Mechanism::bounds`] |
+//! | draw, pick and move the camera | [`Picture`], [`Camera`] |
+//! | film and convert | [`Film`], [`convert`] |
+//!
+//! The default features are `window` and `cli`. Without them there is no minifb, notify or clap.
+//!
 //! The names on this page are the library. `docs/architecture.md` describes what is behind them.
 
-// In the order that imports run: each module uses only those below it.
-#[doc(hidden)]
-pub mod cli;
+#![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
 
-mod viewer;
+// In the order that imports run: each module uses only those below it.
+#[cfg(feature = "window")]
+pub mod viewer;
+
+pub mod samples;
 
 mod film;
 
+mod export;
+
 #[doc(hidden)]
-pub mod formats;
+pub mod image_files;
+
+mod import;
+
+mod output;
 
 mod scene;
 
@@ -46,17 +65,34 @@ mod expression;
 
 mod diagnostic;
 
-#[doc(hidden)]
-pub mod appearance;
+mod appearance;
+mod limits;
+mod paths;
+mod union_find;
 
-pub use appearance::{Background, Color, Projection, Style};
-pub use diagnostic::{Diagnostic, Place, Report, Severity};
-pub use formats::picture::write_png;
-pub use formats::{ColladaUp, LoadOptions, Loaded, Loader};
-pub use kinematics::{Mechanism, Posing, State};
-pub use model::{Up, View};
-pub use render::Image;
-pub use scene::{Marks, Picture, PictureOptions};
+pub use appearance::{Background, Color, Keyword, Projection, Style};
+pub use diagnostic::{Diagnostic, Location, Report, Severity};
+pub use export::{ConvertOptions, Converted, convert};
+pub use film::{Film, FilmOptions};
+pub use geometry::{Bounds, Frame, Point, Vector};
+pub use image_files::{MOST_GIF_FPS, write_png};
+pub use import::{ColladaUp, LoadOptions, Loaded, Loader, ModelFormat};
+pub use kinematics::{JointInfo, Mechanism, ObjectInfo, Posing, State};
+pub use model::{Range, Unit, Up, View};
+pub use nalgebra;
+pub use output::{abandon_and_exit, save};
+pub use render::{Camera, Image, Lens, Ray};
+pub use scene::{Marks, Picked, Picture, PictureOptions};
+
+/// Another name for [`Location`].
+pub type Place = Location;
+
+/// Numbers, names and lists, as armini's files and messages write them.
+pub mod text {
+    pub use crate::diagnostic::{count, list, lookalike, nearest, number, number_between};
+    pub use crate::expression::{quote, quoted_length, unquote};
+    pub use crate::import::ini::parse_background;
+}
 
 /// Loads a file or, where no file has that name, a built-in sample. [`Loader`] takes options and keeps warnings.
 pub fn load(path: impl AsRef<std::path::Path>) -> Result<std::sync::Arc<Mechanism>, Report> {

@@ -1,3 +1,5 @@
+mod cli;
+
 fn main() -> std::process::ExitCode {
-    armini::cli::run()
+    cli::run()
 }

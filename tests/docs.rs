@@ -84,7 +84,7 @@ fn pictures_and_relative_links_exist() {
 #[test]
 fn the_gallery_shows_every_sample() {
     let gallery = read(&root().join("docs/gallery.md"));
-    for name in armini::formats::samples::names() {
+    for name in armini::samples::names() {
         assert!(gallery.contains(&format!("(../models/{name}.ini)")), "{name} is not in the gallery");
     }
 }

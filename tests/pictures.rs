@@ -1,6 +1,6 @@
 //! PNG and GIF files, read back by the decoders of the `png` and `gif` crates.
 
-use armini::formats::picture::{write_gif, write_png};
+use armini::image_files::{write_gif, write_png};
 use armini::render::Image;
 use std::io::{self, Cursor};
 

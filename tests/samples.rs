@@ -1,10 +1,10 @@
 //! The samples are clean, and mechanically right. Expected values are worked out here from their dimensions.
 
-use armini::formats::samples;
+use armini::samples;
 use armini::{Loader, Mechanism, Posing, State};
 use nalgebra::{Point2, Point3, Vector2, Vector3};
 use serde_json::Value;
-use std::{path::Path, process::Command, sync::Arc};
+use std::{process::Command, sync::Arc};
 
 struct Posed(Arc<Mechanism>, State);
 
@@ -82,8 +82,8 @@ fn each_plays_through_without_a_jam() {
 fn the_classic_samples_use_only_the_classic_format() {
     const SECTIONS: [&str; 4] = ["[POINTS]", "[PLANES]", "[OBJECTS]", "[LINKS]"];
     const KEYS: &str = "Num Name Unit Desc Points Planes Axis Offset Parent Type Limits Start Speed Color Sides Angle";
-    for name in ["robot-arm.ini", "crane.ini", "windmill.ini"] {
-        let text = samples::file(Path::new(name)).unwrap();
+    for name in ["robot-arm", "crane", "windmill"] {
+        let text = samples::text(name).unwrap();
         assert!(SECTIONS.iter().all(|&section| text.lines().any(|line| line == section)), "{name}");
         for line in text.lines().filter(|line| !line.is_empty() && !line.starts_with(';')) {
             let is_classic = match line.split_once('=') {
@@ -114,7 +114,7 @@ fn the_arms_claws_mirror_each_other_from_either_side() {
 
 #[test]
 fn the_arms_hierarchy_is_inferred() {
-    assert!(!samples::file(Path::new("robot-arm.ini")).unwrap().contains("\nParent"));
+    assert!(!samples::text("robot-arm").unwrap().contains("\nParent"));
     let arm = Posed::with("robot-arm", &[("base", 90.0), ("shoulder", 0.0), ("elbow", -90.0)]);
     assert_eq!(arm.0.joints().next(), Some("base"));
     assert_near((arm.pivot("wrist") - Point3::new(0.0, 66.0, -30.0)).norm(), 0.0);

@@ -1,8 +1,7 @@
 use super::options::Loading;
-use crate::diagnostic::{Report, Severity, count, number};
-use crate::formats::{LoadOptions, Loaded, Loader};
-use crate::model::Model;
 use anyhow::Result;
+use armini::text::{count, number};
+use armini::{LoadOptions, Loaded, Loader, Mechanism, Report, Severity};
 use std::{io::Write, path::PathBuf};
 
 /// Report every error and warning in some models
@@ -21,10 +20,9 @@ impl Check {
         let (mut loader, mut all_sound) =
             (Loader::new(LoadOptions { checked_planes: usize::MAX, ..self.loading.options() }), true);
         for (path, Loaded { mechanism, report, .. }) in self.models.iter().zip(loader.load_all(&self.models)) {
-            let model = mechanism.as_ref().map(|mechanism| &*mechanism.model);
             super::show(&report);
             all_sound &= !report.has_errors();
-            let written = writeln!(std::io::stdout(), "{}: {}", path.display(), summary(model, &report));
+            let written = writeln!(std::io::stdout(), "{}: {}", path.display(), summary(mechanism.as_deref(), &report));
             // A closed pipe must not turn a failed check into a pass.
             written
                 .or_else(|error| if error.kind() == std::io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })?;
@@ -33,17 +31,17 @@ impl Check {
     }
 }
 
-fn summary(model: Option<&Model>, report: &Report) -> String {
+fn summary(model: Option<&Mechanism>, report: &Report) -> String {
     let diagnostics = report.diagnostics();
     let warnings = diagnostics.iter().filter(|diagnostic| diagnostic.severity() == Severity::Warning).count();
     let mut facts = match model.filter(|_| !report.has_errors()) {
         Some(model) => {
             let mut facts =
-                vec!["ok".into(), count(model.objects.len(), "object"), count(model.movable().count(), "joint")];
-            facts.extend((!model.loops.is_empty()).then(|| count(model.loops.len(), "loop")));
+                vec!["ok".into(), count(model.objects().count(), "object"), count(model.joints().count(), "joint")];
+            facts.extend(model.loops().next().map(|_| count(model.loops().count(), "loop")));
             facts.push(count(model.triangle_count(), "triangle"));
             facts.extend(
-                (model.triangle_count() > 0).then(|| format!("size {}{}", number(model.size), model.unit.suffix())),
+                (model.triangle_count() > 0).then(|| format!("size {}{}", number(model.size()), model.unit().suffix())),
             );
             facts
         }

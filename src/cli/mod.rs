@@ -1,4 +1,5 @@
-//! The command line: one file a command, and the options that they share.
+//! The command line: one file a command, and the options that they share. It is part of the binary, so it can use only
+//! the library's public names.
 
 mod check;
 mod convert;
@@ -12,7 +13,7 @@ mod render;
 mod signals;
 mod view;
 
-use crate::diagnostic::{Diagnostic, Report};
+use armini::{Diagnostic, Report, samples};
 use clap::{CommandFactory, Parser, Subcommand};
 use std::{io, io::Write, process::ExitCode};
 
@@ -33,18 +34,18 @@ struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    view: view::View,
+    view: view::Window,
 }
 
 fn after_help() -> String {
-    format!("{EXAMPLES}\n\nSamples:\n  {}", crate::formats::samples::names().collect::<Vec<_>>().join(", "))
+    format!("{EXAMPLES}\n\nSamples:\n  {}", samples::names().collect::<Vec<_>>().join(", "))
 }
 
 #[derive(Subcommand)]
 enum Command {
     New(new::New),
     Check(check::Check),
-    Pose(pose::Pose),
+    Pose(pose::PoseCommand),
     Render(render::Render),
     Convert(convert::Convert),
     Completions(manual::Completions),

@@ -1,18 +1,13 @@
 //! Options for loading a model and for picturing it.
 
-use crate::appearance::{Background, Keyword, Projection, Style};
-use crate::formats::{ColladaUp, Inputs, LoadOptions, Loader, ini};
-use crate::geometry::Point;
-use crate::kinematics::Mechanism;
-use crate::model::{Up, View};
-use crate::scene::{Marks, PictureOptions};
-use anyhow::{Result, ensure};
+use anyhow::Result;
+use armini::{
+    Background, ColladaUp, Keyword, LoadOptions, Loaded, Loader, Marks, PictureOptions, Point, Projection, Style, Up,
+    View, text,
+};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use std::{
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::path::{Path, PathBuf};
 
 #[derive(Args)]
 #[command(next_help_heading = "Loading")]
@@ -31,12 +26,6 @@ pub struct Loading {
     collada_up: ColladaUp,
 }
 
-/// A model that has loaded whole, and the files that it names.
-pub struct Opened {
-    pub mechanism: Arc<Mechanism>,
-    inputs: Inputs,
-}
-
 impl Loading {
     pub fn options(&self) -> LoadOptions {
         LoadOptions {
@@ -48,24 +37,13 @@ impl Loading {
         }
     }
 
-    /// Loads a model and prints its warnings.
-    pub fn open(&self, model: &Path) -> Result<Opened> {
-        let loaded = Loader::new(self.options()).load(model);
-        let (inputs, report) = (Inputs::of(&loaded, &self.packages), loaded.report);
-        let Some(mechanism) = loaded.mechanism.filter(|_| !report.has_errors()) else { return Err(report.into()) };
-        super::show(&report);
+    /// Loads a model that must be whole, and prints its warnings.
+    pub fn open(&self, model: &Path) -> Result<&'static Loaded> {
         // The process is about to end, and freeing a large model piece by piece would only delay that.
-        std::mem::forget(mechanism.clone());
-        Ok(Opened { mechanism, inputs })
-    }
-}
-
-impl Opened {
-    /// Fails if writing to `output` would replace a file that the model names, drawn or not.
-    pub fn protect(&self, output: &Path) -> Result<()> {
-        let is_input = self.inputs.contains(output);
-        ensure!(!is_input, "{} is one of the model's own files, and is never replaced", output.display());
-        Ok(())
+        let loaded = Box::leak(Box::new(Loader::new(self.options()).load(model)));
+        loaded.whole()?;
+        super::show(&loaded.report);
+        Ok(loaded)
     }
 }
 
@@ -91,7 +69,7 @@ pub struct Picturing {
     #[arg(long, value_parser = keyword::<Style>(), ignore_case = true)]
     style: Option<Style>,
     /// dark, light, transparent, or a colour
-    #[arg(long, value_name = "COLOR", value_parser = |text: &str| ini::background(text).map_err(|fault| fault.summary()))]
+    #[arg(long, value_name = "COLOR", value_parser = |text: &str| text::parse_background(text).map_err(|fault| fault.summary()))]
     background: Option<Background>,
     /// From flat silhouettes to full shading
     #[arg(long, value_name = "0..1", value_parser = number, allow_hyphen_values = true)]
@@ -149,9 +127,9 @@ pub fn point(text: &str) -> Result<Point, String> {
 
 /// `NAME=VALUE`. The name may be quoted.
 pub fn named<T>(text: &str, value: impl Fn(&str) -> Result<T, String>) -> Result<(String, T), String> {
-    let quoted = crate::expression::quoted_length(text).unwrap_or(0);
+    let quoted = text::quoted_length(text).unwrap_or(0);
     let equals = quoted + text[quoted..].find('=').ok_or("expected a name, `=` and a value")?;
-    Ok((crate::expression::unquote(text[..equals].trim()).into_owned(), value(&text[equals + 1..])?))
+    Ok((text::unquote(text[..equals].trim()).into_owned(), value(&text[equals + 1..])?))
 }
 
 fn folder(text: &str) -> Result<PathBuf, String> {

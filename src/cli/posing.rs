@@ -1,8 +1,7 @@
 //! The options that pose a model, in every command that shows or writes a pose.
 
 use super::options::{named, number, point};
-use crate::geometry::Point;
-use crate::kinematics::Posing;
+use armini::{Point, Posing};
 use clap::Args;
 
 #[derive(Args)]

@@ -1,11 +1,7 @@
 use super::options::{Loading, Picturing, number_within};
 use super::posing::PosingOptions;
-use crate::film::{Film, FilmOptions};
-use crate::formats::{output, picture};
-use crate::kinematics::{Playback, Posing};
-use crate::render::Image;
-use crate::scene::{Picture, PictureOptions};
 use anyhow::Result;
+use armini::{Film, FilmOptions, Image, MOST_GIF_FPS, Picture, PictureOptions, Posing, write_png};
 use indicatif::ProgressBar;
 use std::{
     io::{self, IsTerminal, Write},
@@ -40,7 +36,7 @@ pub struct Render {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Format {
+enum OutputKind {
     Png,
     Gif,
     Raw,
@@ -50,36 +46,33 @@ impl Render {
     pub fn run(self) -> Result<()> {
         let asks_for_film = self.frames.is_some() || self.fps.is_some() || self.turntable;
         let format = self.format(asks_for_film)?;
-        let opened = self.loading.open(&self.model)?;
-        opened.protect(&self.output)?;
+        let loaded = self.loading.open(&self.model)?;
+        loaded.protect(&self.output)?;
         let options =
-            self.picturing.options(if format == Format::Gif { [640, 480] } else { PictureOptions::default().size });
-        let (mechanism, posing) = (&opened.mechanism, Posing::from(self.posing));
-        let is_film = format == Format::Gif || (format == Format::Raw && asks_for_film);
-        let (state, playback) = mechanism.pose_to_play(&posing, is_film || posing.time.is_some())?;
+            self.picturing.options(if format == OutputKind::Gif { [640, 480] } else { PictureOptions::default().size });
+        let (mechanism, posing) = (loaded.whole()?, Posing::from(self.posing));
+        let is_film = format == OutputKind::Gif || (format == OutputKind::Raw && asks_for_film);
         let save = |write: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>| -> Result<()> {
-            if format == Format::Raw {
+            if format == OutputKind::Raw {
                 return Ok(write(&mut unbuffered_stdout()?)?);
             }
             super::signals::tidy_on_interrupt()?;
-            Ok(output::save(&self.output, write)?)
+            Ok(armini::save(&self.output, write)?)
         };
         if !is_film {
-            // A still shows its traces over the model's own movement too.
-            let playback = if playback.motion.is_some() { playback } else { Playback::of(&mechanism.model) };
-            let mut still = Picture::of_movement(mechanism, &state, &playback, 0.0, false, &options)?;
+            let (mut still, state) = Picture::posed(mechanism, &posing, &options)?;
             let image = still.draw(&state);
             return save(&mut |out| {
-                if format == Format::Png { picture::write_png(image, out) } else { write_raw(image, out) }
+                if format == OutputKind::Png { write_png(image, out) } else { write_raw(image, out) }
             });
         }
         let asked =
             FilmOptions { frames: self.frames.map(|frames| frames as usize), fps: self.fps, turntable: self.turntable };
-        let mut film = Film::new(mechanism, state, playback, asked, &options)?;
-        let frames = film.frames;
+        let mut film = Film::new(mechanism, &posing, asked, &options)?;
+        let frames = film.frame_count();
         let progress = ProgressBar::new(frames as u64);
         let saved = save(&mut |out| {
-            if format == Format::Gif {
+            if format == OutputKind::Gif {
                 return film.write_gif(out, || progress.inc(1));
             }
             let mut image = Image::new(options.size);
@@ -92,21 +85,21 @@ impl Render {
         saved
     }
 
-    fn format(&self, asks_for_film: bool) -> Result<Format> {
+    fn format(&self, asks_for_film: bool) -> Result<OutputKind> {
         let extension = self.output.extension().unwrap_or_default().to_ascii_lowercase();
         let problem = match extension.to_str() {
             _ if self.output.as_os_str() == "-" && io::stdout().is_terminal() => {
                 "raw frames are not for a terminal: pipe them to ffmpeg, or name a file"
             }
-            _ if self.output.as_os_str() == "-" => return Ok(Format::Raw),
-            Some("gif") if self.fps.is_some_and(|fps| fps > picture::MOST_GIF_FPS) => {
+            _ if self.output.as_os_str() == "-" => return Ok(OutputKind::Raw),
+            Some("gif") if self.fps.is_some_and(|fps| fps > MOST_GIF_FPS) => {
                 "a GIF plays at most 50 frames a second: lower --fps, or pipe raw frames (-o -) to ffmpeg"
             }
-            Some("gif") => return Ok(Format::Gif),
+            Some("gif") => return Ok(OutputKind::Gif),
             Some("png") if asks_for_film && self.frames != Some(1) => {
                 "a PNG holds one picture: write a film to a .gif file, or to -"
             }
-            Some("png") => return Ok(Format::Png),
+            Some("png") => return Ok(OutputKind::Png),
             _ => "the output must be a .png or .gif file, or - for raw frames, which ffmpeg turns into video",
         };
         Err(super::usage(problem))

@@ -1,7 +1,7 @@
 //! An interrupt removes any half-written file. A signal that was ignored, as under `nohup`, stays ignored.
 
-use crate::formats::output::abandon_and_exit;
 use anyhow::Result;
+use armini::abandon_and_exit;
 
 /// Blocks the signals that are ignored, since the handler takes them all. Call it before any thread starts.
 #[cfg(target_os = "linux")]

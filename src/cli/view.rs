@@ -1,15 +1,14 @@
 use super::options::{Loading, Picturing, number_within};
 use super::posing::PosingOptions;
-use crate::diagnostic::{Diagnostic, nearest};
-use crate::formats::samples;
-use crate::viewer::{self, Settings};
 use anyhow::Result;
+use armini::viewer::{self, Settings};
+use armini::{Diagnostic, samples, text::nearest};
 use clap::CommandFactory;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
 #[group(id = "window")]
-pub struct View {
+pub struct Window {
     /// The file or built-in sample to open in a window
     #[arg(default_value = samples::DEFAULT)]
     model: PathBuf,
@@ -27,7 +26,7 @@ pub struct View {
     picturing: Picturing,
 }
 
-impl View {
+impl Window {
     pub fn run(self) -> Result<()> {
         let name = self.model.to_string_lossy();
         let did_you_mean = |near: &str| format!("did you mean `{near}`?");
@@ -39,14 +38,13 @@ impl View {
                 near.unwrap_or("the window opens one model".into())
             )));
         }
-        if samples::find(&name).is_none() && !self.model.exists() {
+        if samples::text(&name).is_none() && !self.model.exists() {
             let hint = nearest(&name, samples::names())
                 .map_or(format!("`armini new {name}` writes a model to start from"), did_you_mean);
             return Err(Diagnostic::error(format!("there is no file or sample `{name}`")).hint(hint).into());
         }
         let picture =
             self.picturing.options([1120.0, 720.0].map(|side| (side * self.ui_scale.unwrap_or(1.0)) as usize));
-        picture.check(Default::default())?;
         let settings = Settings {
             model: self.model,
             loading: self.loading.options(),

@@ -8,7 +8,7 @@ mod wording;
 
 pub use pasted::lookalike;
 pub use report::Report;
-pub use source::{Place, Source, Span};
+pub use source::{Location, Source, Span};
 pub use wording::{count, list, nearest, number, number_between, significant};
 
 /// The result of reading or checking one thing.
@@ -35,20 +35,21 @@ pub struct Diagnostic(Box<Details>);
 struct Details {
     severity: Severity,
     message: String,
-    place: Option<Place>,
-    related: Vec<(Place, String)>,
+    location: Option<Location>,
+    related: Vec<(Location, String)>,
     hint: Option<String>,
     /// Whether the same message anywhere else has the same cause.
     is_once: bool,
 }
 
 impl Diagnostic {
-    pub(crate) fn error(message: impl Into<String>) -> Self {
+    /// An error with no location.
+    pub fn error(message: impl Into<String>) -> Self {
         let message = message.into();
         Self(Box::new(Details {
             severity: Severity::Error,
             message,
-            place: None,
+            location: None,
             related: Vec::new(),
             hint: None,
             is_once: false,
@@ -75,18 +76,19 @@ impl Diagnostic {
     }
 
     /// Points it at a place, unless it has one.
-    pub(crate) fn at(mut self, place: &Place) -> Self {
-        self.0.place.get_or_insert_with(|| place.clone());
+    pub(crate) fn at(mut self, location: &Location) -> Self {
+        self.0.location.get_or_insert_with(|| location.clone());
         self
     }
 
     /// Shows another line that bears on it.
-    pub(crate) fn also(mut self, place: &Place, label: impl Into<String>) -> Self {
-        self.0.related.push((place.clone(), label.into()));
+    pub(crate) fn also(mut self, location: &Location, label: impl Into<String>) -> Self {
+        self.0.related.push((location.clone(), label.into()));
         self
     }
 
-    pub(crate) fn hint(mut self, hint: impl Into<String>) -> Self {
+    /// Says what to do about it.
+    pub fn hint(mut self, hint: impl Into<String>) -> Self {
         self.0.hint = Some(hint.into());
         self
     }
@@ -112,22 +114,29 @@ impl Diagnostic {
     }
 
     /// The cause and the hint, in one line.
-    pub(crate) fn summary(&self) -> String {
+    pub fn summary(&self) -> String {
         let parts = [Some(self.0.message.clone()), self.note(), self.0.hint.clone()];
         parts.into_iter().flatten().collect::<Vec<_>>().join("; ")
     }
 
     /// Names a pasted character in the text that is at fault, since the reader cannot see it.
     fn note(&self) -> Option<String> {
-        match &self.0.place {
-            Some(Place(line)) => lookalike(&line.text[line.marked.clone()]).or_else(|| pasted::invisible(&line.text)),
+        match &self.0.location {
+            Some(Location(line)) => {
+                lookalike(&line.text[line.marked.clone()]).or_else(|| pasted::invisible(&line.text))
+            }
             None => lookalike(&self.0.message),
         }
     }
 
     /// The text that it points at.
-    pub fn place(&self) -> Option<&Place> {
-        self.0.place.as_ref()
+    pub fn location(&self) -> Option<&Location> {
+        self.0.location.as_ref()
+    }
+
+    /// Another name for [`location`](Self::location).
+    pub fn place(&self) -> Option<&Location> {
+        self.location()
     }
 }
 

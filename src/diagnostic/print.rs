@@ -1,6 +1,6 @@
 //! Lays a diagnostic out as text, for the terminal and the window alike.
 
-use super::{Diagnostic, Place, Severity};
+use super::{Diagnostic, Location, Severity};
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 use std::fmt;
 
@@ -9,13 +9,13 @@ impl Diagnostic {
         let details = &self.0;
         let level = if details.severity == Severity::Warning { Level::WARNING } else { Level::ERROR };
         let mut group = Group::with_title(level.primary_title(&details.message));
-        if let Some(place) = &details.place {
-            group = group.element(snippet(place, None));
+        if let Some(location) = &details.location {
+            group = group.element(snippet(location, None));
         }
-        for (place, label) in &details.related {
-            group = group.element(snippet(place, Some(label)));
+        for (location, label) in &details.related {
+            group = group.element(snippet(location, Some(label)));
         }
-        for outer in details.place.iter().flat_map(|place| place.includes().skip(1)) {
+        for outer in details.location.iter().flat_map(|location| location.includes().skip(1)) {
             group = group.element(snippet(outer, Some("included here")));
         }
         if let Some(note) = self.note() {
@@ -29,10 +29,13 @@ impl Diagnostic {
 }
 
 /// The place's first line, with the place marked.
-fn snippet<'a>(place: &'a Place, label: Option<&'a str>) -> Snippet<'a, Annotation<'a>> {
+fn snippet<'a>(location: &'a Location, label: Option<&'a str>) -> Snippet<'a, Annotation<'a>> {
     let kind = if label.is_some() { AnnotationKind::Context } else { AnnotationKind::Primary };
-    let mark = kind.span(place.0.marked.clone()).label(label);
-    Snippet::source(&*place.0.text).line_start(place.line()).path(place.path().to_string_lossy()).annotation(mark)
+    let mark = kind.span(location.0.marked.clone()).label(label);
+    Snippet::source(&*location.0.text)
+        .line_start(location.line())
+        .path(location.path().to_string_lossy())
+        .annotation(mark)
 }
 
 impl fmt::Display for Diagnostic {

@@ -47,8 +47,8 @@ impl Report {
         self.errors + self.echoes
     }
 
-    /// Whether there is no use in looking for more errors.
-    pub(crate) fn is_full(&self) -> bool {
+    /// Whether it has so many errors that no more were looked for.
+    pub fn is_full(&self) -> bool {
         self.errors >= KEPT
     }
 
@@ -66,8 +66,8 @@ impl Report {
     pub fn diagnostics(&self) -> Vec<&Diagnostic> {
         let mut sorted: Vec<_> = self.diagnostics.iter().collect();
         sorted.sort_by_cached_key(|diagnostic| {
-            let includes = diagnostic.place().into_iter().flat_map(super::Place::includes);
-            let mut offsets: Vec<_> = includes.map(|place| place.0.offset).collect();
+            let includes = diagnostic.location().into_iter().flat_map(super::Location::includes);
+            let mut offsets: Vec<_> = includes.map(|location| location.0.offset).collect();
             offsets.reverse();
             (diagnostic.severity() == Severity::Warning, offsets)
         });
@@ -88,7 +88,7 @@ impl Report {
 
 fn same(a: &Diagnostic, b: &Diagnostic) -> bool {
     let spot = |diagnostic: &Diagnostic| {
-        diagnostic.place().map(|place| (place.path().to_owned(), (!a.0.is_once).then_some(place.0.offset)))
+        diagnostic.location().map(|location| (location.path().to_owned(), (!a.0.is_once).then_some(location.0.offset)))
     };
     a.message() == b.message() && spot(a) == spot(b)
 }

@@ -17,12 +17,12 @@ pub struct Source {
 
 struct Origin {
     path: PathBuf,
-    included_from: Option<Place>,
+    included_from: Option<Location>,
 }
 
 impl Source {
     /// `included_from` is the line that brought this file in.
-    pub fn new(path: impl Into<PathBuf>, text: String, included_from: Option<Place>) -> Arc<Self> {
+    pub fn new(path: impl Into<PathBuf>, text: String, included_from: Option<Location>) -> Arc<Self> {
         Arc::new(Self {
             origin: Arc::new(Origin { path: path.into(), included_from }),
             text,
@@ -77,7 +77,7 @@ impl<'a> Span<'a> {
         self.source.text[self.range().end..].lines().next().unwrap_or_default()
     }
 
-    pub fn place(self) -> Place {
+    pub fn location(self) -> Location {
         // A line may be a whole file long.
         const MARGIN: usize = 300;
         let (text, range) = (&self.source.text, self.range());
@@ -85,11 +85,11 @@ impl<'a> Span<'a> {
         let start = extent.start.max(text.floor_char_boundary(range.start.saturating_sub(MARGIN)));
         let end = extent.end.min(text.floor_char_boundary(range.start + MARGIN));
         let (origin, marked) = (self.source.origin.clone(), range.start - start..range.end.min(end) - start);
-        Place(Arc::new(Excerpt { origin, line, offset: range.start, text: text[start..end].into(), marked }))
+        Location(Arc::new(Excerpt { origin, line, offset: range.start, text: text[start..end].into(), marked }))
     }
 
     pub fn error(self, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::error(message).at(&self.place())
+        Diagnostic::error(message).at(&self.location())
     }
 }
 
@@ -111,9 +111,9 @@ impl fmt::Display for Span<'_> {
     }
 }
 
-/// A piece of a file. It prints as `file:line`.
+/// A source location: a piece of one line of a file. It prints as `file:line`.
 #[derive(Clone)]
-pub struct Place(pub(super) Arc<Excerpt>);
+pub struct Location(pub(super) Arc<Excerpt>);
 
 /// A copy of one line, so that a model does not keep all of its file in memory.
 pub(super) struct Excerpt {
@@ -125,7 +125,7 @@ pub(super) struct Excerpt {
     pub marked: Range<usize>,
 }
 
-impl Place {
+impl Location {
     /// Its line, counted from 1.
     pub fn line(&self) -> usize {
         self.0.line
@@ -138,7 +138,7 @@ impl Place {
 
     /// This place, the line that included its file, and so on outward.
     pub(super) fn includes(&self) -> impl Iterator<Item = &Self> {
-        std::iter::successors(Some(self), |place| place.0.origin.included_from.as_ref())
+        std::iter::successors(Some(self), |location| location.0.origin.included_from.as_ref())
     }
 
     pub(crate) fn error(&self, message: impl Into<String>) -> Diagnostic {
@@ -146,13 +146,13 @@ impl Place {
     }
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}:{}", self.path().display(), self.line())
     }
 }
 
-impl fmt::Debug for Place {
+impl fmt::Debug for Location {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }

@@ -24,14 +24,19 @@ pub enum Term {
 
 /// `variable × scale + offset`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Straight {
-    pub variable: usize,
+pub struct Affine<V = usize> {
+    pub variable: V,
     pub scale: f64,
     pub offset: f64,
 }
 
-impl Straight {
-    pub fn identity(variable: usize) -> Self {
+impl<V: Copy> Affine<V> {
+    /// The same function of another variable.
+    pub fn of<W>(self, variable: W) -> Affine<W> {
+        Affine { variable, scale: self.scale, offset: self.offset }
+    }
+
+    pub fn identity(variable: V) -> Self {
         Self { variable, scale: 1.0, offset: 0.0 }
     }
 
@@ -50,9 +55,9 @@ impl Straight {
     }
 }
 
-impl From<Straight> for Formula {
-    fn from(line: Straight) -> Self {
-        Self(vec![Term::Variable(line.variable)]).scaled(line.scale, line.offset)
+impl<V: Into<usize>> From<Affine<V>> for Formula {
+    fn from(line: Affine<V>) -> Self {
+        Self(vec![Term::Variable(line.variable.into())]).scaled(line.scale, line.offset)
     }
 }
 
@@ -125,8 +130,8 @@ impl Formula {
         variables
     }
 
-    /// The same formula as a straight line, if it is one, of one variable.
-    pub fn straight(&self) -> Option<Straight> {
+    /// The same formula as an affine function of one variable, if it is one.
+    pub fn affine(&self) -> Option<Affine> {
         let [variable] = self.variables()[..] else { return None };
         let leaf = |term| Some(if let Term::Number(number) = term { (0.0, number) } else { (1.0, 0.0) });
         let apply = |function, a: Option<(f64, f64)>, b: Option<(f64, f64)>| {
@@ -143,7 +148,7 @@ impl Formula {
             Some((scale, function.value(a, b)))
         };
         let (scale, offset) = self.fold(leaf, apply)?;
-        (scale.is_finite() && offset.is_finite()).then_some(Straight { variable, scale, offset })
+        (scale.is_finite() && offset.is_finite()).then_some(Affine { variable, scale, offset })
     }
 
     /// `self × scale + offset`.
@@ -158,7 +163,7 @@ impl Formula {
     }
 
     /// The formula with a line in place of each variable.
-    pub fn substitute(&self, line_for: impl Fn(usize) -> Straight) -> Self {
+    pub fn substitute(&self, line_for: impl Fn(usize) -> Affine) -> Self {
         let mut terms = Vec::with_capacity(self.0.len());
         for &term in &self.0 {
             match term {
@@ -244,10 +249,10 @@ mod tests {
 
     #[test]
     fn finds_straight_lines() {
-        let line = formula("5 - (x + 2) * sqrt(9) / 2").unwrap().straight();
-        assert_eq!(line, Some(Straight { variable: 0, scale: -1.5, offset: 2.0 }));
-        for bent in ["x * x", "1 / x", "sin(x)", "x + \"a-b\"", "3"] {
-            assert_eq!(formula(bent).unwrap().straight(), None, "{bent}");
+        let line = formula("5 - (x + 2) * sqrt(9) / 2").unwrap().affine();
+        assert_eq!(line, Some(Affine { variable: 0, scale: -1.5, offset: 2.0 }));
+        for nonlinear in ["x * x", "1 / x", "sin(x)", "x + \"a-b\"", "3"] {
+            assert_eq!(formula(nonlinear).unwrap().affine(), None, "{nonlinear}");
         }
     }
 

@@ -26,6 +26,22 @@ impl Mesh {
         Bounds::of(self.positions.iter().map(|position| linear * position + shift))
     }
 
+    /// A copy, which still faces outward if the transform mirrors it.
+    pub fn transformed(&self, transform: &Transform) -> Self {
+        let positions = self.positions.iter().map(|position| transform.transform_point(position));
+        self.with_positions(positions.collect(), super::is_mirroring(transform))
+    }
+
+    /// The same faces on other positions, which may be `mirrored`.
+    pub fn with_positions(&self, positions: Vec<Point>, mirrored: bool) -> Self {
+        let (triangles, diagonals, colors) = (self.triangles.clone(), self.diagonals.clone(), self.colors.clone());
+        let mut mesh = Self { positions, triangles, diagonals, colors };
+        if mirrored {
+            mesh.turn_inside_out();
+        }
+        mesh
+    }
+
     /// Winds every triangle the other way.
     pub fn turn_inside_out(&mut self) {
         self.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));

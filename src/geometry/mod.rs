@@ -1,17 +1,24 @@
-//! Meshes and the shapes that make them. Knows nothing of joints, files or pixels.
+//! Meshes, the shapes that make them, and what can be asked of them. Knows nothing of joints, files or pixels.
 
 mod bounds;
+pub mod bvh;
 mod gear;
 mod mesh;
+mod normals;
 mod region;
 pub mod shapes;
+mod solid;
 mod triangulate;
 
 pub use bounds::Bounds;
 pub use mesh::Mesh;
+pub use normals::{CREASE, corner_normals};
+pub use solid::{is_closed, is_solid, volume};
 pub use triangulate::CrossesItself;
 
+/// A place in space.
 pub type Point = nalgebra::Point3<f64>;
+/// A direction, or a shift.
 pub type Vector = nalgebra::Vector3<f64>;
 /// An affine map: it may scale unevenly, and mirror.
 pub type Transform = nalgebra::Matrix4<f64>;
@@ -22,4 +29,22 @@ pub type Rotation = nalgebra::UnitQuaternion<f64>;
 /// The turn about the fixed X, then Y, then Z, in degrees.
 pub fn turn(degrees: Vector) -> Rotation {
     Rotation::from_euler_angles(degrees.x.to_radians(), degrees.y.to_radians(), degrees.z.to_radians())
+}
+
+/// Whether a transform turns counter-clockwise corners clockwise.
+pub fn is_mirroring(transform: &Transform) -> bool {
+    transform.fixed_view::<3, 3>(0, 0).determinant() < 0.0
+}
+
+/// `X`, `-Y` and so on, for a direction that lies along an axis.
+pub fn axis_name(direction: Vector) -> Option<String> {
+    let longest = direction.iamax();
+    let is_along = direction.iter().filter(|&&part| part != 0.0).count() == 1;
+    is_along.then(|| format!("{}{}", if direction[longest] < 0.0 { "-" } else { "" }, ["X", "Y", "Z"][longest]))
+}
+
+/// The greatest of 1, 2 or 5 times a power of ten that is no more than `most`.
+pub fn round_step(most: f64) -> f64 {
+    let power = 10_f64.powf(most.log10().floor());
+    [5.0, 2.0].into_iter().map(|digit| digit * power).find(|&step| step <= most * (1.0 + 1e-9)).unwrap_or(power)
 }

@@ -1,9 +1,10 @@
 //! Finds how long a movement takes to come round, so that a film of it has no seam.
 
+use super::Mechanism;
 use super::play::Player;
+use super::playback::Playback;
 use super::stop::Cause;
-use super::{Mechanism, Playback};
-use crate::model::{Drive, JointKind, Model, ObjectId, Range};
+use crate::model::{Dof, DofId, Model, PerDof, Quantity, Range};
 
 /// A cycle is lengthened to at most so many seconds, or times over, to bring other joints round too.
 const LONGEST: f64 = 60.0;
@@ -15,29 +16,35 @@ const SEAM: f64 = 1e-4;
 /// Each search for a runner's stroke moves the whole model.
 const MOST_SEARCHES: usize = 64;
 
-pub fn find(mechanism: &Mechanism, motion: Option<usize>) -> Option<f64> {
+/// The cycle while this motion plays, or none.
+pub fn of(mechanism: &Mechanism, motion: Option<usize>) -> Option<f64> {
+    *mechanism.cycles[motion.map_or(0, |motion| motion + 1)].get_or_init(|| find(mechanism, motion))
+}
+
+fn find(mechanism: &Mechanism, motion: Option<usize>) -> Option<f64> {
     let (model, playback) = (&mechanism.model, Playback { motion, ..Playback::default() });
     let duration = motion.map(|motion| model.motions[motion].duration()).filter(|&duration| duration > 0.0);
-    let may_stop_runner = stepped_joints(model).into_iter().any(|id| model.joint(id).limits.is_bounded());
+    let may_stop_runner = stepped_joints(model).into_iter().any(|id| model.dofs[id].limits.is_bounded());
     let mut searches = 0..if may_stop_runner { MOST_SEARCHES } else { 0 };
     let mut periods = Vec::new();
-    let mut rates = vec![0.0; model.objects.len()];
+    let mut rates = PerDof::from(vec![0.0; model.dofs.len()]);
     for (id, speed) in playback.runners(model) {
         let is_searched = mechanism.solver.is_path_dependent[id] && searches.next().is_some();
-        let range = if is_searched { stroke(mechanism, id, speed) } else { model.ranges[id] };
+        let range = if is_searched { stroke(mechanism, id, speed) } else { model.dofs[id].range };
         if range.is_bounded() && range.low < range.high {
             periods.push(2.0 * (range.high - range.low) / speed.abs());
-        } else if model.joint(id).kind == JointKind::Hinge {
-            periods.push(360.0 / speed.abs());
+        } else if let Some(turn) = model.dofs[id].quantity.period() {
+            periods.push(turn / speed.abs());
             rates[id] = speed;
         }
     }
     let base = duration.or(periods.iter().copied().reduce(f64::max)).filter(|base| base.is_finite())?;
     let drivers = periods.len();
-    for link in &model.links {
-        rates[link.follower] = link.formula.straight().map_or(0.0, |line| line.scale * rates[line.variable]);
-        if rates[link.follower] != 0.0 && model.joint(link.follower).kind == JointKind::Hinge {
-            periods.push(360.0 / rates[link.follower].abs());
+    for coupling in &model.couplings {
+        rates[coupling.follower] = coupling.affine().map_or(0.0, |line| line.scale * rates[line.variable]);
+        if let Some(turn) = model.dofs[coupling.follower].quantity.period().filter(|_| rates[coupling.follower] != 0.0)
+        {
+            periods.push(turn / rates[coupling.follower].abs());
         }
     }
     let common = |periods: &[f64]| {
@@ -56,18 +63,18 @@ fn is_whole(turns: f64) -> bool {
     (turns - turns.round()).abs() < SEAM
 }
 
-/// The joints that do not move in proportion to a driver: those behind a loop or a non-linear link.
-fn stepped_joints(model: &Model) -> Vec<ObjectId> {
-    let mut is_stepped: Vec<_> = model.drives.iter().map(|drive| matches!(drive, Drive::Loop(_))).collect();
-    for link in &model.links {
-        is_stepped[link.follower] = link.formula.straight().is_none_or(|line| is_stepped[line.variable]);
+/// The joints that do not move in proportion to a driver: those behind a loop or a non-linear coupling.
+fn stepped_joints(model: &Model) -> Vec<DofId> {
+    let mut is_stepped: PerDof<_> = model.dofs.iter().map(Dof::is_free).collect();
+    for coupling in &model.couplings {
+        is_stepped[coupling.follower] = coupling.affine().is_none_or(|line| is_stepped[line.variable]);
     }
-    (0..is_stepped.len()).filter(|&id| is_stepped[id]).collect()
+    is_stepped.keys().filter(|&id| is_stepped[id]).collect()
 }
 
 /// The values that a runner goes to and fro between, as its own limits and its followers' leave them.
-fn stroke(mechanism: &Mechanism, id: ObjectId, speed: f64) -> Range {
-    let (range, from) = (mechanism.model.ranges[id], mechanism.start.values[id]);
+fn stroke(mechanism: &Mechanism, id: DofId, speed: f64) -> Range {
+    let (range, from) = (mechanism.model.dofs[id].range, mechanism.start.values[id]);
     let end = |limit: f64| {
         let farthest = (speed.abs() * LONGEST).clamp(360.0, 36_000.0).copysign(limit);
         let mut state = mechanism.start();
@@ -90,7 +97,7 @@ fn rounds(mechanism: &Mechanism, mut playback: Playback, cycle: f64) -> Option<u
         let mut values = Vec::new();
         for phase in PHASES {
             player.play_to((round as f64 + phase) * cycle).ok()?;
-            values.extend(stepped.iter().map(|&id| (model.joint(id).kind, player.state.values[id])));
+            values.extend(stepped.iter().map(|&id| (model.dofs[id].quantity, player.state.values[id])));
         }
         Some(values)
     };
@@ -98,8 +105,8 @@ fn rounds(mechanism: &Mechanism, mut playback: Playback, cycle: f64) -> Option<u
     for round in 1..=times_allowed(cycle).max(STEPPING_TIMES) {
         let Some(values) = values_in(round) else { break };
         let changes = |kind| first.iter().zip(&values).filter(move |(a, _)| a.0 == kind).map(|(a, b)| b.1 - a.1);
-        if changes(JointKind::Hinge).all(|change| is_whole(change / 360.0)) {
-            if changes(JointKind::Slide).all(|change| change.abs() < SEAM * model.size) {
+        if changes(Quantity::Angle).all(|change| is_whole(change / 360.0)) {
+            if changes(Quantity::Length).all(|change| change.abs() < SEAM * model.size) {
                 return Some(round);
             }
             hinges_round = hinges_round.or(Some(round));

@@ -1,11 +1,11 @@
 //! Finds loops with too few free joints. Such a loop assembles, and then locks whatever should drive it.
 
-use super::State;
 use super::loops::{System, close, nudge};
+use super::state::State;
 use super::stop::Cause;
 use super::travel::Solver;
 use crate::diagnostic::{Diagnostic, list};
-use crate::model::{Model, ObjectId};
+use crate::model::{DofId, Model};
 use std::cmp::Reverse;
 
 /// In radians or spans.
@@ -19,12 +19,9 @@ pub fn warnings(model: &Model, solver: &Solver, start: &State) -> Vec<Diagnostic
     let mut warnings = Vec::new();
     let suspects = solver.systems.iter().filter(|system| !gives_way(model, system, start));
     for system in suspects.take(MOST_TRIED) {
-        let mut drivers = solver.drivers(model, system.drivers.iter().map(|&joint| system.joints[joint]));
+        let mut drivers = solver.drivers(model, system.driver_dofs());
         // The one that is most clearly meant to be driven comes first.
-        drivers.sort_by_key(|&id| {
-            let joint = model.joint(id);
-            (Reverse((joint.speed.is_some(), joint.limits.is_bounded())), id)
-        });
+        drivers.sort_by_key(|&id| (Reverse((model.dofs[id].speed.is_some(), model.dofs[id].limits.is_bounded())), id));
         let untried = drivers.iter().filter(|&&id| tried.len() < MOST_TRIED && tried.insert(id));
         let locked: Vec<_> = untried.filter_map(|&id| Some((id, lock(model, solver, system, start, id)?))).collect();
         warnings.extend(locked.split_first().map(|(&(id, index), others)| warning(model, system, id, index, others)));
@@ -35,17 +32,17 @@ pub fn warnings(model: &Model, solver: &Solver, start: &State) -> Vec<Diagnostic
 /// Whether the loops close again after a push on all their drivers. If not, that may be only a jam or a limit.
 fn gives_way(model: &Model, system: &System, start: &State) -> bool {
     let mut values = system.load(&start.values);
-    for (&joint, push) in system.drivers.iter().zip(&nudge(system.drivers.len(), 0, 1.0)) {
-        values[joint] += PUSH * (1.0 + push.abs()).copysign(*push) / 2.0 * system.units[joint];
+    for (&column, push) in system.drivers.iter().zip(&nudge(system.drivers.len(), 0, 1.0)) {
+        values[column] += PUSH * (1.0 + push.abs()).copysign(*push) / 2.0 * system.unit(column);
     }
     system.follow(&mut values);
     close(model, system, values).1 <= system.loose_tolerance
 }
 
 /// The loop that holds a joint still, both ways.
-fn lock(model: &Model, solver: &Solver, system: &System, start: &State, id: ObjectId) -> Option<usize> {
-    let push = PUSH * system.unit_of(model, id);
-    let targets = [push, -push].map(|push| model.ranges[id].clamp(start.values[id] + push));
+fn lock(model: &Model, solver: &Solver, system: &System, start: &State, id: DofId) -> Option<usize> {
+    let push = PUSH * model.dofs[id].quantity.per_radian_or(system.equations.span);
+    let targets = [push, -push].map(|push| model.dofs[id].range.clamp(start.values[id] + push));
     let causes = targets.into_iter().filter(|&target| target != start.values[id]).map(|target| {
         match solver.travel(model, &mut start.clone(), &[(id, target)]).err()?.cause {
             Cause::Locked(index) => Some(index),
@@ -56,20 +53,20 @@ fn lock(model: &Model, solver: &Solver, system: &System, start: &State, id: Obje
 }
 
 /// `others` are the other locked joints: freeing one of them would let `locked` move.
-fn warning(model: &Model, system: &System, locked: ObjectId, index: usize, others: &[(ObjectId, usize)]) -> Diagnostic {
-    let passes = |index: &usize| model.chains(&model.loops[*index].ends).concat().contains(&locked);
+fn warning(model: &Model, system: &System, locked: DofId, index: usize, others: &[(DofId, usize)]) -> Diagnostic {
+    let passes = |index: &usize| model.dofs_between(&model.loops[*index].ends).any(|id| id == locked);
     let closed =
         &model.loops[[index].into_iter().chain(system.goal.loops.iter().copied()).find(passes).unwrap_or(index)];
-    let fixed = model.chains(&closed.ends).concat().into_iter().filter(|&id| !model.joint(id).moves());
+    let fixed = model.chains(&closed.ends).concat().into_iter().filter(|&id| model.dofs_of(id).next().is_none());
     let fixed = list(fixed.map(|id| model.objects[id].name.as_str()));
     let hint = match others.last() {
-        Some(&(missing, _)) => format!("`{}` is probably missing from its `Free`", model.joint(missing).name),
+        Some(&(missing, _)) => format!("`{}` is probably missing from its `Free`", model.dofs[missing].name),
         None if fixed.is_empty() => "it needs one more joint, listed in its `Free`".into(),
         None => format!("it needs one more `Free` joint: perhaps {fixed} should have an `Axis`"),
     };
-    let (name, joint) = (&closed.name, &model.joint(locked).name);
+    let (name, joint) = (&closed.name, &model.dofs[locked].name);
     closed
-        .place
+        .location
         .error(format!("the loop `{name}` has too few `Free` joints, so it locks `{joint}`"))
         .warning()
         .hint(hint)

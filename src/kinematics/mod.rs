@@ -1,24 +1,33 @@
-//! Where everything is: joint values, the links and loops that tie them together, and how they change with time.
+//! Where everything is: joint values, the couplings and loops that tie them together, and how they change with time.
 
 mod assemble;
 mod cycle;
-mod limits;
+mod describe;
+mod followers;
+mod jacobian;
 mod locks;
 mod loops;
 mod play;
 mod playback;
 mod posing;
 mod reach;
+pub mod resume;
+mod sampler;
+mod state;
 mod stop;
+mod time;
 mod travel;
 
+pub use describe::{JointInfo, ObjectInfo};
 pub use playback::Playback;
 pub use posing::Posing;
+pub use sampler::Sampler;
+pub use state::State;
 pub use stop::Stop;
 
-use crate::diagnostic::{Checked, Report};
-use crate::geometry::{Frame, Point};
-use crate::model::{Attachment, Model, ObjectId};
+use crate::diagnostic::Report;
+use crate::geometry::Point;
+use crate::model::{Attachment, DofId, Frames, Model, ObjectId};
 use std::sync::{Arc, OnceLock};
 use travel::Solver;
 
@@ -29,18 +38,6 @@ pub struct Mechanism {
     start: State,
     /// The cycle with no motion playing, and then with each.
     cycles: Vec<OnceLock<Option<f64>>>,
-}
-
-/// Where a mechanism's joints stand. It is only of use with the [`Mechanism`] that made it.
-#[derive(Clone, Debug, PartialEq)]
-pub struct State {
-    pub(crate) values: Vec<f64>,
-    /// As the last pose or motion set it.
-    pub(crate) shading: Option<f64>,
-    /// Which joints with `Speed` and `Limits` are on their way back.
-    pub(crate) returning: Vec<bool>,
-    /// For each group of loops that rests on a dead centre, its values just before, which tell how it goes on.
-    approaches: Vec<Option<Vec<f64>>>,
 }
 
 impl Mechanism {
@@ -62,30 +59,23 @@ impl Mechanism {
         self.start.clone()
     }
 
-    /// The name of each joint that moves, parents first.
-    pub fn joints(&self) -> impl Iterator<Item = &str> {
-        self.model.movable().map(|id| self.model.joint(id).name.as_str())
+    pub(crate) fn world_frames(&self, state: &State) -> Frames {
+        state.frames(&self.model)
     }
 
-    /// A joint's value, in degrees or the model's unit.
-    pub fn value(&self, state: &State, joint: &str) -> Checked<f64> {
-        Ok(state.values[self.model.directory().joint(joint)?])
+    /// Moves directly driven joints together, in a straight line, as far toward their targets as they can go.
+    pub(crate) fn travel(&self, state: &mut State, targets: &[(DofId, f64)]) -> Result<(), Stop> {
+        self.solver.travel(&self.model, state, targets)
     }
 
-    /// An object's frame in the world.
-    pub fn frame(&self, state: &State, object: &str) -> Checked<Frame> {
-        Ok(self.frames(state)[self.model.directory().object(object)?])
+    /// Lets time pass, forward or back.
+    pub(crate) fn advance(&self, state: &mut State, playback: &mut Playback, seconds: f64) -> Result<(), Stop> {
+        time::advance(self, playback, state, seconds)
     }
 
-    /// Drives a joint to a value; its followers and loops go with it. Where a loop jams, it stops there and fails.
-    pub fn set(&self, state: &mut State, joint: &str, value: f64) -> Checked<()> {
-        let setting = self.model.setting(self.model.find_joint(joint)?, value)?;
-        self.travel(state, &[setting]).map_err(|stop| stop.explain(&self.model))
-    }
-
-    /// Drives the joints that move an object until its pivot is at `target`, or fails with how near it came.
-    pub fn reach(&self, state: &mut State, object: &str, target: Point) -> Checked<()> {
-        reach::reach(&self.model, &self.solver, state, &[(self.model.directory().object(object)?, target)])
+    /// The seconds after which a movement repeats: all of it, if that comes soon enough, or else its slowest driver.
+    pub(crate) fn cycle(&self, playback: &Playback) -> Option<f64> {
+        cycle::of(self, playback.motion)
     }
 
     /// Brings a point as near to `target` as it gets without first moving away.
@@ -93,31 +83,8 @@ impl Mechanism {
         reach::pull(&self.model, &self.solver, state, point, target);
     }
 
-    /// The directly driven joints that move an object, through links and loops too, the nearest first.
-    pub(crate) fn drivers_of(&self, object: ObjectId) -> Vec<ObjectId> {
-        self.solver.drivers(&self.model, self.model.ancestors(Some(object)))
-    }
-
-    /// Moves directly driven joints together, in a straight line, as far toward their targets as they can go.
-    pub(crate) fn travel(&self, state: &mut State, targets: &[(ObjectId, f64)]) -> Result<(), Stop> {
-        self.solver.travel(&self.model, state, targets)
-    }
-
-    /// For the joints of loops that rest on a dead centre, their values just before.
-    pub(crate) fn approach(&self, state: &State) -> Vec<(ObjectId, f64)> {
-        self.solver.approach(state)
-    }
-
-    /// Jumps to the driven joints' `values`, if the loops can be closed there from the rest of them.
-    pub(crate) fn settle(&self, state: &mut State, values: Vec<f64>, approach: &[(ObjectId, f64)]) {
-        if let Some(settled) = assemble::settle(&self.model, &self.solver, values, &mut Report::default()) {
-            (state.values, state.approaches) = (settled.values, settled.approaches);
-            self.solver.adopt_approach(&self.model, state, approach);
-        }
-    }
-
-    /// Each object's frame in the world.
-    pub(crate) fn frames(&self, state: &State) -> Vec<Frame> {
-        self.model.tree.frames(&self.model.objects, &state.values)
+    /// The directly driven joints that move an object, through couplings and loops too, the nearest first.
+    pub(crate) fn drivers_of(&self, object: ObjectId) -> Vec<DofId> {
+        self.solver.drivers(&self.model, self.model.dofs_above(Some(object)))
     }
 }

@@ -1,45 +1,20 @@
 //! Plays a stretch of time as a series of straight moves.
 //!
-//! For most joints only the end matters, and one move will do. Where a joint leads a loop or a non-linear link, the
+//! For most joints only the end matters, and one move will do. Where a joint leads a loop or a non-linear coupling, the
 //! way there decides whether it jams and how it winds, so each key and each turning point ends a move.
 
+use super::Mechanism;
 use super::playback::{Playback, run};
+use super::state::State;
 use super::stop::{Cause, Stop};
-use super::{Mechanism, State};
-use crate::model::ObjectId;
+use crate::limits::PLAYED_MOVES;
+use crate::model::DofId;
 use std::collections::BTreeMap;
 
-const MOST_MOVES: usize = 100_000;
 /// An eased motion and a steady runner make a curve together, which takes this many moves from key to key.
 const MOVES_A_KEY: f64 = 32.0;
 
-/// Lets time pass for the motion and for these `runners`. Whole cycles that change nothing are skipped.
-pub fn play(
-    mechanism: &Mechanism,
-    playback: &mut Playback,
-    state: &mut State,
-    runners: Vec<(ObjectId, f64)>,
-    seconds: f64,
-) -> Result<(), Stop> {
-    let end = playback.time + seconds;
-    let mut player = Player::new(mechanism, playback, state, runners);
-    let cycle = player.is_path_dependent().then(|| player.playback.cycle(mechanism)).flatten();
-    if let Some(cycle) = cycle.map(|cycle| cycle.copysign(seconds)).filter(|cycle| seconds / cycle > 3.0) {
-        // The first cycle may begin off the motion.
-        player.play_to(player.playback.time + cycle)?;
-        let (before, moves) = (player.state.clone(), player.moves);
-        player.play_to(player.playback.time + cycle)?;
-        let (cycles, moves_a_cycle) = (((end - player.playback.time) / cycle).floor(), player.moves - moves);
-        if player.is_back_at(&before) {
-            player.skip(cycles * cycle)?;
-        } else if moves_a_cycle > 1 && moves_a_cycle as f64 * cycles > MOST_MOVES as f64 {
-            return Err(too_long());
-        }
-    }
-    player.play_to(end)
-}
-
-fn too_long() -> Stop {
+pub fn too_long() -> Stop {
     Stop { cause: Cause::TooLong, fraction: 0.0, moved: Vec::new() }
 }
 
@@ -48,10 +23,10 @@ pub struct Player<'a> {
     playback: &'a mut Playback,
     pub state: &'a mut State,
     /// Joints and their speeds.
-    runners: Vec<(ObjectId, f64)>,
+    runners: Vec<(DofId, f64)>,
     /// Whether the motion sets a path-dependent joint.
     must_pass_keys: bool,
-    moves: usize,
+    pub moves: usize,
 }
 
 impl<'a> Player<'a> {
@@ -59,7 +34,7 @@ impl<'a> Player<'a> {
         mechanism: &'a Mechanism,
         playback: &'a mut Playback,
         state: &'a mut State,
-        runners: Vec<(ObjectId, f64)>,
+        runners: Vec<(DofId, f64)>,
     ) -> Self {
         let model = &mechanism.model;
         let motion = playback.motion.filter(|&motion| model.motions[motion].duration() > 0.0);
@@ -68,26 +43,30 @@ impl<'a> Player<'a> {
         Self { mechanism, playback, state, runners, must_pass_keys, moves: 0 }
     }
 
-    fn path_dependent_runners(&self) -> impl Iterator<Item = (ObjectId, f64)> {
+    pub fn time(&self) -> f64 {
+        self.playback.time
+    }
+
+    fn path_dependent_runners(&self) -> impl Iterator<Item = (DofId, f64)> {
         self.runners.iter().copied().filter(|&(id, _)| self.mechanism.solver.is_path_dependent[id])
     }
 
-    fn is_path_dependent(&self) -> bool {
+    pub fn is_path_dependent(&self) -> bool {
         self.must_pass_keys || self.path_dependent_runners().next().is_some()
     }
 
     /// Whether every path-dependent joint is as it was.
-    fn is_back_at(&self, before: &State) -> bool {
+    pub fn is_back_at(&self, before: &State) -> bool {
         let Mechanism { model, solver, .. } = self.mechanism;
         let (now, noise) = (&*self.state, 1e-7);
         model
-            .movable()
+            .dofs_in_order()
             .filter(|&id| solver.is_path_dependent[id])
             .all(|id| (now.values[id] - before.values[id]).abs() <= noise && now.returning[id] == before.returning[id])
     }
 
     /// Lets time pass for the runners that are not path-dependent alone.
-    fn skip(&mut self, seconds: f64) -> Result<(), Stop> {
+    pub fn skip(&mut self, seconds: f64) -> Result<(), Stop> {
         self.playback.time += seconds;
         let targets = self.run_on(seconds, |is_path_dependent| !is_path_dependent);
         self.mechanism.travel(self.state, &Vec::from_iter(targets))
@@ -105,7 +84,7 @@ impl<'a> Player<'a> {
     /// Goes on to a time, with no key before it. A `key` says which is meant, where the last and the first share a time.
     fn move_to(&mut self, end: f64, key: Option<usize>) -> Result<(), Stop> {
         let mut was_stuck = false;
-        while self.moves < MOST_MOVES {
+        while self.moves < PLAYED_MOVES.most {
             self.moves += 1;
             let (start, remaining) = (self.playback.time, end - self.playback.time);
             let seconds = remaining.abs().min(self.longest_move(remaining.signum())).copysign(remaining);
@@ -134,10 +113,12 @@ impl<'a> Player<'a> {
     }
 
     /// Where the runners get to. `takes` chooses them by whether they are path-dependent.
-    fn run_on(&mut self, seconds: f64, takes: fn(bool) -> bool) -> BTreeMap<ObjectId, f64> {
+    fn run_on(&mut self, seconds: f64, takes: fn(bool) -> bool) -> BTreeMap<DofId, f64> {
         let (Mechanism { model, solver, .. }, State { values, returning, .. }) = (self.mechanism, &mut *self.state);
         let taken = self.runners.iter().filter(|(id, _)| takes(solver.is_path_dependent[*id]));
-        taken.map(|&(id, speed)| (id, run(values[id], speed * seconds, model.ranges[id], &mut returning[id]))).collect()
+        taken
+            .map(|&(id, speed)| (id, run(values[id], speed * seconds, model.dofs[id].range, &mut returning[id])))
+            .collect()
     }
 
     /// After a move that stopped early, makes the clock and the other runners agree with the time that did pass.
@@ -154,7 +135,7 @@ impl<'a> Player<'a> {
     fn turn_back(&mut self, stop: &Stop) -> bool {
         let Mechanism { model, solver, .. } = self.mechanism;
         let Cause::Limit(follower) = stop.cause else { return false };
-        let mut drivers = solver.drivers(model, model.joint(follower).limits.is_bounded().then_some(follower));
+        let mut drivers = solver.drivers(model, model.dofs[follower].limits.is_bounded().then_some(follower));
         drivers.retain(|id| self.runners.binary_search_by_key(id, |runner| runner.0).is_ok());
         drivers.iter().for_each(|&id| self.state.returning[id] ^= true);
         !drivers.is_empty()
@@ -163,8 +144,8 @@ impl<'a> Player<'a> {
     /// The seconds for which the path-dependent joints go straight, with time running this `way`.
     fn longest_move(&self, way: f64) -> f64 {
         let (model, state) = (&self.mechanism.model, &*self.state);
-        let until_turn = |(id, speed): (ObjectId, f64)| {
-            let (range, is_rising) = (model.ranges[id], (speed * way > 0.0) != state.returning[id]);
+        let until_turn = |(id, speed): (DofId, f64)| {
+            let (range, is_rising) = (model.dofs[id].range, (speed * way > 0.0) != state.returning[id]);
             let ahead = if is_rising { range.high - state.values[id] } else { state.values[id] - range.low };
             let width = range.high - range.low;
             (if ahead > 1e-12 * width { ahead } else { width }) / speed.abs()

@@ -1,8 +1,9 @@
 //! What moves by itself: joints with a `Speed`, and motions through poses.
 
-use super::limits::lerp;
-use super::{Mechanism, State, Stop, cycle, play};
-use crate::model::{Model, ObjectId, Range, Setting};
+use super::Mechanism;
+use super::followers::lerp;
+use super::state::State;
+use crate::model::{DofId, Model, Range, Setting};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A clock, and the motion that it plays, if any.
@@ -11,7 +12,7 @@ pub struct Playback {
     pub motion: Option<usize>,
     pub time: f64,
     /// Joints that the motion leaves alone.
-    pub held: BTreeSet<ObjectId>,
+    pub held: BTreeSet<DofId>,
 }
 
 impl Playback {
@@ -20,9 +21,14 @@ impl Playback {
         Self { motion: (!model.motions.is_empty()).then_some(0), ..Self::default() }
     }
 
-    /// Everything that the motion sets at any time.
-    pub fn named(&self, model: &Model) -> Setting {
-        self.motion.map(|motion| model.set_by(motion).clone()).unwrap_or_default()
+    /// The degrees of freedom that the motion sets at any time.
+    pub fn dofs<'a>(&self, model: &'a Model) -> impl Iterator<Item = DofId> + use<'a> {
+        self.motion.into_iter().flat_map(|motion| model.set_by(motion).values.keys().copied())
+    }
+
+    /// Whether this is one of them.
+    pub fn sets(&self, model: &Model, id: DofId) -> bool {
+        self.motion.is_some_and(|motion| model.set_by(motion).values.contains_key(&id))
     }
 
     /// Whether anything changes as time passes.
@@ -31,23 +37,14 @@ impl Playback {
     }
 
     /// The joints that run on by themselves, and how fast.
-    pub(super) fn runners(&self, model: &Model) -> Vec<(ObjectId, f64)> {
-        let is_named = |id| self.motion.is_some_and(|motion| model.set_by(motion).values.contains_key(&id));
-        let speeds =
-            model.objects.iter().enumerate().filter_map(|(id, object)| Some((id, object.joint.speed.as_ref()?.0)));
-        speeds
-            .filter(|&(id, speed)| speed != 0.0 && model.ranges[id].low < model.ranges[id].high && !is_named(id))
-            .collect()
-    }
-
-    /// Lets time pass, forward or back, by way of every key and every turning point in between.
-    pub fn advance(&mut self, mechanism: &Mechanism, state: &mut State, seconds: f64) -> Result<(), Stop> {
-        let runners = self.runners(&mechanism.model);
-        play::play(mechanism, self, state, runners, seconds)
+    pub fn runners(&self, model: &Model) -> Vec<(DofId, f64)> {
+        let movable = model.dofs.iter_enumerated().filter(|(_, dof)| dof.range.low < dof.range.high);
+        let speeds = movable.filter_map(|(id, dof)| Some((id, dof.speed?)));
+        speeds.filter(|&(id, speed)| speed != 0.0 && !self.sets(model, id)).collect()
     }
 
     /// Writes where the motion has each of its joints now into `targets`, and sets the state's shading.
-    pub fn aim(&self, mechanism: &Mechanism, state: &mut State, targets: &mut BTreeMap<ObjectId, f64>) {
+    pub fn aim(&self, mechanism: &Mechanism, state: &mut State, targets: &mut BTreeMap<DofId, f64>) {
         if let Some(motion) = self.motion {
             self.aim_between(mechanism, state, mechanism.model.motions[motion].between(self.time), targets);
         }
@@ -59,7 +56,7 @@ impl Playback {
         mechanism: &Mechanism,
         state: &mut State,
         (before, after, fraction): (usize, usize, f64),
-        targets: &mut BTreeMap<ObjectId, f64>,
+        targets: &mut BTreeMap<DofId, f64>,
     ) {
         let model = &mechanism.model;
         let Some((motion, named)) = self.motion.map(|motion| (&model.motions[motion], model.set_by(motion))) else {
@@ -74,12 +71,6 @@ impl Playback {
             let shading = |key: &Setting| key.shading.or(model.view.shading).unwrap_or(1.0);
             state.shading = Some(lerp(shading(&before), shading(&after), fraction));
         }
-    }
-
-    /// The seconds after which the movement repeats: all of it, if that comes soon enough, or else its slowest driver.
-    pub fn cycle(&self, mechanism: &Mechanism) -> Option<f64> {
-        *mechanism.cycles[self.motion.map_or(0, |motion| motion + 1)]
-            .get_or_init(|| cycle::find(mechanism, self.motion))
     }
 }
 

@@ -1,6 +1,9 @@
 //! A pose as a person asks for it, by names.
 
-use super::{Mechanism, Playback, State, play, reach};
+use super::playback::Playback;
+use super::sampler::{Sampler, evenly};
+use super::state::State;
+use super::{Mechanism, reach, time};
 use crate::diagnostic::{Checked, Diagnostic};
 use crate::geometry::Point;
 use crate::model::Names;
@@ -26,7 +29,36 @@ impl Mechanism {
         Ok(self.pose_to_play(posing, posing.time.is_some())?.0)
     }
 
-    /// The same, and what goes on from there. If it `plays` and no pose is asked for, that is the first motion.
+    /// Drives the joints that move an object until its pivot is at `target`, or fails with how near it came.
+    pub fn reach(&self, state: &mut State, object: &str, target: Point) -> Checked<()> {
+        reach::reach(&self.model, &self.solver, state, &[(self.model.directory().object(object)?, target)])
+    }
+
+    /// Drives a joint to a value; its followers and loops go with it. Where a loop jams, it stops there and fails.
+    pub fn set(&self, state: &mut State, joint: &str, value: f64) -> Checked<()> {
+        let setting = self.model.setting(self.model.find_dof(joint)?, value)?;
+        self.travel(state, &[setting]).map_err(|stop| stop.explain(&self.model))
+    }
+
+    /// Drives a joint to `from` and on to `to` in equal steps, and gives the state at each. It ends where one fails.
+    pub fn sweep(
+        &self,
+        state: State,
+        joint: &str,
+        [from, to]: [f64; 2],
+        steps: usize,
+    ) -> Checked<impl Iterator<Item = Checked<State>> + use<'_>> {
+        let swept = self.model.find_dof(joint)?;
+        let (leader, _) = self.model.setting(swept, from).and(self.model.setting(swept, to))?;
+        let mut sampler = Some(Sampler::along_dof(state, leader));
+        Ok(evenly(from, to, steps).map_while(move |value| {
+            let mut moved = sampler.take()?;
+            let seek = |(_, position)| moved.seek(self, position).map_err(|stop| stop.explain(&self.model));
+            Some(self.model.setting(swept, value).and_then(seek).map(|()| sampler.insert(moved).state.clone()))
+        }))
+    }
+
+    /// The state that a [`Posing`] gives, and what goes on from there. If it `plays` and no pose is asked for, that is the first motion.
     pub(crate) fn pose_to_play(&self, posing: &Posing, plays: bool) -> Checked<(State, Playback)> {
         let model = &self.model;
         let motions = Names::of(model.motions.iter().map(|motion| motion.name.as_str()));
@@ -39,7 +71,7 @@ impl Mechanism {
         playback.aim(self, &mut state, &mut setting.values);
         let mut given = foldhash::HashMap::default();
         for (name, value) in &posing.set {
-            let joint = model.find_joint(name)?;
+            let joint = model.find_dof(name)?;
             let (id, value) = model.setting(joint, *value)?;
             if given
                 .insert(id, (joint, value))
@@ -57,7 +89,8 @@ impl Mechanism {
             // What is set by name comes after the time, so it does not run.
             let mut runners = playback.runners(model);
             runners.retain(|(id, _)| !playback.held.contains(id));
-            play::play(self, &mut playback, &mut state, runners, seconds).map_err(|stop| stop.explain(model))?;
+            time::advance_with(self, &mut playback, &mut state, runners, seconds)
+                .map_err(|stop| stop.explain(model))?;
         }
         let targets = posing.reach.iter().map(|(object, target)| Ok((model.directory().object(object)?, *target)));
         let targets = targets.collect::<Checked<Vec<_>>>()?;

@@ -1,11 +1,12 @@
 //! Inverse kinematics. It only ever drives joints as a user could, so limits and assemblies hold throughout.
 
-use super::State;
-use super::loops::{Goal, Slope, System, descend, nudge};
+use super::jacobian::Linearization;
+use super::loops::{Goal, LeastSquares, System, descend, nudge};
+use super::state::State;
 use super::travel::Solver;
 use crate::diagnostic::{Checked, Diagnostic, list, number, significant};
 use crate::geometry::Point;
-use crate::model::{Attachment, JointKind, Model, ObjectId};
+use crate::model::{Attachment, DofId, Model, ObjectId};
 use nalgebra::DVector;
 
 /// As a fraction of the model's size.
@@ -40,8 +41,9 @@ fn search(model: &Model, solver: &Solver, state: &State, targets: &[(ObjectId, P
     let pivot = |&(object, target)| (Attachment { object: Some(object), point: Point::origin() }, target);
     let arm = Arm::new(model, solver, targets.iter().map(pivot));
     let (drivers, near_enough) = (arm.system.drivers.len(), 0.99 * NEAR_ENOUGH * model.size);
-    let mut nearest = (state.clone(), arm.slope(state).residual.norm() * arm.system.span);
-    let cost = model.objects.len() + 200 * arm.system.goal.loops.len() + arm.system.joints.len() * targets.len();
+    let mut nearest = (state.clone(), arm.problem(state).residual.norm() * arm.system.equations.span);
+    let cost =
+        model.objects.len() + 200 * arm.system.goal.loops.len() + arm.system.equations.dofs.len() * targets.len();
     let attempts = if drivers > 1000 { 3 } else { (40_000 / cost).clamp(40, 1000) };
     for attempt in (0..attempts).take_while(|_| drivers > 0) {
         if nearest.1 <= near_enough {
@@ -61,11 +63,11 @@ fn out_of_reach(model: &Model, solver: &Solver, nearest: &State, object: ObjectI
     // Enough digits that the nearest point can be typed back, and reached.
     let rounded = |value: &f64| significant(if value.abs() < 1e-8 * model.size { 0.0 } else { *value }, 8, 1e-6);
     let written = |point: Point| point.iter().map(rounded).collect::<Vec<_>>().join(",");
-    let came = model.tree.frames(&model.objects, &nearest.values)[object] * Point::origin();
+    let came = nearest.frames(model)[object] * Point::origin();
     let (name, distance, unit) = (&model.objects[object].name, number((came - target).norm()), model.unit.suffix());
     let fault =
         Diagnostic::error(format!("`{name}` cannot reach {}: it came within {distance}{unit}", written(target)));
-    if solver.drivers(model, model.ancestors(Some(object))).is_empty() {
+    if solver.drivers(model, model.dofs_above(Some(object))).is_empty() {
         fault.hint("no drivable joint moves it")
     } else {
         fault.hint(format!("the nearest point is {}", written(came)))
@@ -83,46 +85,40 @@ impl<'a> Arm<'a> {
     fn new(model: &'a Model, solver: &'a Solver, targets: impl IntoIterator<Item = (Attachment, Point)>) -> Self {
         let reach = targets.into_iter().map(|(point, target)| [point, Attachment { object: None, point: target }]);
         let mut goal = Goal { reach: reach.collect(), ..Goal::default() };
-        for system in solver.sources(model, goal.reach.iter().flat_map(|[point, _]| model.ancestors(point.object))).1 {
+        for system in solver.sources(model, goal.reach.iter().flat_map(|[point, _]| model.dofs_above(point.object))).1 {
             goal.loops.extend(&system.goal.loops);
             goal.free.extend(&system.goal.free);
         }
-        let link_of = |id| model.link_of(id).map(|link| (link, model.links[link].formula.clone()));
-        Self { model, solver, system: System::new(model, goal, link_of) }
+        let coupling_of =
+            |id: DofId| model.dofs[id].coupling.map(|coupling| (coupling, model.couplings[coupling].formula.clone()));
+        Self { model, solver, system: System::new(model, goal, coupling_of) }
     }
 
     /// Where it ends, and how far that is from the targets.
     fn approach(&self, start: State, tolerance: f64) -> (State, f64) {
-        let span = self.system.span;
+        let span = self.system.equations.span;
         let (end, gap) =
-            descend(start, tolerance / span, |state| self.slope(state), |state, step| self.advance(state, step));
+            descend(start, tolerance / span, |state| self.problem(state), |state, step| self.advance(state, step));
         (end, gap * span)
     }
 
     /// How the points move with each driver, once the free joints have kept the loops closed.
-    fn slope(&self, state: &State) -> Slope {
+    fn problem(&self, state: &State) -> LeastSquares {
         let (model, system) = (self.model, &self.system);
         let values = system.load(&state.values);
-        let gaps = system.gaps(model, &values);
-        let (rows, free) = (3 * system.goal.reach.len(), system.free_count());
-        let loop_rows = gaps.residual.len() - rows;
-        let by_drivers = gaps.jacobian.select_columns(&system.drivers);
-        let mut jacobian = by_drivers.rows(loop_rows, rows).into_owned();
-        let by_free = gaps.jacobian.view((0, 0), (loop_rows, free));
-        if let Some(factor) =
-            (by_free.tr_mul(&by_free) + nalgebra::DMatrix::from_diagonal_element(free, free, 1e-12)).cholesky()
-        {
-            jacobian -= gaps.jacobian.view((loop_rows, 0), (rows, free))
-                * factor.solve(&by_free.tr_mul(&by_drivers.rows(0, loop_rows)));
-        }
-        let room = system.drivers.iter().map(|&joint| system.room(model, &values, joint)).collect();
-        Slope { residual: gaps.residual.rows(loop_rows, rows).into_owned(), jacobian, room }
+        let Linearization { residual, jacobian } = system.linearize(model, &values).eliminate_free(
+            system.free_count(),
+            &system.drivers,
+            3 * system.goal.reach.len(),
+        );
+        let step_bounds = system.drivers.iter().map(|&column| system.step_bounds(model, &values, column)).collect();
+        LeastSquares { residual, jacobian, step_bounds }
     }
 
     fn advance(&self, state: &State, step: &DVector<f64>) -> State {
-        let target = |(&joint, step): (&usize, &f64)| {
-            let id = self.system.joints[joint];
-            (id, self.model.ranges[id].clamp(state.values[id] + step * self.system.units[joint]))
+        let target = |(&column, step): (&usize, &f64)| {
+            let id = self.system.dof(column);
+            (id, self.model.dofs[id].range.clamp(state.values[id] + step * self.system.unit(column)))
         };
         let mut moved = state.clone();
         let targets: Vec<_> = self.system.drivers.iter().zip(step).map(target).collect();
@@ -134,10 +130,10 @@ impl<'a> Arm<'a> {
     /// A step to anywhere in each driver's range or, for one with no limits, within half a turn.
     fn scatter(&self, state: &State, attempt: usize) -> DVector<f64> {
         let (values, mut random) = (self.system.load(&state.values), fastrand::Rng::with_seed(attempt as u64));
-        let step = |&joint: &usize| {
-            let room = self.system.room(self.model, &values, joint);
-            let [low, high] = if room.is_bounded() {
-                [room.low, room.high]
+        let step = |&column: &usize| {
+            let step_bounds = self.system.step_bounds(self.model, &values, column);
+            let [low, high] = if step_bounds.is_bounded() {
+                [step_bounds.low, step_bounds.high]
             } else {
                 [-1.0, 1.0].map(|way| way * std::f64::consts::PI)
             };
@@ -148,14 +144,14 @@ impl<'a> Arm<'a> {
 
     /// Takes off each hinge the whole turns that it has made since `start`, where that moves none of the points.
     fn unwind(&self, mut state: State, start: &State) -> State {
-        let gaps = self.slope(&state).residual;
-        for id in self.system.drivers.iter().map(|&joint| self.system.joints[joint]) {
-            let unwound = state.values[id] - ((state.values[id] - start.values[id]) / 360.0).round() * 360.0;
-            let may_turn = self.model.joint(id).kind == JointKind::Hinge && self.model.ranges[id].holds(unwound);
-            if may_turn && unwound != state.values[id] {
+        let residual = self.problem(&state).residual;
+        for id in self.system.driver_dofs() {
+            let dof = &self.model.dofs[id];
+            let unwound = state.values[id] - dof.quantity.whole_turns(state.values[id] - start.values[id]);
+            if unwound != state.values[id] && dof.range.holds(unwound) {
                 let mut turned = state.clone();
                 if self.solver.travel(self.model, &mut turned, &[(id, unwound)]).is_ok()
-                    && (self.slope(&turned).residual - &gaps).amax() < 1e-11
+                    && (self.problem(&turned).residual - &residual).amax() < 1e-11
                 {
                     state = turned;
                 }

@@ -1,48 +1,49 @@
-//! Moving driven joints along a straight line, with links and loops following, until something stops them.
+//! Moving driven joints along a straight line, with couplings and loops following, until something stops them.
 
-use super::State;
-use super::limits::{Follower, Followers, lerp};
-use super::loops::{self, System, Track};
+use super::followers::{Follower, Followers, lerp};
+use super::loops::{self, System, Tracked};
+use super::state::State;
 use super::stop::{Cause, Stop};
 use crate::diagnostic::Checked;
-use crate::model::{Drive, Model, ObjectId};
+use crate::model::{DofId, Drive, Model, PerDof};
 
-/// A model's links and loops, arranged for moving it.
+/// A model's couplings and loops, arranged for moving it.
 pub struct Solver {
     /// Groups of loops that share no free joint, so that each is solved alone.
     pub systems: Vec<System>,
     /// The followers that no loop's free joint leads.
     pub followers: Followers,
     /// For each free joint, its system.
-    system_of: foldhash::HashMap<ObjectId, usize>,
-    /// For each joint, whether it leads a loop or a non-linear link, so that the way to a value matters too.
-    pub is_path_dependent: Vec<bool>,
+    system_of: foldhash::HashMap<DofId, usize>,
+    /// For each joint, whether it leads a loop or a non-linear coupling, so that the way to a value matters too.
+    pub is_path_dependent: PerDof<bool>,
 }
 
 impl Solver {
-    /// With `included_only`, it heeds just the links and loops that came with included models.
+    /// With `included_only`, it heeds just the couplings and loops that came with included models.
     pub fn new(model: &Model, included_only: bool) -> Checked<Self> {
-        let (systems, open_links) = loops::group(model, included_only)?;
-        let followers = open_links.into_iter().map(|link| &model.links[link]).map(|link| Follower {
-            joint: link.follower,
-            formula: link.formula.clone(),
-            limits: model.joint(link.follower).limits,
-        });
+        let (systems, open_couplings) = loops::group(model, included_only)?;
+        let followers =
+            open_couplings.into_iter().map(|coupling| &model.couplings[coupling]).map(|coupling| Follower {
+                index: coupling.follower.index(),
+                formula: coupling.formula.clone(),
+                limits: model.dofs[coupling.follower].limits,
+            });
         let numbered = systems.iter().zip(0..);
         let system_of = numbered.flat_map(|(system, index)| system.goal.free.iter().map(move |&id| (id, index)));
-        let mut is_path_dependent = vec![false; model.objects.len()];
-        systems.iter().flat_map(|system| &system.joints).for_each(|&id| is_path_dependent[id] = true);
-        for link in model.links.iter().rev() {
-            if is_path_dependent[link.follower] || link.formula.straight().is_none() {
-                link.formula.variables().into_iter().for_each(|leader| is_path_dependent[leader] = true);
+        let mut is_path_dependent = PerDof::from(vec![false; model.dofs.len()]);
+        systems.iter().flat_map(|system| &system.equations.dofs).for_each(|&id| is_path_dependent[id] = true);
+        for coupling in model.couplings.iter().rev() {
+            if is_path_dependent[coupling.follower] || coupling.affine().is_none() {
+                coupling.leaders().for_each(|leader| is_path_dependent[leader] = true);
             }
         }
         Ok(Self { followers: followers.collect(), system_of: system_of.collect(), is_path_dependent, systems })
     }
 
     /// Some joints and all that set them, depth first, with the systems that are met on the way.
-    pub fn sources(&self, model: &Model, joints: impl IntoIterator<Item = ObjectId>) -> (Vec<ObjectId>, Vec<&System>) {
-        let (mut is_seen, mut is_met) = (vec![false; model.objects.len()], vec![false; self.systems.len()]);
+    pub fn sources(&self, model: &Model, joints: impl IntoIterator<Item = DofId>) -> (Vec<DofId>, Vec<&System>) {
+        let (mut is_seen, mut is_met) = (PerDof::from(vec![false; model.dofs.len()]), vec![false; self.systems.len()]);
         let (mut found, mut met) = (Vec::new(), Vec::new());
         let mut pending = Vec::from_iter(joints);
         pending.reverse();
@@ -51,40 +52,42 @@ impl Solver {
                 continue;
             }
             found.push(id);
-            pending.extend(model.link_of(id).into_iter().flat_map(|link| model.links[link].formula.variables()));
+            pending
+                .extend(model.dofs[id].coupling.into_iter().flat_map(|coupling| model.couplings[coupling].leaders()));
             if let Some(&index) = self.system_of.get(&id).filter(|&&index| !std::mem::replace(&mut is_met[index], true))
             {
                 let system = &self.systems[index];
                 met.push(system);
-                pending.extend(system.drivers.iter().rev().map(|&joint| system.joints[joint]));
+                pending.extend(system.driver_dofs().rev());
             }
         }
         (found, met)
     }
 
     /// The directly driven joints among those sources.
-    pub fn drivers(&self, model: &Model, joints: impl IntoIterator<Item = ObjectId>) -> Vec<ObjectId> {
+    pub fn drivers(&self, model: &Model, joints: impl IntoIterator<Item = DofId>) -> Vec<DofId> {
         let mut drivers = self.sources(model, joints).0;
-        drivers.retain(|&id| model.drives[id] == Drive::Direct);
+        drivers.retain(|&id| model.dofs[id].drive == Drive::Direct);
         drivers
     }
 
-    pub fn travel(&self, model: &Model, state: &mut State, targets: &[(ObjectId, f64)]) -> Result<(), Stop> {
+    pub fn travel(&self, model: &Model, state: &mut State, targets: &[(DofId, f64)]) -> Result<(), Stop> {
         if let Some(&(id, _)) = targets.iter().find(|(id, value)| !(value - state.values[*id]).is_finite()) {
             return Err(Stop { cause: Cause::Limit(id), fraction: 0.0, moved: vec![(id, [state.values[id]; 2])] });
         }
         let from = state.values.clone();
         let mut to = from.clone();
         targets.iter().for_each(|&(id, value)| to[id] = value);
-        let limit = self.followers.first_limit(&from, &to);
-        let (mut fraction, mut cause) = limit.map_or((1.0, None), |(fraction, id)| (fraction, Some(Cause::Limit(id))));
+        let limit = self.followers.first_limit(&from.raw, &to.raw);
+        let (mut fraction, mut cause) =
+            limit.map_or((1.0, None), |(fraction, id)| (fraction, Some(Cause::Limit(id.into()))));
         if !self.systems.is_empty() {
-            self.followers.follow(&mut to);
+            self.followers.follow(&mut to.raw);
         }
         let track = |index: usize, until: f64| {
             loops::track(model, &self.systems[index], [&from, &to], until, state.approaches[index].as_deref())
         };
-        let mut tracks: Vec<Track> = Vec::with_capacity(self.systems.len());
+        let mut tracks: Vec<Tracked> = Vec::with_capacity(self.systems.len());
         for index in 0..self.systems.len() {
             let track = track(index, fraction);
             if track.cause.is_some() {
@@ -97,7 +100,7 @@ impl Solver {
             *ahead = track(index, fraction);
         }
         targets.iter().for_each(|&(id, _)| state.values[id] = lerp(from[id], to[id], fraction));
-        self.followers.follow(&mut state.values);
+        self.followers.follow(&mut state.values.raw);
         for ((system, track), approach) in self.systems.iter().zip(tracks).zip(&mut state.approaches) {
             system.store(&track.values, &mut state.values);
             *approach = track.approach;
@@ -110,15 +113,17 @@ impl Solver {
     }
 
     /// For the joints of loops that rest on a dead centre, their values just before.
-    pub fn approach(&self, state: &State) -> Vec<(ObjectId, f64)> {
+    pub fn approach(&self, state: &State) -> Vec<(DofId, f64)> {
         let systems = self.systems.iter().zip(&state.approaches);
         systems
-            .flat_map(|(system, approach)| system.joints.iter().copied().zip(approach.iter().flatten().copied()))
+            .flat_map(|(system, approach)| {
+                system.equations.dofs.iter().copied().zip(approach.iter().flatten().copied())
+            })
             .collect()
     }
 
     /// Takes over such values, from another arrangement of the same loops.
-    pub fn adopt_approach(&self, model: &Model, state: &mut State, before: &[(ObjectId, f64)]) {
+    pub fn adopt_approach(&self, model: &Model, state: &mut State, before: &[(DofId, f64)]) {
         let mut earlier = state.values.clone();
         before.iter().for_each(|&(id, value)| earlier[id] = value);
         for (system, approach) in self.systems.iter().zip(&mut state.approaches) {

@@ -2,16 +2,29 @@
 //!
 //! A mirrored model keeps right-handed frames: each frame is mirrored together with everything given in it.
 
-use super::*;
-use crate::expression::Straight;
-use crate::geometry::{Rotation, Transform, Vector};
-use nalgebra::{Quaternion, Unit};
+use super::Model;
+use super::coupling::Coupling;
+use super::draft::{Draft, DraftDof};
+use super::geom::{Geom, Part, Rope, Shape, Skin, Trace};
+use super::ids::{DofId, ObjectId};
+use super::joint::{Dof, Joint};
+use super::movement::Loop;
+use super::object::{Attachment, Object};
+use super::point_table::PointTable;
+use crate::expression::Affine;
+use crate::geometry::{Frame, Rotation, Transform, Vector};
+use nalgebra::Quaternion;
 use std::sync::Arc;
 
 /// How the included model's coordinates and ids become this model's.
 struct Mapping {
     host: ObjectId,
-    first: ObjectId,
+    /// What goes before its names.
+    prefix: String,
+    /// How many of each come before its own.
+    objects: usize,
+    joints: usize,
+    dofs: usize,
     /// Stands it upright.
     turn: Rotation,
     /// 1 or -1 along each of its own axes.
@@ -22,7 +35,7 @@ struct Mapping {
 
 impl Mapping {
     fn object(&self, id: Option<ObjectId>) -> ObjectId {
-        id.map_or(self.host, |id| self.first + id)
+        id.map_or(self.host, |id| id.shifted(self.objects))
     }
 
     /// For anything given in the frame of `id`.
@@ -35,116 +48,119 @@ impl Mapping {
         Attachment { object: Some(self.object(object)), point: self.transform(object).transform_point(&point) }
     }
 
-    /// An axis of rotation changes sign in a mirror.
-    fn spin(&self, axis: Vector) -> Vector {
-        axis.component_mul(&self.signs) * self.signs.product()
-    }
-
     fn mount(&self, object: &Object) -> Frame {
         let Frame { translation, rotation } = object.mount;
-        let rotation = Rotation::new_unchecked(Quaternion::from_parts(rotation.w, self.spin(rotation.imag())));
+        // An axis of rotation changes sign in a mirror.
+        let axis = rotation.imag().component_mul(&self.signs) * self.signs.product();
+        let rotation = Rotation::new_unchecked(Quaternion::from_parts(rotation.w, axis));
         let mount = Frame::from_parts((translation.vector.component_mul(&self.signs) * self.factor).into(), rotation);
         if object.parent.is_some() { mount } else { self.turn * mount }
     }
 
-    /// The change in a joint's values.
-    fn value_factor(&self, joint: &Joint) -> f64 {
-        if joint.kind == JointKind::Slide { self.factor } else { 1.0 }
+    /// The change in a value.
+    fn value_factor(&self, dof: &Dof) -> f64 {
+        dof.quantity.choose(1.0, self.factor)
+    }
+
+    fn name(&self, name: &str) -> String {
+        format!("{}{name}", self.prefix)
     }
 }
 
-impl Draft {
-    /// Adds `inner`, whose joints stand at `values`, on `host`. The factors of `scale` differ only in sign.
-    pub fn embed(&mut self, host: ObjectId, inner: &Arc<Model>, values: &[f64], scale: Vector) {
-        let turn = inner.up.turn_to(self.up);
-        let signs = if inner.up == self.up { scale } else { scale.xzy() }.map(f64::signum);
-        let factor = scale.x.abs() * inner.unit.metres() / self.unit.metres();
-        let map = Mapping { host, first: self.objects.len(), turn, signs, factor };
-        let prefix = format!("{}.", self.objects[host].name);
-        self.embed_objects(inner, values, &map, &prefix);
-        self.embed_body(inner, &map, &prefix);
-        self.embed_movement(inner, &map, &prefix);
-        if inner.poses.iter().any(|pose| !pose.values.is_empty()) || !inner.includes.is_empty() {
-            self.includes.push(Include { host, first: map.first, factor, model: inner.clone() });
+/// Adds `inner` on `host`. It was assembled with these values, and the factors of `scale` differ only in sign.
+pub fn embed(draft: &mut Draft, host: ObjectId, inner: &Arc<Model>, value: impl Fn(DofId) -> f64, scale: Vector) {
+    let map = Mapping {
+        host,
+        prefix: format!("{}.", draft.objects[host].name),
+        objects: draft.objects.len(),
+        joints: draft.joints.len(),
+        dofs: draft.dofs.len(),
+        turn: inner.up.turn_to(draft.up),
+        signs: if inner.up == draft.up { scale } else { scale.xzy() }.map(f64::signum),
+        factor: scale.x.abs() * inner.unit.metres() / draft.unit.metres(),
+    };
+    embed_objects(draft, inner, value, &map);
+    embed_geoms(draft, inner, &map);
+    embed_constraints(draft, inner, &map);
+    draft.includes.add(host, map.prefix, map.dofs, map.factor, inner);
+    draft.not_carried.extend(inner.not_carried.iter().cloned());
+}
+
+fn embed_objects(draft: &mut Draft, inner: &Model, value: impl Fn(DofId) -> f64, map: &Mapping) {
+    draft.objects.extend(inner.objects.iter().map(|object| Object {
+        name: map.name(&object.name),
+        desc: object.desc.as_ref().map(|desc| map.name(desc)),
+        parent: Some(map.object(object.parent)),
+        mount: map.mount(object),
+        joints: object.joints.start + map.joints..object.joints.end + map.joints,
+        location: object.location.clone(),
+    }));
+    draft.joints.extend(inner.joints.iter().map(|joint| Joint {
+        name: map.name(&joint.name),
+        object: joint.object.shifted(map.objects),
+        kind: joint.kind,
+        axis: joint.mirrored_axis(map.signs),
+        first_dof: joint.first_dof.shifted(map.dofs),
+    }));
+    draft.dofs.extend(inner.dofs.iter_enumerated().map(|(id, dof)| {
+        let factor = map.value_factor(dof);
+        DraftDof {
+            name: map.name(&dof.name),
+            joint: dof.joint.shifted(map.joints),
+            quantity: dof.quantity,
+            limits: dof.limits.map(|limit| limit * factor),
+            start: None,
+            speed: dof.speed.map(|speed| (speed * factor, inner.objects[dof.object].location.clone())),
+            assembled: Some(value(id) * factor),
         }
-        self.not_carried.extend(inner.not_carried.iter().cloned());
-    }
+    }));
+}
 
-    fn embed_objects(&mut self, inner: &Model, values: &[f64], map: &Mapping, prefix: &str) {
-        self.objects.extend(inner.objects.iter().zip(values).map(|(object, value)| {
-            let (joint, factor) = (&object.joint, map.value_factor(&object.joint));
-            let axis = if joint.kind == JointKind::Slide {
-                joint.axis.component_mul(&map.signs)
-            } else {
-                map.spin(*joint.axis)
-            };
-            let joint = Joint {
-                name: format!("{prefix}{}", joint.name),
-                kind: joint.kind,
-                axis: Unit::new_unchecked(axis),
-                limits: joint.limits.map(|limit| limit * factor),
-                start: None,
-                speed: joint.speed.clone().map(|(speed, place)| (speed * factor, place)),
-                assembled: Some(value * factor),
-            };
-            Object {
-                name: format!("{prefix}{}", object.name),
-                desc: object.desc.as_ref().map(|desc| format!("{prefix}{desc}")),
-                parent: Some(map.object(object.parent)),
-                mount: map.mount(object),
-                joint,
-                place: object.place.clone(),
+fn embed_geoms(draft: &mut Draft, inner: &Model, map: &Mapping) {
+    let attach_all = |points: &[Attachment]| points.iter().map(|&point| map.attachment(point)).collect();
+    draft.geoms.extend(inner.geoms.iter().map(|geom| {
+        let shape = match &geom.shape {
+            Shape::Rigid(part) => {
+                Shape::Rigid(Part { transform: map.transform(geom.object) * part.transform, ..part.clone() })
             }
-        }));
-    }
+            Shape::Rope(Rope { radius, ends }) => {
+                Shape::Rope(Rope { radius: radius * map.factor, ends: ends.map(|end| map.attachment(end)) })
+            }
+            Shape::Skin(Skin { mesh, corners, mirrored }) => Shape::Skin(Skin {
+                mesh: mesh.clone(),
+                corners: attach_all(corners),
+                mirrored: *mirrored != (map.signs.product() < 0.0),
+            }),
+        };
+        Geom { object: Some(map.object(geom.object)), shape, location: geom.location.clone(), ..*geom }
+    }));
+    draft.traces.extend(inner.traces.iter().map(|trace| Trace {
+        object: trace.object.shifted(map.objects),
+        point: map.transform(Some(trace.object)).transform_point(&trace.point),
+    }));
+    draft.point_tables.extend(inner.point_tables.iter().map(|table| PointTable {
+        prefix: map.name(&table.prefix),
+        points: attach_all(&table.points),
+        table: table.table.clone(),
+    }));
+}
 
-    fn embed_body(&mut self, inner: &Model, map: &Mapping, prefix: &str) {
-        let attach_all = |points: &[Attachment]| points.iter().map(|&point| map.attachment(point)).collect();
-        self.parts.extend(inner.parts.iter().map(|part| Part {
-            object: Some(map.object(part.object)),
-            transform: map.transform(part.object) * part.transform,
-            ..part.clone()
-        }));
-        self.ropes.extend(inner.ropes.iter().map(|rope| Rope {
-            radius: rope.radius * map.factor,
-            ends: rope.ends.map(|end| map.attachment(end)),
-            color: rope.color,
-        }));
-        self.skins.extend(inner.skins.iter().map(|skin| Skin {
-            object: Some(map.object(skin.object)),
-            mesh: skin.mesh.clone(),
-            corners: attach_all(&skin.corners),
-            mirrored: skin.mirrored != (map.signs.product() < 0.0),
-            ..*skin
-        }));
-        self.traces.extend(inner.traces.iter().map(|trace| Trace {
-            object: map.first + trace.object,
-            point: map.transform(Some(trace.object)).transform_point(&trace.point),
-        }));
-        self.drawings.extend(inner.drawings.iter().map(|drawing| Drawing {
-            prefix: format!("{prefix}{}", drawing.prefix),
-            points: attach_all(&drawing.points),
-            table: drawing.table.clone(),
-        }));
-    }
-
-    fn embed_movement(&mut self, inner: &Model, map: &Mapping, prefix: &str) {
-        let factor = |id: ObjectId| map.value_factor(inner.joint(id));
-        let in_own_unit = |id: ObjectId| Straight { variable: map.first + id, scale: 1.0 / factor(id), offset: 0.0 };
-        self.links.extend(inner.links.iter().map(|link| Link {
-            follower: map.first + link.follower,
-            formula: link.formula.substitute(in_own_unit).scaled(factor(link.follower), 0.0),
-            reversible: link.reversible,
-            included: true,
-            place: link.place.clone(),
-        }));
-        self.loops.extend(inner.loops.iter().map(|closed| Loop {
-            name: format!("{prefix}{}", closed.name),
-            ends: closed.ends.map(|end| map.attachment(end)),
-            length: closed.length * map.factor,
-            free: closed.free.iter().map(|(id, place)| (map.first + id, place.clone())).collect(),
-            included: true,
-            place: closed.place.clone(),
-        }));
-    }
+fn embed_constraints(draft: &mut Draft, inner: &Model, map: &Mapping) {
+    let factor = |id: DofId| map.value_factor(&inner.dofs[id]);
+    let in_own_unit = |id: usize| Affine { variable: map.dofs + id, scale: 1.0 / factor(id.into()), offset: 0.0 };
+    draft.couplings.extend(inner.couplings.iter().map(|coupling| Coupling {
+        follower: coupling.follower.shifted(map.dofs),
+        formula: coupling.formula.substitute(in_own_unit).scaled(factor(coupling.follower), 0.0),
+        reversible: coupling.reversible,
+        included: true,
+        location: coupling.location.clone(),
+    }));
+    draft.loops.extend(inner.loops.iter().map(|closed| Loop {
+        name: map.name(&closed.name),
+        ends: closed.ends.map(|end| map.attachment(end)),
+        length: closed.length * map.factor,
+        free: closed.free.iter().map(|(id, location)| (id.shifted(map.dofs), location.clone())).collect(),
+        included: true,
+        location: closed.location.clone(),
+    }));
 }

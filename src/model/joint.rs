@@ -1,96 +1,28 @@
-//! Objects, and the joints that they hang by.
+//! Joints and their degrees of freedom. All that depends on a joint's kind is an exhaustive `match`, so that the
+//! compiler lists what a new kind must answer.
 
-use super::ObjectId;
+use super::ids::{DofId, JointId, ObjectId};
+use super::range::Range;
 use crate::appearance::Keyword;
-use crate::diagnostic::{Place, number_between};
-use crate::expression::Straight;
+use crate::expression::Affine;
 use crate::geometry::{Frame, Rotation, Vector};
 use nalgebra::Unit;
 
 #[derive(Clone)]
-pub struct Object {
-    pub name: String,
-    /// A label for people; it need not be unique.
-    pub desc: Option<String>,
-    pub parent: Option<ObjectId>,
-    /// Its frame in its parent's, with the joint at 0.
-    pub mount: Frame,
-    pub joint: Joint,
-    pub place: Place,
-}
-
-impl Object {
-    /// An object fixed at the world's origin.
-    pub fn new(name: String, place: Place) -> Self {
-        let joint = Joint {
-            name: name.clone(),
-            kind: JointKind::Fixed,
-            axis: Vector::x_axis(),
-            limits: Range::ALL,
-            start: None,
-            speed: None,
-            assembled: None,
-        };
-        Self { name, desc: None, parent: None, mount: Frame::identity(), joint, place }
-    }
-
-    /// What to call it on screen.
-    pub fn label(&self) -> &str {
-        self.desc.as_deref().unwrap_or(&self.name)
-    }
-
-    /// What to call its joint on screen.
-    pub fn joint_label(&self) -> &str {
-        if self.joint.name == self.name { self.label() } else { &self.joint.name }
-    }
-
-    /// Its frame in its parent's, with the joint at `value`.
-    pub fn local_frame(&self, value: f64) -> Frame {
-        let Frame { translation, rotation } = self.mount;
-        match self.joint.kind {
-            JointKind::Fixed => self.mount,
-            JointKind::Hinge => Frame::from_parts(
-                translation,
-                rotation * Rotation::from_axis_angle(&self.joint.axis, value.to_radians()),
-            ),
-            JointKind::Slide => {
-                Frame::from_parts((translation.vector + rotation * self.joint.axis.scale(value)).into(), rotation)
-            }
-        }
-    }
-}
-
-/// Values are degrees for a hinge, and the model's unit for a slide.
-#[derive(Clone)]
 pub struct Joint {
     pub name: String,
+    pub object: ObjectId,
     pub kind: JointKind,
     /// In the object's own frame.
     pub axis: Unit<Vector>,
-    pub limits: Range,
-    /// The first value, and where it is written.
-    pub start: Option<(f64, Place)>,
-    /// Units a second, and where it is written.
-    pub speed: Option<(f64, Place)>,
-    /// In an included model, the value that it had when that model was assembled alone.
-    pub assembled: Option<f64>,
-}
-
-impl Joint {
-    /// The value that it is given to start from, if any.
-    pub fn first_value(&self) -> Option<f64> {
-        self.start.as_ref().map(|start| start.0).or(self.assembled)
-    }
-
-    pub fn moves(&self) -> bool {
-        self.kind != JointKind::Fixed
-    }
+    pub(super) first_dof: DofId,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum JointKind {
     Hinge,
     Slide,
+    /// It has no degree of freedom, but a file may name it.
     Fixed,
 }
 
@@ -98,55 +30,156 @@ impl Keyword for JointKind {
     const WORDS: &[(&str, Self)] = &[("hinge", Self::Hinge), ("slide", Self::Slide), ("fixed", Self::Fixed)];
 }
 
-/// What sets a joint's value.
+impl JointKind {
+    /// What each of its degrees of freedom measures.
+    pub fn quantities(self) -> &'static [Quantity] {
+        match self {
+            Self::Hinge => &[Quantity::Angle],
+            Self::Slide => &[Quantity::Length],
+            Self::Fixed => &[],
+        }
+    }
+}
+
+impl Joint {
+    pub fn dofs(&self) -> impl DoubleEndedIterator<Item = DofId> + use<> {
+        let first = self.first_dof;
+        (0..self.kind.quantities().len()).map(move |nth| first.shifted(nth))
+    }
+
+    /// A frame after the joint has moved it. `value` gives that of its nth degree of freedom.
+    pub fn apply(&self, frame: Frame, value: impl Fn(usize) -> f64) -> Frame {
+        let Frame { translation, rotation } = frame;
+        match self.kind {
+            JointKind::Hinge => {
+                Frame::from_parts(translation, rotation * Rotation::from_axis_angle(&self.axis, value(0).to_radians()))
+            }
+            JointKind::Slide => {
+                Frame::from_parts((translation.vector + rotation * self.axis.scale(value(0))).into(), rotation)
+            }
+            JointKind::Fixed => frame,
+        }
+    }
+
+    /// How its nth degree of freedom moves things, given the joint's own rotation in some frame.
+    pub fn twist(&self, rotation: Rotation, _nth: usize) -> Twist {
+        match self.kind {
+            JointKind::Hinge => Twist::Turn(rotation * *self.axis),
+            JointKind::Slide => Twist::Shift(rotation * *self.axis),
+            JointKind::Fixed => Twist::Shift(Vector::zeros()),
+        }
+    }
+
+    /// Its axis in a model whose coordinates are multiplied by these signs.
+    pub(super) fn mirrored_axis(&self, signs: Vector) -> Unit<Vector> {
+        let mirrored = self.axis.component_mul(&signs);
+        Unit::new_unchecked(match self.kind {
+            // A mirror also reverses the sense of a turn.
+            JointKind::Hinge | JointKind::Fixed => mirrored * signs.product(),
+            JointKind::Slide => mirrored,
+        })
+    }
+}
+
+/// The movement for each radian or unit of length.
+#[derive(Clone, Copy)]
+pub enum Twist {
+    /// About this axis, through the pivot.
+    Turn(Vector),
+    Shift(Vector),
+}
+
+impl Twist {
+    /// The velocity of a point that is this far from the pivot.
+    pub fn velocity(self, lever: Vector) -> Vector {
+        match self {
+            Self::Turn(axis) => axis.cross(&lever),
+            Self::Shift(direction) => direction,
+        }
+    }
+}
+
+/// What a value measures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quantity {
+    /// In degrees.
+    Angle,
+    /// In the model's unit.
+    Length,
+}
+
+impl Quantity {
+    /// The one that suits it, of something for an angle and something for a length.
+    pub fn choose<T>(self, angle: T, length: T) -> T {
+        match self {
+            Self::Angle => angle,
+            Self::Length => length,
+        }
+    }
+
+    /// The change that brings things back to where they were.
+    pub fn period(self) -> Option<f64> {
+        self.choose(Some(360.0), None)
+    }
+
+    /// The whole periods that are nearest to a change.
+    pub fn whole_turns(self, change: f64) -> f64 {
+        self.period().map_or(0.0, |period| period * (change / period).round())
+    }
+
+    /// How many of its units make a radian, or a unit of length that is `length` of the model's.
+    pub fn per_radian_or(self, length: f64) -> f64 {
+        self.choose(1.0_f64.to_degrees(), length)
+    }
+}
+
+/// A degree of freedom of a built model.
+#[derive(Clone)]
+pub struct Dof {
+    pub name: String,
+    pub joint: JointId,
+    pub object: ObjectId,
+    pub quantity: Quantity,
+    /// As they are written.
+    pub limits: Range,
+    /// Those, narrowed by the limits of its affine followers.
+    pub range: Range,
+    pub drive: Drive,
+    /// The index of the coupling that it follows.
+    pub coupling: Option<usize>,
+    pub start: Option<f64>,
+    /// Units a second.
+    pub speed: Option<f64>,
+    /// In an included model, the value that it had when that model was assembled alone.
+    pub assembled: Option<f64>,
+}
+
+impl Dof {
+    /// The value that it is given to start from, if any.
+    pub fn first_value(&self) -> Option<f64> {
+        self.start.or(self.assembled)
+    }
+
+    /// Whether the user may set it.
+    pub fn is_drivable(&self) -> bool {
+        matches!(self.drive, Drive::Direct | Drive::Ring(_))
+    }
+
+    /// Whether a loop moves it.
+    pub fn is_free(&self) -> bool {
+        matches!(self.drive, Drive::Loop(_))
+    }
+}
+
+/// What sets a degree of freedom.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Drive {
-    Fixed,
     /// The user, a pose or its own `Speed`.
     Direct,
-    /// It is in a ring of links: setting it sets the ring's leader, of which it is this function.
-    Ring(Straight),
-    /// The link with this index.
-    Link(usize),
+    /// It is in a ring of couplings: setting it sets the ring's leader, of which it is this function.
+    Ring(Affine<DofId>),
+    /// The coupling with this index.
+    Coupling(usize),
     /// The solver, for the loop with this index and any others that free it.
     Loop(usize),
-}
-
-/// The values from `low` to `high`. Either may be infinite.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Range {
-    pub low: f64,
-    pub high: f64,
-}
-
-impl Range {
-    pub const ALL: Self = Self { low: f64::NEG_INFINITY, high: f64::INFINITY };
-
-    pub fn is_bounded(self) -> bool {
-        self.low.is_finite() && self.high.is_finite()
-    }
-
-    /// Whether it holds a value, allowing for rounding. It holds nothing that is not finite.
-    pub fn holds(self, value: f64) -> bool {
-        let slack = 1e-11 * value.abs().max(1.0);
-        value.is_finite() && self.low - slack <= value && value <= self.high + slack
-    }
-
-    pub fn clamp(self, value: f64) -> f64 {
-        value.max(self.low).min(self.high)
-    }
-
-    /// Where its values go under a function that only rises or only falls.
-    pub fn map(self, function: impl Fn(f64) -> f64) -> Self {
-        let (a, b) = (function(self.low), function(self.high));
-        Self { low: a.min(b), high: a.max(b) }
-    }
-}
-
-/// Both ends are rounded inward, so that either can be typed back.
-impl std::fmt::Display for Range {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let ends = [self.low, self.high];
-        write!(f, "{} to {}", number_between(self.low, ends), number_between(self.high, ends))
-    }
 }

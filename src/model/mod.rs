@@ -1,133 +1,138 @@
-//! The checked, constant description of a mechanism. Every format fills in a [`Draft`], and [`Draft::build`] alone
-//! turns that into a [`Model`], so each rule is written once. There is no I/O here.
+//! The checked, constant description of a mechanism. Every format fills in a [`Draft`], and [`build`] alone turns that
+//! into a [`Model`], so each rule is written once. There is no I/O here.
 
-mod body;
 mod build;
-mod drawing;
+mod coupling;
+mod draft;
+mod driving;
 mod embed;
+mod features;
+mod geom;
+mod ids;
 mod joint;
-mod links;
 mod movement;
 mod names;
+mod object;
+mod point_table;
 mod poses;
+mod range;
+mod rings;
 mod settings;
 mod tree;
 
-pub use body::{Attachment, Form, Part, Rope, Skin, Trace, palette};
-pub use drawing::{Drawing, Planes, Table};
-pub use joint::{Drive, Joint, JointKind, Object, Range};
-pub use links::Link;
-pub use movement::{Key, Loop, Motion};
+pub use build::build;
+pub use coupling::Coupling;
+pub use draft::{Draft, check_count};
+pub use embed::embed;
+pub use features::Feature;
+pub use geom::{Geom, Material, Part, PosedGeom, Primitive, Role, Rope, Shape, Skin, Trace, palette};
+pub use ids::{DofId, Frames, ObjectId, PerDof, PerJoint, PerObject};
+pub use joint::{Dof, Drive, Joint, JointKind, Quantity, Twist};
+pub use movement::{Keyframe, Loop, Motion};
 pub use names::{Directory, Names};
-pub use poses::{Include, Pose, Setting};
+pub use object::{Attachment, Object};
+pub use point_table::{Planes, PointTable, SharedTable};
+pub use poses::{DraftPose, Setting};
+pub use range::Range;
 pub use settings::{Param, Unit, Up, View};
 pub use tree::{Tree, dependency_order};
 
-use crate::diagnostic::{Checked, Diagnostic, Place};
-use crate::geometry::{Bounds, Frame};
+use crate::geometry::{Bounds, Frame, Point};
+use poses::{Includes, Pose};
+use rayon::prelude::*;
 use std::{collections::BTreeSet, sync::OnceLock};
 
-/// An object's place in [`Draft::objects`]. It stands for the object's joint too.
-pub type ObjectId = usize;
-
-pub const MAX_OBJECTS: usize = 100_000;
-pub const MAX_TRIANGLES: usize = 20_000_000;
-
-/// Refuses a model of more triangles than the limit, blaming `place`.
-pub fn check_triangle_count(triangles: f64, place: &Place) -> Checked<()> {
-    if triangles > MAX_TRIANGLES as f64 {
-        return Err(place.error("this takes the model past the limit of 20 million triangles"));
-    }
-    Ok(())
-}
-
-/// Refuses a model of more objects than the limit, blaming `place`.
-pub fn check_object_count(objects: usize, place: &Place) -> Checked<()> {
-    if objects > MAX_OBJECTS {
-        return Err(place.error("this takes the model past the limit of 100,000 objects"));
-    }
-    Ok(())
-}
-
-/// What a file says, not yet checked.
-#[derive(Clone, Default)]
-pub struct Draft {
+/// A draft that has passed every check, and what follows from it.
+pub struct Model {
     pub name: String,
     pub up: Up,
     pub unit: Unit,
     pub view: View,
+    /// Those that are plain numbers.
     pub params: Vec<Param>,
     /// Of all the params, whatever their values.
-    pub param_names: Vec<String>,
-    pub objects: Vec<Object>,
-    pub parts: Vec<Part>,
-    pub ropes: Vec<Rope>,
-    pub skins: Vec<Skin>,
+    param_names: Vec<String>,
+    pub objects: PerObject<Object>,
+    pub joints: PerJoint<Joint>,
+    pub dofs: PerDof<Dof>,
+    pub tree: Tree,
+    /// In the order that they are drawn.
+    pub geoms: Vec<Geom>,
     pub traces: Vec<Trace>,
-    pub drawings: Vec<Drawing>,
-    /// In a built model, leaders come before their followers and there are no rings.
-    pub links: Vec<Link>,
+    pub point_tables: Vec<PointTable>,
+    /// Leaders come before their followers, and there are no rings.
+    pub couplings: Vec<Coupling>,
     pub loops: Vec<Loop>,
     /// `start`, the file's own, and then the included ones that its motions name.
-    pub poses: Vec<Pose>,
-    /// The included models that have poses, in the order of their hosts.
-    pub includes: Vec<Include>,
+    poses: Vec<Pose>,
+    includes: Includes,
     pub motions: Vec<Motion>,
     /// What the file holds that a model does not, such as `inertia`, for a conversion to list.
     pub not_carried: BTreeSet<String>,
-}
-
-/// A draft that has passed every check, and what follows from it. It reads as its draft.
-pub struct Model {
-    draft: Draft,
-    pub tree: Tree,
-    /// What sets each joint.
-    pub drives: Vec<Drive>,
-    /// Each joint's limits, narrowed by those of the joints that follow it in a straight line.
-    pub ranges: Vec<Range>,
     /// The longest side of the bounds at rest.
     pub size: f64,
-    /// For each joint, the link that it follows.
-    link_of: Vec<Option<usize>>,
+    lookups: Lookups,
+}
+
+/// Tables that are made when they are first needed.
+#[derive(Default)]
+struct Lookups {
     directory: OnceLock<Directory>,
     own_poses: OnceLock<Names>,
     /// For each motion, all that it sets.
     set_by: Vec<OnceLock<Setting>>,
-}
-
-impl std::ops::Deref for Model {
-    type Target = Draft;
-
-    fn deref(&self) -> &Draft {
-        &self.draft
-    }
+    bodies: OnceLock<PerObject<Option<ObjectId>>>,
 }
 
 impl Model {
     /// Finds objects and joints by name.
     pub fn directory(&self) -> &Directory {
-        self.directory.get_or_init(|| Directory::new(&self.objects))
+        let dof_names = self.dofs.iter().map(|dof| dof.name.as_str());
+        self.lookups.directory.get_or_init(|| Directory::new(&self.objects, &self.joints, dof_names))
     }
 
-    /// The joint that a user means to drive.
-    pub fn find_joint(&self, name: &str) -> Checked<ObjectId> {
-        self.directory().joint(name).map_err(|fault| {
-            match self.param_names.iter().find(|param| param.eq_ignore_ascii_case(name)) {
-                Some(param) => Diagnostic::error(format!("`{param}` is a param, not a joint"))
-                    .hint(format!("give it with `--param {param}=VALUE`")),
-                None => fault,
-            }
-        })
+    /// The degrees of freedom of an object's own joints.
+    pub fn dofs_of(&self, object: ObjectId) -> impl DoubleEndedIterator<Item = DofId> {
+        self.objects[object].joints().flat_map(|joint| self.joints[joint].dofs())
     }
 
-    /// The objects whose joints move, parents first.
-    pub fn movable(&self) -> impl Iterator<Item = ObjectId> + '_ {
-        self.tree.order.iter().copied().filter(|&id| self.objects[id].joint.moves())
+    /// The name of an object's first joint, or its own if it has none.
+    pub fn joint_name(&self, object: ObjectId) -> &str {
+        let object = &self.objects[object];
+        object.joints().next().map_or(&object.name, |joint| &self.joints[joint].name)
+    }
+
+    /// Every degree of freedom, parents first.
+    pub fn dofs_in_order(&self) -> impl Iterator<Item = DofId> {
+        self.tree.order.iter().flat_map(|&object| self.dofs_of(object))
     }
 
     /// An object, its parent, and so on to the root.
-    pub fn ancestors(&self, object: Option<ObjectId>) -> impl Iterator<Item = ObjectId> + '_ {
+    pub fn ancestors(&self, object: Option<ObjectId>) -> impl Iterator<Item = ObjectId> {
         std::iter::successors(object, |&id| self.objects[id].parent)
+    }
+
+    /// The degrees of freedom that move an object, the nearest first.
+    pub fn dofs_above(&self, object: Option<ObjectId>) -> impl Iterator<Item = DofId> {
+        self.ancestors(object).flat_map(|object| self.dofs_of(object).rev())
+    }
+
+    /// The nearest moving ancestor of an object, which may be itself. Objects that share one are one rigid body.
+    pub fn body_of(&self, object: Option<ObjectId>) -> Option<ObjectId> {
+        let find_all = || {
+            let mut bodies = PerObject::from(vec![None; self.objects.len()]);
+            for &id in &self.tree.order {
+                let own = self.dofs_of(id).next().map(|_| id);
+                bodies[id] = own.or(self.objects[id].parent.and_then(|parent| bodies[parent]));
+            }
+            bodies
+        };
+        self.lookups.bodies.get_or_init(find_all)[object?]
+    }
+
+    /// The first degree of freedom of that ancestor.
+    pub fn mover_of(&self, object: Option<ObjectId>) -> Option<DofId> {
+        self.dofs_of(self.body_of(object)?).next()
     }
 
     /// For each end, the objects from just below the two ends' common ancestor down to its own.
@@ -140,62 +145,48 @@ impl Model {
         })
     }
 
-    /// The link that a joint follows.
-    pub fn link_of(&self, id: ObjectId) -> Option<usize> {
-        self.link_of[id]
+    /// The degrees of freedom along those chains.
+    pub fn dofs_between(&self, ends: &[Attachment; 2]) -> impl Iterator<Item = DofId> + use<'_> {
+        self.chains(ends).concat().into_iter().flat_map(|object| self.dofs_of(object))
     }
 
-    /// Poses laid over one another.
-    pub fn overlay(&self, poses: impl IntoIterator<Item = usize>) -> Setting {
-        Setting::of(poses.into_iter().map(|pose| &self.poses[pose]))
+    /// An object's frame in its parent's: `mount · joint(value) · …`.
+    pub fn local_frame(&self, object: ObjectId, value: impl Fn(DofId) -> f64) -> Frame {
+        let joints = self.objects[object].joints().map(|joint| &self.joints[joint]);
+        joints.fold(self.objects[object].mount, |frame, joint| {
+            joint.apply(frame, |nth| value(joint.first_dof.shifted(nth)))
+        })
     }
 
-    /// Everything that a motion sets at any time.
-    pub fn set_by(&self, motion: usize) -> &Setting {
-        let poses = || self.motions[motion].keys.iter().flat_map(|key| key.poses.iter().copied());
-        self.set_by[motion].get_or_init(|| self.overlay(poses().collect::<BTreeSet<_>>()))
+    /// Forward kinematics: `frame(object) = frame(parent) · local_frame(object)`.
+    pub fn frames(&self, value: impl Fn(DofId) -> f64) -> Frames {
+        let mut frames = Frames::from(vec![Frame::identity(); self.objects.len()]);
+        for &id in &self.tree.order {
+            let local = self.local_frame(id, &value);
+            frames[id] = self.objects[id].parent.map_or(local, |parent| frames[parent] * local);
+            // Rounding would otherwise grow down a long chain, and scale what it carries.
+            frames[id].rotation.renormalize_fast();
+        }
+        frames
     }
 
-    /// Whether the user may set a joint.
-    pub fn is_drivable(&self, id: ObjectId) -> bool {
-        matches!(self.drives[id], Drive::Direct | Drive::Ring(_))
+    /// All that is seen, in the order that it is drawn.
+    pub fn posed_geoms<'a>(&'a self, frames: &'a Frames) -> impl Iterator<Item = PosedGeom<'a>> {
+        self.geoms.iter().filter(|geom| geom.role.is_seen).map(move |geom| PosedGeom { geom, frames })
     }
 
-    /// What moves a joint, other than the user: its leaders, or its loop.
-    pub fn moved_by(&self, id: ObjectId) -> String {
-        let leaders = match self.drives[id] {
-            Drive::Fixed | Drive::Direct => Vec::new(),
-            Drive::Ring(line) => vec![line.variable],
-            Drive::Link(link) => self.links[link].formula.variables(),
-            Drive::Loop(index) => return format!("loop {}", self.loops[index].name),
-        };
-        leaders.into_iter().take(8).map(|id| self.objects[id].joint_label()).collect::<Vec<_>>().join(", ")
-    }
-
-    /// The unit of a joint's value, as it is written after a number.
-    pub fn joint_unit(&self, id: ObjectId) -> &'static str {
-        if self.objects[id].joint.kind == JointKind::Slide { self.unit.suffix() } else { "°" }
-    }
-}
-
-impl Draft {
-    pub fn joint(&self, id: ObjectId) -> &Joint {
-        &self.objects[id].joint
+    /// The tight box around that.
+    pub fn bounds(&self, frames: &Frames) -> Bounds {
+        let posed: Vec<_> = self.posed_geoms(frames).collect();
+        posed.into_par_iter().with_min_len(4).map(PosedGeom::bounds).reduce(|| Bounds::EMPTY, Bounds::union)
     }
 
     pub fn triangle_count(&self) -> usize {
-        let parts = self.parts.iter().map(|part| &part.mesh);
-        let meshes =
-            parts.chain(self.skins.iter().map(|skin| &skin.mesh)).chain(self.ropes.iter().map(|_| Rope::mesh()));
-        meshes.map(|mesh| mesh.triangles.len()).sum()
+        geom::triangle_count(&self.geoms)
     }
 
-    /// The tight box around all faces when the objects are at `frames`.
-    pub fn bounds(&self, frames: &[Frame]) -> Bounds {
-        use rayon::prelude::*;
-        let parts = self.parts.par_iter().with_min_len(4).map(|part| part.mesh.bounds(&part.to_world(frames)));
-        let ropes = self.ropes.iter().map(|rope| Rope::mesh().bounds(&rope.to_world(frames)));
-        let skins = self.skins.iter().map(|skin| Bounds::of(skin.corners.iter().map(|corner| corner.to_world(frames))));
-        ropes.chain(skins).fold(parts.reduce(|| Bounds::EMPTY, Bounds::union), Bounds::union)
+    /// Where each traced point is.
+    pub fn traced<'a>(&'a self, frames: &'a Frames) -> impl Iterator<Item = Point> {
+        self.traces.iter().map(|trace| frames[trace.object] * trace.point)
     }
 }

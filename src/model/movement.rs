@@ -1,20 +1,21 @@
 //! Motions through poses, and the loops that hold a mechanism together.
 
-use super::{Attachment, ObjectId};
+use super::ids::DofId;
+use super::object::Attachment;
 use crate::appearance::Keyword;
-use crate::diagnostic::Place;
+use crate::diagnostic::Location;
 
 #[derive(Clone)]
 pub struct Motion {
     pub name: String,
     /// At least one, in order of time.
-    pub keys: Vec<Key>,
+    pub keys: Vec<Keyframe>,
     pub ease: Ease,
 }
 
 /// Poses, by index, laid over one another at a time in seconds.
 #[derive(Clone)]
-pub struct Key {
+pub struct Keyframe {
     pub time: f64,
     pub poses: Vec<usize>,
 }
@@ -80,8 +81,8 @@ pub struct Loop {
     /// Zero for a pin.
     pub length: f64,
     /// The joints that the solver may move, and where each is written.
-    pub free: Vec<(ObjectId, Place)>,
+    pub free: Vec<(DofId, Location)>,
     /// Whether it came, already closed, with an included model.
     pub included: bool,
-    pub place: Place,
+    pub location: Location,
 }

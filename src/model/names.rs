@@ -1,6 +1,8 @@
 //! Finding things by name: letter case is ignored, but an exact match wins.
 
-use super::{Object, ObjectId};
+use super::ids::{DofId, ObjectId, PerJoint, PerObject};
+use super::joint::Joint;
+use super::object::Object;
 use crate::diagnostic::{Checked, Diagnostic, list};
 use foldhash::HashMap;
 
@@ -57,65 +59,79 @@ fn unknown<'a>(name: &str, kind: &str, known: impl Iterator<Item = &'a str> + Cl
     Diagnostic::error(format!("there is no {kind} `{name}`")).once().suggest(name, known)
 }
 
-/// The names of a model's objects and joints.
+/// The names of a model's objects and degrees of freedom.
+#[derive(Default)]
 pub struct Directory {
     objects: Names,
-    /// Only those that move.
-    joints: Names,
     descs: Names,
+    dofs: Names,
+    /// What an object's name stands for, where a joint is wanted.
+    first_dofs: PerObject<Option<DofId>>,
 }
 
 impl Directory {
-    pub fn new(objects: &[Object]) -> Self {
-        let numbered = || objects.iter().zip(0..);
+    pub fn new<'a>(objects: &PerObject<Object>, joints: &PerJoint<Joint>, dofs: impl Iterator<Item = &'a str>) -> Self {
         Self {
             objects: Names::of(objects.iter().map(|object| object.name.as_str())),
-            joints: numbered()
-                .filter(|(object, _)| object.joint.moves())
-                .map(|(object, id)| (&*object.joint.name, id))
+            descs: objects.iter().zip(0..).filter_map(|(object, id)| Some((object.desc.as_deref()?, id))).collect(),
+            dofs: Names::of(dofs),
+            first_dofs: objects
+                .iter()
+                .map(|object| object.joints().find_map(|joint| joints[joint].dofs().next()))
                 .collect(),
-            descs: numbered().filter_map(|(object, id)| Some((object.desc.as_deref()?, id))).collect(),
         }
     }
 
     /// An object by its name, or else by its `Desc`.
     pub fn object(&self, name: &str) -> Checked<ObjectId> {
-        self.find(name, "object", &[&self.objects, &self.descs], &self.objects)
+        self.find_object(name, "object", &self.objects)
     }
 
-    /// A joint by its own name, or else by its object's name or `Desc`. The last two may find a fixed one.
-    pub fn joint(&self, name: &str) -> Checked<ObjectId> {
-        self.find(name, "joint", &[&self.joints, &self.objects, &self.descs], &self.joints)
+    /// A degree of freedom by its own name, or else by its object's name or `Desc`.
+    pub fn dof(&self, name: &str) -> Checked<DofId> {
+        if let Some(index) = only(name, "joint", &self.dofs.matches(name), &self.dofs)? {
+            return Ok(index.into());
+        }
+        let object = self.find_object(name, "joint", &self.dofs)?;
+        self.first_dofs[object].ok_or_else(|| {
+            let name = &self.objects.entries[object.index()].0;
+            Diagnostic::error(format!("`{name}` is fixed, so it has no value")).once().hint("give it an `Axis`")
+        })
     }
 
     /// Whether anything answers to a name. Unlike a look-up that fails, it does not search for a near spelling.
     pub fn knows(&self, name: &str) -> bool {
-        [&self.objects, &self.joints, &self.descs].iter().any(|names| names.folded.contains_key(&name.to_lowercase()))
+        [&self.objects, &self.dofs, &self.descs].iter().any(|names| names.folded.contains_key(&name.to_lowercase()))
     }
 
     /// An object by its own name alone.
     pub fn named_object(&self, name: &str) -> Option<ObjectId> {
-        self.objects.get(name)
+        self.objects.get(name).map(ObjectId::from)
     }
 
-    /// A joint that moves, by its own name alone.
-    pub fn moving_joint(&self, name: &str) -> Option<ObjectId> {
-        self.joints.get(name)
+    /// A degree of freedom by its own name alone.
+    pub fn named_dof(&self, name: &str) -> Option<DofId> {
+        self.dofs.get(name).map(DofId::from)
     }
 
-    pub fn joint_names(&self) -> impl Iterator<Item = &str> + Clone {
-        self.joints.iter()
+    pub fn dof_names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.dofs.iter()
     }
 
-    fn find(&self, name: &str, kind: &str, lists: &[&Names], usual: &Names) -> Checked<ObjectId> {
-        match &lists.iter().map(|names| names.matches(name)).find(|found| !found.is_empty()).unwrap_or_default()[..] {
-            [] => Err(unknown(name, kind, usual.iter().chain(self.descs.iter()))),
-            &[id] => Ok(id),
-            several => {
-                let names = several.iter().map(|&id| self.objects.entries[id].0.as_str());
-                Err(Diagnostic::error(format!("`{name}` could mean more than one {kind}"))
-                    .hint(format!("it fits {}: use one of those", list(names))))
-            }
-        }
+    /// An unknown name is called a `kind`, and compared with the `usual` names.
+    fn find_object(&self, name: &str, kind: &str, usual: &Names) -> Checked<ObjectId> {
+        let found = Some(self.objects.matches(name)).filter(|found| !found.is_empty());
+        let index = only(name, kind, &found.unwrap_or_else(|| self.descs.matches(name)), &self.objects)?;
+        index.map(ObjectId::from).ok_or_else(|| unknown(name, kind, usual.iter().chain(self.descs.iter())))
     }
+}
+
+/// The match, unless there are none or several. They are indices into `names`.
+fn only(name: &str, kind: &str, matches: &[usize], names: &Names) -> Checked<Option<usize>> {
+    if matches.len() < 2 {
+        return Ok(matches.first().copied());
+    }
+    let names = list(matches.iter().map(|&index| names.entries[index].0.as_str()));
+    Err(Diagnostic::error(format!("`{name}` could mean more than one {kind}"))
+        .hint(format!("it fits {names}: use one of those")))
 }

@@ -1,140 +1,156 @@
 //! Named poses. Those of an included model stay with it and are mapped only when asked for, since a file of many poses
 //! may be included many times.
 
-use super::{Directory, Draft, JointKind, Model, Names, ObjectId};
-use crate::diagnostic::{Checked, Diagnostic, Place};
-use std::{collections::BTreeMap, sync::Arc};
+use super::Model;
+use super::ids::{DofId, ObjectId};
+use super::names::{Directory, Names};
+use crate::diagnostic::{Checked, Diagnostic, Location};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+pub enum DraftPose {
+    Written {
+        name: String,
+        /// Each with where it is written.
+        values: Vec<(DofId, f64, Location)>,
+        shading: Option<f64>,
+    },
+    /// A copy of an included model's, made for a motion.
+    Included(Pose),
+}
+
+impl DraftPose {
+    /// The name of every model's first pose, in which each joint is at its `Start`.
+    pub const START: &str = "start";
+
+    pub fn start() -> Self {
+        Self::Written { name: Self::START.into(), values: Vec::new(), shading: None }
+    }
+}
 
 #[derive(Clone)]
 pub struct Pose {
     pub name: String,
-    /// Joints, their values, and where each is written. In a built model they are all driven directly.
-    pub values: Vec<(ObjectId, f64, Place)>,
-    pub shading: Option<f64>,
-    /// Whether it is a copy of an included model's, made for a motion.
+    pub setting: Setting,
     pub included: bool,
 }
 
-impl Pose {
-    /// The first pose of every model, in which each joint is at its `Start`.
-    pub fn start() -> Self {
-        Self { name: "start".into(), values: Vec::new(), shading: None, included: false }
-    }
-}
-
-/// Joint values and shading, as some poses give them.
+/// Values for directly driven degrees of freedom, and the shading.
 #[derive(Clone, Default)]
 pub struct Setting {
-    pub values: BTreeMap<ObjectId, f64>,
+    pub values: BTreeMap<DofId, f64>,
     pub shading: Option<f64>,
 }
 
-impl Setting {
-    /// Poses laid over one another.
-    pub fn of<'a>(poses: impl IntoIterator<Item = &'a Pose>) -> Self {
-        let mut setting = Self::default();
-        for pose in poses {
-            setting.values.extend(pose.values.iter().map(|&(id, value, _)| (id, value)));
-            setting.shading = pose.shading.or(setting.shading);
-        }
-        setting
-    }
-}
+/// The included models that have poses, in the order of their hosts.
+#[derive(Default)]
+pub struct Includes(Vec<Include>);
 
-/// An included model that has poses.
-#[derive(Clone)]
-pub struct Include {
-    pub host: ObjectId,
-    /// The id here of its first object.
-    pub first: ObjectId,
+struct Include {
+    host: ObjectId,
+    /// What goes before its names.
+    prefix: String,
+    /// How many degrees of freedom come before its own.
+    first_dof: usize,
     /// The change in every length.
-    pub factor: f64,
-    pub model: Arc<Model>,
+    factor: f64,
+    model: Arc<Model>,
 }
 
-impl Include {
-    /// Its pose of this name, on the joints as they are numbered here.
-    fn pose(&self, name: &str) -> Option<Pose> {
-        let mut pose = self.model.unchecked_pose(name).filter(|pose| !pose.values.is_empty())?;
-        for (id, value, _) in &mut pose.values {
-            *value *= if self.model.joint(*id).kind == JointKind::Slide { self.factor } else { 1.0 };
-            *id += self.first;
+impl Includes {
+    pub(super) fn add(&mut self, host: ObjectId, prefix: String, first_dof: usize, factor: f64, model: &Arc<Model>) {
+        if model.poses.iter().any(|pose| !pose.setting.values.is_empty()) || !model.includes.0.is_empty() {
+            self.0.push(Include { host, prefix, first_dof, factor, model: model.clone() });
         }
-        Some(Pose { included: true, ..pose })
     }
 
-    fn pose_names(&self) -> Box<dyn Iterator<Item = String> + '_> {
-        let own = self.model.poses.iter().filter(|pose| !pose.included && !pose.values.is_empty());
-        Box::new(own.map(|pose| pose.name.clone()).chain(self.model.included_pose_names()))
-    }
-}
-
-impl Draft {
-    /// The pose of an included model that `host.pose` names.
-    pub fn included_pose(&self, directory: &Directory, name: &str) -> Option<Pose> {
+    /// The pose that `host.pose` names, with the degrees of freedom numbered as in the including model.
+    pub fn pose(&self, directory: &Directory, name: &str) -> Option<Pose> {
         name.match_indices('.').find_map(|(dot, _)| {
             let host = directory.named_object(&name[..dot])?;
-            let include = &self.includes[self.includes.binary_search_by_key(&host, |include| include.host).ok()?];
-            let pose = include.pose(&name[dot + 1..])?;
-            Some(Pose { name: format!("{}.{}", self.objects[host].name, pose.name), ..pose })
+            let Include { prefix, first_dof, factor, model, .. } =
+                &self.0[self.0.binary_search_by_key(&host, |include| include.host).ok()?];
+            let mut pose = model.find_pose(&name[dot + 1..]).filter(|pose| !pose.setting.values.is_empty())?;
+            let map = |(id, value): (DofId, f64)| {
+                (id.shifted(*first_dof), value * model.dofs[id].quantity.choose(1.0, *factor))
+            };
+            pose.setting.values = pose.setting.values.into_iter().map(map).collect();
+            Some(Pose { name: format!("{prefix}{}", pose.name), included: true, ..pose })
         })
     }
 
-    /// The fault of a name that no pose has.
-    pub fn unknown_pose(&self, name: &str) -> Diagnostic {
-        const MOST_COMPARED: usize = 10_000;
-        let own = self.poses.iter().filter(|pose| !pose.included).map(|pose| pose.name.clone());
-        let known: Vec<_> = own.chain(self.all_included_pose_names().take(MOST_COMPARED)).collect();
-        Diagnostic::error(format!("there is no pose `{name}`")).once().suggest(name, known.iter().map(String::as_str))
+    fn pose_names(&self) -> Box<dyn Iterator<Item = String> + '_> {
+        Box::new(self.0.iter().flat_map(|Include { prefix, model, .. }| {
+            let own = model.own_poses().filter(|pose| !pose.setting.values.is_empty()).map(|pose| pose.name.clone());
+            own.chain(model.included_pose_names()).map(move |name| format!("{prefix}{name}"))
+        }))
     }
 
-    fn all_included_pose_names(&self) -> impl Iterator<Item = String> {
-        self.includes
-            .iter()
-            .flat_map(|include| include.pose_names().map(|name| format!("{}.{name}", self.objects[include.host].name)))
+    /// The fault of a name that neither they nor the file's `own` poses have.
+    pub fn unknown_pose<'a>(&self, name: &str, own: impl Iterator<Item = &'a str>) -> Diagnostic {
+        const MOST_COMPARED: usize = 10_000;
+        let known: Vec<_> = own.map(String::from).chain(self.pose_names().take(MOST_COMPARED)).collect();
+        Diagnostic::error(format!("there is no pose `{name}`")).once().suggest(name, known.iter().map(String::as_str))
     }
 }
 
 impl Model {
     /// Whether it has any besides `start`.
     pub fn has_poses(&self) -> bool {
-        self.poses.len() > 1 || !self.includes.is_empty()
+        self.poses.len() > 1 || !self.includes.0.is_empty()
     }
 
     /// `start`, the file's own, and then those of included models.
     pub fn pose_names(&self) -> impl Iterator<Item = String> {
-        let own = self.poses.iter().filter(|pose| !pose.included).map(|pose| pose.name.clone());
-        own.chain(self.included_pose_names())
+        self.own_poses().map(|pose| pose.name.clone()).chain(self.included_pose_names())
     }
 
     /// What a pose sets.
     pub fn pose(&self, name: &str) -> Checked<Setting> {
-        let mut pose = self.unchecked_pose(name).ok_or_else(|| self.unknown_pose(name))?;
-        self.adopt(&mut pose);
-        Ok(Setting::of([&pose]))
+        let unknown = || self.includes.unknown_pose(name, self.own_poses().map(|pose| pose.name.as_str()));
+        self.find_pose(name).map(|pose| pose.setting).ok_or_else(unknown)
     }
 
-    /// Puts an included pose's values on the joints that hold them here. This model may have taken a joint over, or
-    /// limited it, which stops the pose only if it is taken.
-    pub(super) fn adopt(&self, pose: &mut Pose) {
-        pose.values.retain_mut(|(id, value, _)| {
-            let line = self.is_drivable(*id).then(|| self.driver(*id).ok()).flatten();
-            line.map(|line| (*id, *value) = (line.variable, line.solve(*value))).is_some()
-        });
+    /// The poses that a motion names by these indices, laid over one another.
+    pub fn overlay(&self, poses: impl IntoIterator<Item = usize>) -> Setting {
+        let mut all = Setting::default();
+        for Setting { values, shading } in poses.into_iter().map(|pose| &self.poses[pose].setting) {
+            all.values.extend(values);
+            all.shading = shading.or(all.shading);
+        }
+        all
     }
 
-    fn unchecked_pose(&self, name: &str) -> Option<Pose> {
+    /// Everything that a motion sets at any time.
+    pub fn set_by(&self, motion: usize) -> &Setting {
+        let poses = || self.motions[motion].keys.iter().flat_map(|key| key.poses.iter().copied());
+        self.lookups.set_by[motion].get_or_init(|| self.overlay(poses().collect::<BTreeSet<_>>()))
+    }
+
+    /// Moves an included pose's values to the degrees of freedom that hold them here, and drops those that this model
+    /// has taken over. A value past a new limit stays, and stops the pose only if it is taken.
+    pub(super) fn adopt(&self, mut pose: Pose) -> Pose {
+        let drivable = pose.setting.values.into_iter().filter(|&(id, _)| self.dofs[id].is_drivable());
+        let driven = |(id, value)| self.driver(id).ok().map(|line| (line.variable, line.solve(value)));
+        pose.setting.values = drivable.filter_map(driven).collect();
+        pose
+    }
+
+    fn find_pose(&self, name: &str) -> Option<Pose> {
         let own = self.own_pose(name).map(|index| self.poses[index].clone());
-        own.or_else(|| self.included_pose(self.directory(), name))
+        own.or_else(|| Some(self.adopt(self.includes.pose(self.directory(), name)?)))
+    }
+
+    fn own_poses(&self) -> impl Iterator<Item = &Pose> {
+        self.poses.iter().take_while(|pose| !pose.included)
     }
 
     fn own_pose(&self, name: &str) -> Option<usize> {
-        let own = || self.poses.iter().take_while(|pose| !pose.included).map(|pose| pose.name.as_str());
-        self.own_poses.get_or_init(|| Names::of(own())).get(name)
+        self.lookups.own_poses.get_or_init(|| Names::of(self.own_poses().map(|pose| pose.name.as_str()))).get(name)
     }
 
     /// A pose of this file replaces an included one of the same name.
     fn included_pose_names(&self) -> impl Iterator<Item = String> {
-        self.all_included_pose_names().filter(|name| self.own_pose(name).is_none())
+        self.includes.pose_names().filter(|name| self.own_pose(name).is_none())
     }
 }

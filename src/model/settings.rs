@@ -31,10 +31,14 @@ impl Up {
 /// The unit of length.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Unit {
+    /// `m`.
     #[default]
     Metre,
+    /// `cm`.
     Centimetre,
+    /// `mm`.
     Millimetre,
+    /// `in`.
     Inch,
 }
 
@@ -44,6 +48,7 @@ impl Keyword for Unit {
 }
 
 impl Unit {
+    /// Its length in metres.
     pub fn metres(self) -> f64 {
         match self {
             Self::Metre => 1.0,

@@ -1,8 +1,8 @@
 //! The order of things that depend on one another, found without recursion so that any depth will do.
 
-use super::{Object, ObjectId};
+use super::ids::{ObjectId, PerObject};
+use super::object::Object;
 use crate::diagnostic::{Checked, list};
-use crate::geometry::Frame;
 
 /// Orders `0..count` so that each comes after all that it `needs`. Also returns the rings that it had to break.
 pub fn dependency_order<I: IntoIterator<Item = usize>>(
@@ -50,21 +50,23 @@ pub struct Tree {
     /// Each object is followed at once by all that it carries.
     pub order: Vec<ObjectId>,
     /// For each object, the stretch of `order` that is itself and what it carries.
-    branches: Vec<std::ops::Range<usize>>,
+    branches: PerObject<std::ops::Range<usize>>,
 }
 
 impl Tree {
-    pub fn new(objects: &[Object]) -> Checked<Self> {
-        let (parents_first, rings) = dependency_order(objects.len(), |id| objects[id].parent);
+    pub fn new(objects: &PerObject<Object>) -> Checked<Self> {
+        let objects = &objects.raw;
+        let parent = |id: usize| objects[id].parent.map(ObjectId::index);
+        let (parents_first, rings) = dependency_order(objects.len(), parent);
         if let Some(ring) = rings.first() {
             let names = list(ring.iter().map(|&id| objects[id].name.as_str()));
             let message = if ring.len() == 1 { "hangs from itself" } else { "hang from one another, in a ring" };
-            let fault = objects[ring[0]].place.error(format!("{names} {message}"));
+            let fault = objects[ring[0]].location.error(format!("{names} {message}"));
             return Err(fault.hint("parents must form a tree; a closed linkage is written with [LOOP]"));
         }
         let mut sizes = vec![1; objects.len()];
         for &id in parents_first.iter().rev() {
-            if let Some(parent) = objects[id].parent {
+            if let Some(parent) = parent(id) {
                 sizes[parent] += sizes[id];
             }
         }
@@ -72,14 +74,14 @@ impl Tree {
         let (mut taken, mut roots_taken) = (vec![1; objects.len()], 0);
         let mut starts: Vec<usize> = Vec::with_capacity(objects.len());
         for (object, size) in objects.iter().zip(&sizes) {
-            let taken = object.parent.map_or(&mut roots_taken, |parent| &mut taken[parent]);
+            let taken = object.parent.map_or(&mut roots_taken, |parent| &mut taken[parent.index()]);
             starts.push(*taken);
             *taken += size;
         }
-        let mut order = vec![0; objects.len()];
+        let mut order = vec![ObjectId::from(0); objects.len()];
         for id in parents_first {
-            starts[id] += objects[id].parent.map_or(0, |parent| starts[parent]);
-            order[starts[id]] = id;
+            starts[id] += parent(id).map_or(0, |parent| starts[parent]);
+            order[starts[id]] = id.into();
         }
         Ok(Self { order, branches: starts.iter().zip(sizes).map(|(&start, size)| start..start + size).collect() })
     }
@@ -87,17 +89,5 @@ impl Tree {
     /// Whether `inner` is `outer`, or hangs from it at any depth.
     pub fn carries(&self, outer: ObjectId, inner: ObjectId) -> bool {
         self.branches[outer].contains(&self.branches[inner].start)
-    }
-
-    /// The matrix chain: `frame(o) = frame(parent) · mount · joint(value)`.
-    pub fn frames(&self, objects: &[Object], values: &[f64]) -> Vec<Frame> {
-        let mut frames = vec![Frame::identity(); objects.len()];
-        for &id in &self.order {
-            let local = objects[id].local_frame(values[id]);
-            frames[id] = objects[id].parent.map_or(local, |parent| frames[parent] * local);
-            // Rounding would otherwise grow down a long chain, and scale what it carries.
-            frames[id].rotation.renormalize_fast();
-        }
-        frames
     }
 }

@@ -4,7 +4,7 @@
 //! of a little more than snapping can account for. Only a few steps can pass unseen, so biases count down through the
 //! list again and again, and are then shifted where that puts an item in front of a later one that it is flush with.
 
-use super::{Item, Surface};
+use super::{Item, PreparedMesh};
 use crate::geometry::{Bounds, Point, Transform, Vector};
 use foldhash::HashMap;
 use rayon::prelude::*;
@@ -16,7 +16,7 @@ const USUAL_STEPS: usize = 32;
 const MOST_STEPS: usize = 128;
 /// A mesh stands for the planes of so many of its largest triangles.
 const TRIANGLES_TRIED: usize = 256;
-/// Faces are flush to within this share of their items' size.
+/// Faces are flush to within this fraction of their items' size.
 const TOLERANCE: f64 = 1e-5;
 /// So many pairs of touching items are compared, and so many more for each item. A heap of items all touch each other.
 const MOST_PAIRS: [usize; 2] = [400_000, 32];
@@ -38,12 +38,13 @@ pub fn depth_biases(items: &[Item]) -> Vec<u8> {
 
 /// Each earlier and later item that differ in colour and have faces flush.
 fn flush_pairs(items: &[Item]) -> Vec<(usize, usize)> {
-    let boxes: Vec<_> = items.iter().map(|item| padded_box(item.surface.bounds.corners(), &item.transform)).collect();
+    let boxes: Vec<_> =
+        items.iter().map(|item| padded_box(item.prepared.bvh.bounds.corners(), &item.transform)).collect();
     let is_finite = |&item: &usize| (boxes[item].high - boxes[item].low).iter().all(|side| side.is_finite());
     let entry = |item: usize| {
         GeomWithData::new(Rectangle::<[f64; 3]>::from_corners(boxes[item].low.into(), boxes[item].high.into()), item)
     };
-    let is_plain = |item: &Item| item.surface.mesh().colors.is_empty();
+    let is_plain = |item: &Item| item.prepared.mesh().colors.is_empty();
     let look_alike = |a: &Item, b: &Item| a.color == b.color && is_plain(a) && is_plain(b);
     if items.iter().all(|item| look_alike(item, &items[0])) {
         return Vec::new();
@@ -56,15 +57,15 @@ fn flush_pairs(items: &[Item]) -> Vec<(usize, usize)> {
         .filter(|&(early, late)| early < late && !look_alike(&items[early], &items[late]))
         .collect();
 
-    let address = |item: usize| Arc::as_ptr(&items[item].surface) as usize;
+    let address = |item: usize| Arc::as_ptr(&items[item].prepared) as usize;
     let involved: HashMap<_, _> =
         touching.iter().flat_map(|&(a, b)| [a, b]).map(|item| (address(item), item)).collect();
     let faces =
-        Vec::from_iter(involved).into_par_iter().map(|(address, item)| (address, largest_faces(&items[item].surface)));
+        Vec::from_iter(involved).into_par_iter().map(|(address, item)| (address, largest_faces(&items[item].prepared)));
     let faces: HashMap<_, _> = faces.collect::<Vec<_>>().into_iter().collect();
-    let faces_near = |item: usize, other: usize| -> Vec<Face> {
-        let placed = faces[&address(item)].iter().map(|face| face.moved(&items[item].transform));
-        placed.filter(|face| face.reaches(&boxes[other])).collect()
+    let faces_near = |item: usize, other: usize| -> Vec<FlatRegion> {
+        let instance = faces[&address(item)].iter().map(|face| face.moved(&items[item].transform));
+        instance.filter(|face| face.reaches(&boxes[other])).collect()
     };
     let is_flush = |&(early, late): &(usize, usize)| {
         let tolerance = TOLERANCE * boxes[early].size().max(boxes[late].size());
@@ -84,15 +85,15 @@ fn padded_box(corners: [Point; 8], transform: &Transform) -> Bounds {
 }
 
 /// A parallelogram around the triangles that a mesh has in one plane.
-struct Face {
+struct FlatRegion {
     centre: Point,
     /// From the centre to two of its sides, counter-clockwise from outside.
     halves: [Vector; 2],
     normal: Vector,
 }
 
-fn largest_faces(surface: &Surface) -> Vec<Face> {
-    let (mesh, tolerance) = (surface.mesh(), TOLERANCE * surface.bounds.size());
+fn largest_faces(prepared: &PreparedMesh) -> Vec<FlatRegion> {
+    let (mesh, tolerance) = (prepared.mesh(), TOLERANCE * prepared.bvh.bounds.size());
     let mut areas: Vec<_> =
         mesh.corners().map(|[a, b, c]| (b - a).cross(&(c - a)).norm()).zip(&mesh.triangles).collect();
     if areas.len() > TRIANGLES_TRIED {
@@ -119,12 +120,12 @@ fn largest_faces(surface: &Surface) -> Vec<Face> {
     }
     let face = |(origin, [x, y, normal], bounds): (Point, [Vector; 3], Bounds)| {
         let (centre, half) = (bounds.centre(), bounds.extent() / 2.0);
-        Face { centre: origin + x * centre.x + y * centre.y, halves: [x * half.x, y * half.y], normal }
+        FlatRegion { centre: origin + x * centre.x + y * centre.y, halves: [x * half.x, y * half.y], normal }
     };
     planes.into_iter().map(face).collect()
 }
 
-impl Face {
+impl FlatRegion {
     fn moved(&self, transform: &Transform) -> Self {
         let halves = self.halves.map(|half| transform.transform_vector(&half));
         let normal = halves[0].cross(&halves[1]).normalize();

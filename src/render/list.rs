@@ -1,8 +1,8 @@
 //! What to draw.
 
-use super::Surface;
+use super::PreparedMesh;
 use crate::appearance::Color;
-use crate::geometry::{Bounds, Point, Transform, Vector};
+use crate::geometry::{Bounds, Point, Transform, Vector, round_step};
 use std::sync::Arc;
 
 /// Everything in one frame.
@@ -16,7 +16,7 @@ pub struct DrawList {
 /// A mesh at a place in the world.
 #[derive(Clone, Debug)]
 pub struct Item {
-    pub surface: Arc<Surface>,
+    pub prepared: Arc<PreparedMesh>,
     /// Mesh to world. It may scale unevenly; if it mirrors, the outside stays the outside.
     pub transform: Transform,
     /// Its colour, unless the mesh has one for each position.
@@ -50,8 +50,6 @@ pub struct Stage {
 impl Stage {
     /// The distance between the lines on the ground: 1, 2 or 5 times a power of ten.
     pub fn grid_spacing(&self) -> f64 {
-        let most = self.bounds.size() / 4.0;
-        let power = 10_f64.powf(most.log10().floor());
-        [5.0, 2.0].into_iter().map(|step| step * power).find(|&spacing| spacing <= most).unwrap_or(power)
+        round_step(self.bounds.size() / 4.0)
     }
 }

@@ -1,24 +1,24 @@
 //! Draws a frame: sorts it into tiles, and has every thread paint them.
 
-use super::ink::{EDGE_WIDTH, Ink, Sheet, Traces, draw_edges};
+use super::binning::{Backs, Binned, Binner, Pass, ViewSpace};
 use super::lanes::*;
+use super::lines::{EDGE_WIDTH, LineBuffer, LineTarget, Traces, draw_edges};
 use super::raster::{MOST, Raster};
-use super::scene::{Backs, Pass, Scene, Sorter, View};
-use super::shade::{Facets, Marker, flat};
-use super::studio::{Shadows, Sitter, Studio};
-use super::team::Team;
-use super::tiles::{Mosaic, Plane, Rows, Tile, Tiling};
-use super::{Camera, DrawList, Image, Look, Surface};
+use super::shade::{IdEncoder, Interpolator, flat};
+use super::studio::{GBuffer, Shadows, Studio};
+use super::tiles::{Rows, Tile, TileBuffer, TiledFramebuffer, Tiling};
+use super::worker_pool::WorkerPool;
+use super::{Camera, DrawList, Image, PreparedMesh, RenderSettings};
 use crate::appearance::{Background, Style};
 use fearless_simd::{Level, dispatch};
 
 /// Draws pictures. Keep it from frame to frame, for its scratch memory.
 pub struct Renderer {
     level: Level,
-    sorter: Sorter,
+    binner: Binner,
     traces: Traces,
     shadows: Shadows,
-    painters: Team<Painter>,
+    workers: WorkerPool<TileWorker>,
 }
 
 impl Default for Renderer {
@@ -32,68 +32,68 @@ impl Renderer {
     pub fn with_level(level: Level) -> Self {
         Self {
             level,
-            sorter: Sorter::default(),
+            binner: Binner::default(),
             traces: Traces::default(),
             shadows: Shadows::default(),
-            painters: Team::default(),
+            workers: WorkerPool::default(),
         }
     }
 
     /// Replaces every pixel of the image.
-    pub fn draw(&mut self, list: &DrawList, camera: &Camera, look: &Look, image: &mut Image) {
+    pub fn draw(&mut self, list: &DrawList, camera: &Camera, settings: &RenderSettings, image: &mut Image) {
         let (level, size) = (self.level, image.size());
         if size.contains(&0) {
             return;
         }
-        let view = View::new(camera, size, &list.stage);
-        let studio = (look.style == Style::Studio).then(|| {
-            Surface::prepare_for_studio(list.items.iter().map(|item| &*item.surface));
-            Studio::new(level, list, view, look, &mut self.shadows)
+        let view = ViewSpace::new(camera, size, &list.stage);
+        let studio = (settings.style == Style::Studio).then(|| {
+            PreparedMesh::prepare_for_studio(list.items.iter().map(|item| &*item.prepared));
+            Studio::new(level, list, view, settings, &mut self.shadows)
         });
         let tiling = Tiling { size, margin: usize::from(studio.is_some()) };
         let pass = Pass {
             view,
             tiling,
-            backs: if look.back_faces { Backs::Flagged } else { Backs::Culled },
-            see_through: look.style == Style::Xray,
-            reach: if look.shows_edges() { EDGE_WIDTH } else { 0.0 },
+            backs: if settings.back_faces { Backs::Flagged } else { Backs::Culled },
+            see_through: settings.style == Style::Xray,
+            reach: if settings.shows_edges() { EDGE_WIDTH } else { 0.0 },
         };
-        dispatch!(level, simd => self.traces.sort(simd, &list.lines, &pass));
-        let (pixels, blank) = image.tiles_mut(tiling.step(), tiling.count(), look.empty_pixel());
-        let frame = Frame {
-            scene: self.sorter.sort(level, &list.items, pass),
+        dispatch!(level, simd => self.traces.bin(simd, &list.lines, &pass));
+        let (pixels, blank) = image.tiles_mut(tiling.step(), tiling.count(), settings.empty_pixel());
+        let frame = FrameInputs {
+            binned: self.binner.bin(level, &list.items, pass),
             traces: &self.traces,
-            look,
+            settings,
             studio,
-            mosaic: Mosaic::new(tiling, bytemuck::cast_slice_mut(pixels)),
+            framebuffer: TiledFramebuffer::new(tiling, bytemuck::cast_slice_mut(pixels)),
         };
 
         let changed = tiling.tiles().zip(blank).filter_map(|(tile, blank)| {
             let was_blank = std::mem::replace(blank, frame.is_blank(&tile));
             (!(was_blank && *blank)).then_some(tile)
         });
-        self.painters.share(tiling.count(), changed, |painter, tile| {
+        self.workers.run(tiling.count(), changed, |worker, tile| {
             if frame.is_blank(&tile) {
-                frame.mosaic.fill(&tile, look.empty_pixel() as i32);
+                frame.framebuffer.fill(&tile, settings.empty_pixel() as i32);
             } else {
-                dispatch!(level, simd => painter.paint(simd, &frame, &tile));
+                dispatch!(level, simd => worker.paint(simd, &frame, &tile));
             }
         });
     }
 }
 
 /// What all tiles of a picture share.
-struct Frame<'a> {
-    scene: Scene<'a>,
+struct FrameInputs<'a> {
+    binned: Binned<'a>,
     traces: &'a Traces,
-    look: &'a Look,
+    settings: &'a RenderSettings,
     studio: Option<Studio<'a>>,
-    mosaic: Mosaic<'a, i32>,
+    framebuffer: TiledFramebuffer<'a, i32>,
 }
 
-impl Frame<'_> {
+impl FrameInputs<'_> {
     fn is_empty(&self, tile: &Tile) -> bool {
-        self.scene.clusters_in(tile) == 0 && self.traces.is_empty_in(tile)
+        self.binned.meshlets_in(tile) == 0 && self.traces.is_empty_in(tile)
     }
 
     /// Whether a tile is all one colour. The ground may reach any.
@@ -103,37 +103,37 @@ impl Frame<'_> {
 }
 
 /// One thread's scratch memory.
-struct Painter {
+struct TileWorker {
     raster: Raster,
-    facets: Facets,
-    sitter: Sitter,
-    ink: Ink,
-    pixels: Box<Plane<i32>>,
+    interpolator: Interpolator,
+    g_buffer: GBuffer,
+    line_buffer: LineBuffer,
+    pixels: Box<TileBuffer<i32>>,
     rows: Box<Rows<i32>>,
 }
 
-impl Default for Painter {
+impl Default for TileWorker {
     fn default() -> Self {
         Self {
             raster: Raster::default(),
-            facets: Facets::default(),
-            sitter: Sitter::default(),
-            ink: Ink::default(),
+            interpolator: Interpolator::default(),
+            g_buffer: GBuffer::default(),
+            line_buffer: LineBuffer::default(),
             pixels: boxed(),
             rows: Box::default(),
         }
     }
 }
 
-impl Painter {
+impl TileWorker {
     #[inline(always)]
-    fn paint<S: Simd>(&mut self, simd: S, frame: &Frame, tile: &Tile) {
-        let Frame { scene, traces, look, studio, mosaic } = frame;
-        mosaic.prefetch(simd, tile);
-        let samples = if look.antialias && !look.shows_edges() { MOST } else { 1 };
-        self.facets.clear(studio.is_some());
+    fn paint<S: Simd>(&mut self, simd: S, frame: &FrameInputs, tile: &Tile) {
+        let FrameInputs { binned, traces, settings, studio, framebuffer } = frame;
+        framebuffer.prefetch(simd, tile);
+        let samples = if settings.antialias && !settings.shows_edges() { MOST } else { 1 };
+        self.interpolator.clear(studio.is_some());
         if !frame.is_empty(tile) {
-            self.raster.draw(simd, scene, tile, samples, &mut Marker::new(look, &mut self.facets));
+            self.raster.draw(simd, binned, tile, samples, &mut IdEncoder::new(settings, &mut self.interpolator));
         }
         if samples == 1 {
             self.shade::<S, 1>(simd, frame, tile)
@@ -141,30 +141,36 @@ impl Painter {
             self.shade::<S, MOST>(simd, frame, tile)
         }
 
-        let (view, samples) = (&scene.pass.view, &self.raster.samples);
-        let mut sheet = Sheet { simd, ink: &mut self.ink, view, tile, samples, smooth: look.antialias };
-        if look.shows_edges() {
-            draw_edges(&mut sheet, scene, look);
-            sheet.print(&mut self.pixels);
+        let (view, samples) = (&binned.pass.view, &self.raster.samples);
+        let mut target =
+            LineTarget { simd, line_buffer: &mut self.line_buffer, view, tile, samples, smooth: settings.antialias };
+        if settings.shows_edges() {
+            draw_edges(&mut target, binned, settings);
+            target.composite(&mut self.pixels);
         }
         if !traces.is_empty_in(tile) {
-            traces.draw(&mut sheet);
-            sheet.print(&mut self.pixels);
+            traces.draw(&mut target);
+            target.composite(&mut self.pixels);
         }
         self.rows.copy_from(simd, &self.pixels);
-        mosaic.put(tile, &self.rows);
+        framebuffer.put(tile, &self.rows);
     }
 
     /// Turns `N` samples a pixel into pixels.
     #[inline(always)]
-    fn shade<S: Simd, const N: usize>(&mut self, simd: S, Frame { scene, look, studio, .. }: &Frame, tile: &Tile) {
-        let Self { raster: Raster { samples, .. }, facets, sitter, pixels, .. } = self;
+    fn shade<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+        FrameInputs { binned, settings, studio, .. }: &FrameInputs,
+        tile: &Tile,
+    ) {
+        let Self { raster: Raster { samples, .. }, interpolator, g_buffer, pixels, .. } = self;
         if let Some(studio) = studio {
-            sitter.gather::<S, N>(simd, (scene, tile), facets, samples, look.light());
-            studio.paint(simd, tile, samples, sitter, pixels);
+            g_buffer.gather::<S, N>(simd, (binned, tile), interpolator, samples, settings.light());
+            studio.paint(simd, tile, samples, g_buffer, pixels);
         } else {
-            flat::blend_corners::<S, N>(simd, scene, tile, look.light(), facets, samples);
-            flat::resolve::<S, N>(simd, samples, look.background == Background::Transparent, pixels);
+            flat::blend_corners::<S, N>(simd, binned, tile, settings.light(), interpolator, samples);
+            flat::resolve::<S, N>(simd, samples, settings.background == Background::Transparent, pixels);
         }
     }
 }

@@ -84,9 +84,9 @@ impl<S: Simd> Rgba<S> {
         Self { color: self.color + behind.color * through, alpha: self.alpha + behind.alpha * through }
     }
 
-    /// These under a coat of opaque paint that covers a share of each pixel.
+    /// These under a coat of opaque paint that covers a fraction of each pixel.
     #[inline(always)]
-    pub fn under(self, paint: Vectors<S>, share: Floats<S>) -> Self {
-        Self { color: self.color + (paint - self.color) * share, alpha: self.alpha + (-self.alpha + 1.0) * share }
+    pub fn under(self, paint: Vectors<S>, fraction: Floats<S>) -> Self {
+        Self { color: self.color + (paint - self.color) * fraction, alpha: self.alpha + (-self.alpha + 1.0) * fraction }
     }
 }

@@ -1,7 +1,7 @@
 //! A picture is cut into tiles that fit a core's cache, and a tile into blocks of 4×4 pixels that fit a vector.
 
 use super::lanes::*;
-use super::team::locked;
+use super::worker_pool::locked;
 use fearless_simd::i32x4;
 use std::ops::Range;
 use std::sync::Mutex;
@@ -16,7 +16,7 @@ pub const ACROSS: usize = TILE / BLOCK;
 pub const BLOCKS: usize = ACROSS * ACROSS;
 
 /// A value for each pixel of a tile.
-pub type Plane<T> = [Lanes<T>; BLOCKS];
+pub type TileBuffer<T> = [Lanes<T>; BLOCKS];
 
 /// The blocks left of, right of, above and below one. At a tile's edge they wrap around.
 #[inline(always)]
@@ -51,7 +51,7 @@ impl Rows<i32> {
     /// Rearranges a plane's pixels. Whole vectors can then be written to the picture, which matters because most of
     /// those writes miss the cache.
     #[inline(always)]
-    pub fn copy_from<S: Simd>(&mut self, simd: S, plane: &Plane<i32>) {
+    pub fn copy_from<S: Simd>(&mut self, simd: S, plane: &TileBuffer<i32>) {
         for (rows, strip) in self.0.as_chunks_mut::<BLOCK>().0.iter_mut().zip(plane.as_chunks::<ACROSS>().0) {
             for (part, blocks) in strip.as_chunks::<BLOCK>().0.iter().enumerate() {
                 for (y, row) in rows.iter_mut().enumerate() {
@@ -73,7 +73,7 @@ impl<T: Copy + Default> Default for Rows<T> {
 
 /// The pixels from `low` to `high`, both included.
 #[derive(Clone, Copy, Debug)]
-pub struct Rect {
+pub struct PixelBox {
     pub low: [i32; 2],
     pub high: [i32; 2],
 }
@@ -117,7 +117,7 @@ impl Tiling {
     }
 
     /// The columns or the rows of tiles that hold some of these pixels.
-    fn span(&self, rect: &Rect, axis: usize) -> Range<usize> {
+    fn span(&self, rect: &PixelBox, axis: usize) -> Range<usize> {
         let (margin, last) = (self.margin as i32, self.size[axis] as i32 - 1);
         let (low, high) =
             (rect.low[axis].saturating_sub(margin).max(0), rect.high[axis].saturating_add(margin).min(last));
@@ -131,7 +131,7 @@ impl Tiling {
 pub struct Bins(Vec<Vec<u32>>);
 
 impl Bins {
-    pub fn fill(&mut self, tiling: &Tiling, rects: impl Iterator<Item = Rect>) {
+    pub fn fill(&mut self, tiling: &Tiling, rects: impl Iterator<Item = PixelBox>) {
         self.0.resize_with(tiling.count(), Vec::new);
         self.0.iter_mut().for_each(Vec::clear);
         let height = tiling.rows();
@@ -151,8 +151,8 @@ impl Bins {
 
 impl Tile {
     #[inline(always)]
-    pub fn rect(&self) -> Rect {
-        Rect { low: self.origin, high: self.origin.map(|start| start + TILE as i32 - 1) }
+    pub fn rect(&self) -> PixelBox {
+        PixelBox { low: self.origin, high: self.origin.map(|start| start + TILE as i32 - 1) }
     }
 
     /// The centres of a block's pixels in the picture.
@@ -164,20 +164,20 @@ impl Tile {
 
     /// The columns and rows of its blocks that hold some of these pixels, of which it must have one.
     #[inline(always)]
-    pub fn blocks_under(&self, rect: &Rect) -> [Range<usize>; 2] {
+    pub fn blocks_under(&self, rect: &PixelBox) -> [Range<usize>; 2] {
         let block = |pixel: i32, axis: usize| (pixel - self.origin[axis]).clamp(0, TILE as i32 - 1) as usize / BLOCK;
         [block(rect.low[0], 0)..block(rect.high[0], 0) + 1, block(rect.low[1], 1)..block(rect.high[1], 1) + 1]
     }
 }
 
 /// A picture that many threads put finished tiles into.
-pub struct Mosaic<'a, T> {
+pub struct TiledFramebuffer<'a, T> {
     tiling: Tiling,
     /// A band is a row of tiles.
     bands: Vec<Mutex<&'a mut [T]>>,
 }
 
-impl<'a, T: Copy> Mosaic<'a, T> {
+impl<'a, T: Copy> TiledFramebuffer<'a, T> {
     pub fn new(tiling: Tiling, pixels: &'a mut [T]) -> Self {
         Self { tiling, bands: pixels.chunks_mut(tiling.size[0] * tiling.step()).map(Mutex::new).collect() }
     }

@@ -1,10 +1,11 @@
 //! The numbers behind the picture, written over it: point and plane ids, and object frames and names.
 
+use super::PosedScene;
 use crate::appearance::{Color, Style};
-use crate::canvas::{Canvas, Font, Paint, Pixel, Rect};
-use crate::geometry::{Frame, Point, Vector};
-use crate::model::Model;
-use crate::render::{DrawList, Image, Lens};
+use crate::canvas::{DisplayList, Font, Paint, Pixel, Rect};
+use crate::geometry::{Point, Vector};
+use crate::model::{Frames, Model};
+use crate::render::Lens;
 use nalgebra::Vector2;
 
 /// X, Y and Z.
@@ -27,7 +28,7 @@ pub struct Marks {
 }
 
 /// Writes on a dark tag that reads on any background. `at` is the middle of its left side.
-pub fn label(canvas: &mut Canvas, font: &mut Font, at: Pixel, text: &str, color: Color) {
+pub fn label(canvas: &mut DisplayList, font: &Font, at: Pixel, text: &str, color: Color) {
     canvas.rect(tag(font, at, text), font.advance / 2.0, Paint(Color::hex(0x101318), 0.82));
     canvas.text(font, at + Vector2::x() * font.advance / 2.0, text, color);
 }
@@ -37,29 +38,20 @@ fn tag(font: &Font, at: Pixel, text: &str) -> Rect {
 }
 
 impl Marks {
-    /// Draws them at a size that suits the picture.
-    pub(crate) fn draw_on_picture(
-        self,
-        image: &mut Image,
-        model: &Model,
-        frames: &[Frame],
-        sight: (&DrawList, &Lens, Style),
-    ) {
-        if self.points || self.planes || self.frames {
-            let mut font = Font::new((image.height as f64 / 64.0).max(13.0));
-            self.draw(&mut Canvas::new(image), &mut font, model, frames, sight);
-        }
+    /// Whether any of them is written over the picture.
+    pub(crate) fn has_labels(self) -> bool {
+        self.points || self.planes || self.frames
     }
 
     pub(crate) fn draw(
         self,
-        canvas: &mut Canvas,
-        font: &mut Font,
+        canvas: &mut DisplayList,
+        font: &Font,
         model: &Model,
-        frames: &[Frame],
-        sight: (&DrawList, &Lens, Style),
+        posed: &PosedScene,
+        (lens, style): (&Lens, Style),
     ) {
-        let (list, lens, style) = sight;
+        let PosedScene { frames, list } = posed;
         let is_in_sight = |point: &Point, pixel: Pixel| {
             let is_nearer =
                 |hit: crate::render::Hit| (point - hit.point).dot(&lens.ray(pixel).direction) > model.size * 1e-3;
@@ -69,11 +61,11 @@ impl Marks {
         if self.frames {
             tags.frames(model, frames);
         }
-        for drawing in &model.drawings {
-            let (table, prefix) = (&drawing.table, &drawing.prefix);
-            let world = |point: usize| drawing.points[point].to_world(frames);
+        for point_table in &model.point_tables {
+            let (table, prefix) = (&point_table.table, &point_table.prefix);
+            let world = |point: usize| point_table.points[point].to_world(frames);
             if self.points {
-                let spots = tags.spots((0..drawing.points.len()).map(world), is_in_sight);
+                let spots = tags.spots((0..point_table.points.len()).map(world), is_in_sight);
                 spots.iter().for_each(|(pixel, _)| tags.canvas.disc(*pixel, tags.font.advance * 0.35, POINT_COLOR));
                 tags.write(spots, |point| format!("{prefix}{}", table.point_ids[point]), POINT_COLOR, false);
             }
@@ -93,9 +85,9 @@ impl Marks {
 }
 
 /// Lays out labels that do not cover one another. Zooming in makes room for more.
-struct Tags<'a, 'c> {
-    canvas: &'a mut Canvas<'c>,
-    font: &'a mut Font,
+struct Tags<'a> {
+    canvas: &'a mut DisplayList,
+    font: &'a Font,
     lens: &'a Lens,
     taken: Vec<Rect>,
 }
@@ -103,7 +95,7 @@ struct Tags<'a, 'c> {
 /// A pixel, and the indices of the points that lie together there.
 type Spot = (Pixel, Vec<usize>);
 
-impl Tags<'_, '_> {
+impl Tags<'_> {
     /// Where points fall in the picture. Each small cell keeps only its nearest, so that millions are placed quickly.
     fn spots(&self, points: impl Iterator<Item = Point>, is_in_sight: impl Fn(&Point, Pixel) -> bool) -> Vec<Spot> {
         const MOST: usize = 1500;
@@ -151,10 +143,10 @@ impl Tags<'_, '_> {
         }
     }
 
-    fn frames(&mut self, model: &Model, frames: &[Frame]) {
+    fn frames(&mut self, model: &Model, frames: &Frames) {
         let spots = self.spots(frames.iter().map(|frame| frame * Point::origin()), |_, _| true);
         for (origin, ids) in &spots {
-            for (frame, axis) in ids.iter().take(3).flat_map(|&id| (0..3).map(move |axis| (frames[id], axis))) {
+            for (frame, axis) in ids.iter().take(3).flat_map(|&id| (0..3).map(move |axis| (frames.raw[id], axis))) {
                 let length =
                     self.font.advance * 4.5 / self.lens.scale_at(&(frame * Point::origin())).unwrap_or(f64::MAX);
                 if let Some(tip) = self.lens.project(&(frame * Point::from(Vector::ith(axis, length)))) {
@@ -162,6 +154,6 @@ impl Tags<'_, '_> {
                 }
             }
         }
-        self.write(spots, |id| model.objects[id].name.clone(), NAME_COLOR, false);
+        self.write(spots, |id| model.objects.raw[id].name.clone(), NAME_COLOR, false);
     }
 }

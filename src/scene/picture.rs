@@ -1,14 +1,17 @@
 //! Pictures of a mechanism with no window.
 
-use super::{Framing, Marks, Scene, Survey};
-use crate::canvas::Rect;
+use super::envelope::MotionEnvelope;
+use super::framing::Framing;
+use super::marks::Marks;
+use super::{PosedScene, Scene};
+use crate::canvas::{DisplayList, Font, Rasterizer, Rect};
 use crate::diagnostic::{Checked, Diagnostic};
-use crate::kinematics::{Mechanism, Playback, State};
-use crate::model::View;
-use crate::render::{Camera, Image, Look, Renderer};
+use crate::geometry::Point;
+use crate::kinematics::{Mechanism, Playback, Posing, State};
+use crate::limits::PICTURE_SIDE;
+use crate::model::{Model, View};
+use crate::render::{Camera, Image, RenderSettings, Renderer};
 use std::sync::Arc;
-
-const MAX_SIDE: usize = 16_384;
 
 /// How a picture is to look.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,10 +36,11 @@ impl PictureOptions {
     /// Refuses what would make no picture. `own` is the model's view.
     pub(crate) fn check(&self, own: View) -> Checked<()> {
         let view = self.view.or(own);
-        let is_far = |point: &crate::geometry::Point| !point.iter().all(|at| at.abs() <= 1e18);
-        let problem = if self.size.iter().any(|side| !(1..=MAX_SIDE).contains(side)) {
-            "each side of a picture runs from 1 to the limit of 16,384 pixels"
-        } else if view.eye.is_some() && view.eye == view.target {
+        let is_far = |point: &Point| !point.iter().all(|at| at.abs() <= 1e18);
+        if self.size.iter().any(|side| !(1..=PICTURE_SIDE.most).contains(side)) {
+            return Err(Diagnostic::error(format!("each side of a picture runs from 1 to {PICTURE_SIDE}")));
+        }
+        let problem = if view.eye.is_some() && view.eye == view.target {
             "the eye and the target are the same point, so there is no direction to look in"
         } else if view.eye.iter().chain(&view.target).any(is_far) {
             "the eye and the target must be within 1e18 of the origin"
@@ -52,9 +56,9 @@ impl PictureOptions {
 }
 
 /// How to draw a state. The options win over the pose's shading, and that over the model's own `[VIEW]`.
-pub fn look(options: &PictureOptions, own: &View, state: &State) -> Look {
+pub fn render_settings(options: &PictureOptions, own: &View, state: &State) -> RenderSettings {
     let view = options.view.or(*own);
-    Look {
+    RenderSettings {
         style: view.style.unwrap_or_default(),
         background: view.background.unwrap_or_default(),
         shading: options.view.shading.or(state.shading).or(own.shading).unwrap_or(1.0),
@@ -63,12 +67,39 @@ pub fn look(options: &PictureOptions, own: &View, state: &State) -> Look {
     }
 }
 
+/// Draws a posed scene, and then its marks at a size that suits the picture.
+pub fn draw(
+    renderer: &mut Renderer,
+    (model, posed): (&Model, &PosedScene),
+    camera: &Camera,
+    settings: &RenderSettings,
+    marks: Marks,
+    image: &mut Image,
+) {
+    renderer.draw(&posed.list, camera, settings, image);
+    if marks.has_labels() {
+        let (mut labels, font) = (DisplayList::new(image.size()), Font::new((image.height as f64 / 64.0).max(13.0)));
+        marks.draw(&mut labels, &font, model, posed, (&camera.lens(image.size()), settings.style));
+        Rasterizer::default().draw(&labels, image);
+    }
+}
+
+/// What a pixel shows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Picked<'a> {
+    /// The object's name, unless the face belongs to none.
+    pub object: Option<&'a str>,
+    /// In the world.
+    pub point: Point,
+}
+
 /// A camera set up before a mechanism. Keep it to draw many poses quickly, from the same place.
 pub struct Picture {
     scene: Scene,
-    survey: Survey,
+    envelope: MotionEnvelope,
     options: PictureOptions,
-    pub(crate) camera: Camera,
+    /// It starts where it frames the model, and may be moved between pictures.
+    pub camera: Camera,
     renderer: Renderer,
     image: Image,
 }
@@ -77,6 +108,13 @@ impl Picture {
     /// Frames the mechanism as it stands in `state`.
     pub fn new(mechanism: &Arc<Mechanism>, state: &State, options: &PictureOptions) -> Checked<Self> {
         Self::of_movement(mechanism, state, &Playback::of(&mechanism.model), 0.0, false, options)
+    }
+
+    /// Poses the mechanism and frames it. Traces show the motion that is asked for, or else the model's own.
+    pub fn posed(mechanism: &Arc<Mechanism>, posing: &Posing, options: &PictureOptions) -> Checked<(Self, State)> {
+        let (state, playback) = mechanism.pose_to_play(posing, posing.time.is_some())?;
+        let playback = if playback.motion.is_some() { playback } else { Playback::of(&mechanism.model) };
+        Ok((Self::of_movement(mechanism, &state, &playback, 0.0, false, options)?, state))
     }
 
     /// Frames all that the mechanism does in so many seconds.
@@ -90,10 +128,11 @@ impl Picture {
     ) -> Checked<Self> {
         options.check(mechanism.model.view)?;
         let scene = Scene::new(mechanism.clone(), None);
-        let survey = scene.survey(state, playback, seconds, &options.view);
-        let framing = Framing { survey: &survey, size: options.size, space: Rect::of_size(options.size), turntable };
+        let envelope = scene.envelope(state, playback, seconds, &options.view);
+        let framing =
+            Framing { envelope: &envelope, size: options.size, space: Rect::of_size(options.size), turntable };
         let camera = framing.camera(&options.view.or(mechanism.model.view));
-        Ok(Self { scene, survey, options: *options, camera, renderer: Renderer::default(), image: Image::default() })
+        Ok(Self { scene, envelope, options: *options, camera, renderer: Renderer::default(), image: Image::default() })
     }
 
     pub(crate) fn size(&self) -> [usize; 2] {
@@ -113,10 +152,19 @@ impl Picture {
         if image.size() != size {
             *image = Image::new(size);
         }
-        let frames = mechanism.frames(state);
-        let list = self.scene.draw_list(&frames, self.survey.stage, &self.survey.paths, |_| 0.0);
-        let look = look(&self.options, &mechanism.model.view, state);
-        self.renderer.draw(&list, &self.camera, &look, image);
-        marks.draw_on_picture(image, &mechanism.model, &frames, (&list, &self.camera.lens(size), look.style));
+        let (posed, settings) = (self.pose(state), render_settings(&self.options, &mechanism.model.view, state));
+        draw(&mut self.renderer, (&mechanism.model, &posed), &self.camera, &settings, marks, image);
+    }
+
+    /// What is seen in a state at a place in the picture, in pixels from its top left corner.
+    pub fn pick(&self, state: &State, pixel: [f64; 2]) -> Option<Picked<'_>> {
+        let posed = self.pose(state);
+        let point = self.scene.pick(&posed, &self.camera.lens(self.options.size), pixel.into(), 0.0)?;
+        let object = point.object.map(|id| self.scene.mechanism.model.objects[id].name.as_str());
+        Some(Picked { object, point: point.to_world(&posed.frames) })
+    }
+
+    fn pose(&self, state: &State) -> PosedScene {
+        self.scene.pose(state, self.envelope.stage, &self.envelope.paths, |_| 0.0)
     }
 }

@@ -1,6 +1,6 @@
 //! What the workbench hears from outside, and what it asks for in return.
 
-use super::keep::Keepsake;
+use super::capture::Capture;
 use crate::canvas::Pixel;
 use crate::diagnostic::{Diagnostic, Report};
 use crate::model::Param;
@@ -53,7 +53,7 @@ pub enum Event {
 pub enum Request {
     /// Load the model again with these params at other values.
     Try(Vec<Param>),
-    Keep(Keepsake),
+    Capture(Capture),
     Print(String),
     Quit(Result<(), Diagnostic>),
 }

@@ -35,7 +35,7 @@ pub enum Action {
     Quit,
 }
 
-pub struct Binding {
+pub struct KeyBinding {
     pub label: &'static str,
     pub action: Action,
     pub what: &'static str,
@@ -44,14 +44,14 @@ pub struct Binding {
     reverse: &'static [Key],
 }
 
-const fn bind(label: &'static str, keys: &'static [Key], action: Action, what: &'static str) -> Binding {
-    Binding { label, action, what, keys, reverse: &[] }
+const fn bind(label: &'static str, keys: &'static [Key], action: Action, what: &'static str) -> KeyBinding {
+    KeyBinding { label, action, what, keys, reverse: &[] }
 }
 
 /// The views are also on what an AZERTY keyboard's digit keys type without Shift.
-pub const BINDINGS: &[Binding] = &[
-    Binding { reverse: &[Up], ..bind("↑ ↓", &[Down], Action::Choose, "choose a joint") },
-    Binding { reverse: &[Left], ..bind("← →", &[Right], Action::Move, "move it; Shift for fine") },
+pub const BINDINGS: &[KeyBinding] = &[
+    KeyBinding { reverse: &[Up], ..bind("↑ ↓", &[Down], Action::Choose, "choose a joint") },
+    KeyBinding { reverse: &[Left], ..bind("← →", &[Right], Action::Move, "move it; Shift for fine") },
     bind("Space", &[Typed(' ')], Action::Play, "play or pause"),
     bind("P", &[Typed('p')], Action::Pose, "next pose; Shift goes back"),
     bind("M", &[Typed('m')], Action::Motion, "next motion"),
@@ -75,7 +75,7 @@ pub const BINDINGS: &[Binding] = &[
     bind("G", &[Typed('g')], Action::SaveGif, "save a GIF"),
     bind("V", &[Typed('v')], Action::Print, "print [POSE] and [VIEW]"),
     bind("Tab", &[Tab], Action::Panel, "joint panel"),
-    Binding { reverse: &[Typed('-')], ..bind("+ -", &[Typed('+'), Typed('=')], Action::TextSize, "text size") },
+    KeyBinding { reverse: &[Typed('-')], ..bind("+ -", &[Typed('+'), Typed('=')], Action::TextSize, "text size") },
     bind("H", &[Typed('h'), Typed('?'), F1], Action::Help, "help"),
     bind("Esc", &[Escape], Action::Close, "close what is open, else quit"),
     bind("Q", &[Typed('q'), Typed('\x11')], Action::Quit, "quit"),

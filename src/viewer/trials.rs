@@ -1,7 +1,8 @@
 //! Trying params at other values than the file's. Each value costs a load, and may give no model.
 
+use super::slider::ParamSlider;
 use crate::diagnostic::number;
-use crate::formats::Loaded;
+use crate::import::Loaded;
 use crate::model::Param;
 
 /// Decides what to load next, one load at a time, so that a slider ends at the last value that works.
@@ -65,7 +66,7 @@ impl Trials {
         if (wanted.value - bad.value) * (bad.value - good.value) < 0.0 {
             return None;
         }
-        let value = good.round(f64::midpoint(good.value, bad.value));
+        let value = ParamSlider::of(good).round(f64::midpoint(good.value, bad.value));
         if (value - good.value) * (bad.value - value) > 0.0 {
             return Some(with(&self.shown, Param { value, ..good.clone() }));
         }

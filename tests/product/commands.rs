@@ -1,7 +1,7 @@
 //! The command line: what it prints, what it writes, and how it fails.
 
 use crate::{armini, assert_near, outcome};
-use armini::formats::samples;
+use armini::samples;
 use std::{fs, io::Read, path::Path, process::Stdio};
 
 fn names_in(folder: &Path) -> Vec<String> {

@@ -1,7 +1,7 @@
 //! `armini convert`: what goes out comes back the same.
 
 use crate::{armini, assert_near, outcome};
-use armini::{formats::samples, geometry::Bounds};
+use armini::{Bounds, samples};
 use nalgebra::{Matrix4, Point3, Quaternion, UnitQuaternion, Vector3, Vector4};
 use serde_json::Value;
 use std::{collections::HashMap, fs, path::Path};
@@ -66,7 +66,7 @@ fn size(pose: &Value) -> f64 {
 
 /// From a sample's coordinates to metres, and whether it is Z-up.
 fn unit_and_up(sample: &str) -> (f64, bool) {
-    let text = samples::file(&samples::find(sample).unwrap()).unwrap().replace(' ', "");
+    let text = samples::text(sample).unwrap().replace(' ', "");
     let units = [("\nUnit=mm", 0.001), ("\nUnit=cm", 0.01), ("\nUnit=in", 0.0254)];
     (units.iter().find(|(line, _)| text.contains(line)).map_or(1.0, |unit| unit.1), text.contains("\nUp=Z"))
 }

@@ -1,7 +1,7 @@
 //! Each mistake gets one error, on its line, that names its cause.
 
 use crate::seeded;
-use armini::{Loader, Picture, PictureOptions, Posing, Severity, formats::samples};
+use armini::{Loader, Picture, PictureOptions, Posing, Severity, samples};
 use proptest::prelude::*;
 use std::path::Path;
 
@@ -119,7 +119,7 @@ fn assert_model_or_error(name: &str, text: &str, draws: bool) {
 }
 
 fn sample(name: &str) -> &'static str {
-    samples::file(&samples::find(name).unwrap()).unwrap()
+    samples::text(name).unwrap()
 }
 
 #[test]

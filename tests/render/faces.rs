@@ -13,7 +13,8 @@ fn a_cube_shows_the_faces_whose_cosine_to_the_eye_is_positive() {
         let found = (b - a).cross(&(c - a)).normalize().dot(&(eye.eye - a).normalize());
         assert!((found - cosine).abs() < 1e-12, "{found}");
         for style in [Style::Flat, Style::Wire] {
-            let image = draw(&list([item(face(&corners), WHITE)]), &eye, &Look { style, ..PLAIN }, [100, 100]);
+            let image =
+                draw(&list([item(face(&corners), WHITE)]), &eye, &RenderSettings { style, ..PLAIN }, [100, 100]);
             assert_eq!(lit(&image) > 0, cosine > 0.0);
         }
     }
@@ -41,8 +42,8 @@ fn a_sample_on_an_edge_belongs_to_the_face_below_it_or_to_its_right() {
 
 #[test]
 fn anti_aliasing_gives_a_pixel_its_share_of_a_face() {
-    let look = Look { antialias: true, background: Background::Transparent, ..PLAIN };
-    let image = draw(&list([item(square(2.5, 0.0), RED)]), &camera([0.0, 0.0, 4.0]), &look, [8, 8]);
+    let settings = RenderSettings { antialias: true, background: Background::Transparent, ..PLAIN };
+    let image = draw(&list([item(square(2.5, 0.0), RED)]), &camera([0.0, 0.0, 4.0]), &settings, [8, 8]);
     assert!(matches!([0, 1, 2].map(|x| at(&image, [x, 4])), [[0, 0, 0, 0], [128, 127..=128, 0, 0], [255, 128, 0, 0]]));
 }
 
@@ -50,7 +51,7 @@ fn anti_aliasing_gives_a_pixel_its_share_of_a_face() {
 fn flat_light_follows_its_formula_from_either_side() {
     let sheet = list([Item { two_sided: true, ..item(square(1.0, 0.0), Color([200, 100, 40])) }]);
     for (z, shading) in [(3.0, 1.0), (-3.0, 1.0), (3.0, 0.5)] {
-        let image = draw(&sheet, &camera([0.0, 0.0, z]), &Look { shading, ..PLAIN }, [20, 20]);
+        let image = draw(&sheet, &camera([0.0, 0.0, z]), &RenderSettings { shading, ..PLAIN }, [20, 20]);
         let factor = 0.5 + 0.5 * shading / 14_f64.sqrt();
         assert_eq!(at(&image, [10, 10])[1..], [200.0, 100.0, 40.0].map(|value| (value * factor).round() as u8));
     }
@@ -148,8 +149,8 @@ fn a_mirrored_item_keeps_its_outside() {
     let mirror = Transform::new_nonuniform_scaling(&Vector::new(-1.0, 1.0, 1.0));
     let mirrored = Item { transform: mirror * cube.transform, ..cube.clone() };
     for style in [Style::Flat, Style::Studio] {
-        let look = Look { style, shading: 1.0, ..PLAIN };
-        let [plain, turned] = [&cube, &mirrored].map(|item| draw(&list([item.clone()]), &eye, &look, [120, 120]));
+        let settings = RenderSettings { style, shading: 1.0, ..PLAIN };
+        let [plain, turned] = [&cube, &mirrored].map(|item| draw(&list([item.clone()]), &eye, &settings, [120, 120]));
         for point in [[1.0, 0.2, 0.0], [0.2, 1.0, 0.0], [0.0, 0.2, 1.0]] {
             assert_eq!(showing(&plain, &eye, point), showing(&turned, &eye, point));
         }
@@ -159,9 +160,9 @@ fn a_mirrored_item_keeps_its_outside() {
 #[test]
 fn backs_are_culled_flagged_or_seen_from_inside() {
     let (room, eye) = (block([-2.0; 3], [2.0; 3], BLUE), camera([0.0, 0.5, 1.0]));
-    let middle = |item: Item, look| at(&draw(&list([item]), &eye, &look, [9, 9]), [4, 4]);
+    let middle = |item: Item, settings| at(&draw(&list([item]), &eye, &settings, [9, 9]), [4, 4]);
     assert_eq!(middle(room.clone(), PLAIN), [255, 0, 0, 0]);
-    assert!(matches!(middle(room.clone(), Look { back_faces: true, ..PLAIN }), [255, 128, ..40, _]));
+    assert!(matches!(middle(room.clone(), RenderSettings { back_faces: true, ..PLAIN }), [255, 128, ..40, _]));
     assert_eq!(middle(Item { two_sided: true, ..room }, PLAIN), [255, 0, 0, 128]);
 }
 
@@ -183,7 +184,7 @@ fn a_highlight_lightens_an_item_in_every_style() {
     for style in [Style::Flat, Style::Wire, Style::Xray, Style::Studio] {
         let red = |highlight| {
             let cube = Item { highlight, ..block([-1.0; 3], [1.0; 3], BLUE) };
-            let image = draw(&list([cube]), &camera([2.0, 2.0, 3.0]), &Look { style, ..PLAIN }, [64, 64]);
+            let image = draw(&list([cube]), &camera([2.0, 2.0, 3.0]), &RenderSettings { style, ..PLAIN }, [64, 64]);
             image.pixels().iter().filter(|pixel| pixel.to_be_bytes()[1] > 48).count()
         };
         assert!(red(0.0) == 0 && red(1.0) > 50, "{style:?}");
@@ -195,7 +196,7 @@ fn scale_and_place_do_not_change_the_picture() {
     let ball = filling(&shapes::SPHERE, [-1.0; 3], [1.0; 3], WHITE);
     let picture = |scale: f64, offset: f64| {
         let place = Transform::new_scaling(scale).append_translation(&Vector::repeat(offset));
-        let mut mesh = (**ball.surface.mesh()).clone();
+        let mut mesh = (**ball.prepared.mesh()).clone();
         mesh.positions.iter_mut().for_each(|point| *point = (place * ball.transform).transform_point(point));
         let [eye, target] = [[0.3, 0.7, 2.0], [0.0; 3]].map(|point| place.transform_point(&point.into()));
         draw(&list([item(mesh, WHITE)]), &Camera { eye, target, ..camera([0.0; 3]) }, &PLAIN, [90, 90])

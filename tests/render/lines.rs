@@ -3,7 +3,7 @@
 use super::*;
 use armini::render::Line;
 
-const SMOOTH: Look = Look { antialias: true, ..PLAIN };
+const SMOOTH: RenderSettings = RenderSettings { antialias: true, ..PLAIN };
 
 /// The ink across a line that runs up the picture near a point, in pixels of full strength.
 fn ink_near(image: &Image, eye: &Camera, point: [f64; 3]) -> f64 {
@@ -15,7 +15,7 @@ fn ink_near(image: &Image, eye: &Camera, point: [f64; 3]) -> f64 {
 #[test]
 fn wire_draws_front_edges_and_xray_dims_the_rest() {
     let (cube, eye) = (list([block([-1.0; 3], [1.0; 3], WHITE)]), camera([0.0, 0.0, 3.0]));
-    let ink = |style, point| ink_near(&draw(&cube, &eye, &Look { style, ..SMOOTH }, [200, 200]), &eye, point);
+    let ink = |style, point| ink_near(&draw(&cube, &eye, &RenderSettings { style, ..SMOOTH }, [200, 200]), &eye, point);
     let (front, hidden, diagonal) = ([1.0, 0.0, 1.0], [1.0, 0.0, -1.0], [0.0, 0.0, 1.0]);
     assert!((1.0..1.5).contains(&ink(Style::Wire, front)));
     assert_eq!(ink(Style::Xray, front), ink(Style::Wire, front));
@@ -28,8 +28,8 @@ fn wire_draws_front_edges_and_xray_dims_the_rest() {
 fn no_face_dims_its_own_edges() {
     let cube = list([block([-1.0; 3], [1.0; 3], WHITE)]);
     for eye in [[3.0, 2.0, 3.0], [1.2, 0.3, 4.0], [-2.0, -3.0, 1.4]] {
-        let [wire, xray] =
-            [Style::Wire, Style::Xray].map(|style| draw(&cube, &camera(eye), &Look { style, ..SMOOTH }, [200, 200]));
+        let [wire, xray] = [Style::Wire, Style::Xray]
+            .map(|style| draw(&cube, &camera(eye), &RenderSettings { style, ..SMOOTH }, [200, 200]));
         assert!(wire.pixels().iter().zip(xray.pixels()).all(|(wire, xray)| xray >= wire), "from {eye:?}");
     }
 }
@@ -41,7 +41,7 @@ fn a_trace_has_its_width_and_goes_behind_faces_in_every_style() {
     scene.lines.push(Line { points, color: RED, width: 3.0 });
     let eye = camera([0.0, 0.0, 4.0]);
     for style in [Style::Flat, Style::Wire, Style::Xray, Style::Studio] {
-        let image = draw(&scene, &eye, &Look { style, ..SMOOTH }, [200, 200]);
+        let image = draw(&scene, &eye, &RenderSettings { style, ..SMOOTH }, [200, 200]);
         assert!((ink_near(&image, &eye, [0.0, 2.0, 0.0]) - 3.0).abs() < 0.02, "{style:?}");
         assert!((ink_near(&image, &eye, [0.0, 3.0, 0.8]) - 3.0).abs() < 0.02, "{style:?}: on the way behind the eye");
         assert_eq!(ink_near(&image, &eye, [0.0; 3]), 0.0, "{style:?}");

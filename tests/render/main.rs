@@ -5,9 +5,9 @@ mod lines;
 mod properties;
 mod studio;
 
-use armini::appearance::{Background, Color, Projection, Style};
 use armini::geometry::{Bounds, Mesh, Point, Transform, Vector, shapes};
-use armini::render::{Camera, DrawList, Image, Item, Look, Renderer, Stage, Surface, depth_biases};
+use armini::render::{Camera, DrawList, Image, Item, PreparedMesh, RenderSettings, Renderer, Stage, depth_biases};
+use armini::{Background, Color, Projection, Style};
 use std::sync::Arc;
 
 const WHITE: Color = Color::hex(0xffffff);
@@ -16,7 +16,7 @@ const BLUE: Color = Color::hex(0x0000ff);
 const BLACK: Color = Color::hex(0x000000);
 
 /// Faces at half their colour on black, with one sample a pixel.
-const PLAIN: Look = Look {
+const PLAIN: RenderSettings = RenderSettings {
     style: Style::Flat,
     background: Background::Solid(BLACK),
     shading: 0.0,
@@ -43,8 +43,8 @@ fn square(half: f64, z: f64) -> Mesh {
 }
 
 fn item(mesh: impl Into<Arc<Mesh>>, color: Color) -> Item {
-    let surface = Arc::new(Surface::new(mesh.into()));
-    Item { surface, transform: Transform::identity(), color, two_sided: false, highlight: 0.0, depth_bias: 0 }
+    let prepared = Arc::new(PreparedMesh::new(mesh.into()));
+    Item { prepared, transform: Transform::identity(), color, two_sided: false, highlight: 0.0, depth_bias: 0 }
 }
 
 /// A shape stretched to fill the box between two corners.
@@ -63,13 +63,13 @@ fn list(items: impl IntoIterator<Item = Item>) -> DrawList {
     let mut items: Vec<Item> = items.into_iter().collect();
     depth_biases(&items).into_iter().zip(&mut items).for_each(|(bias, item)| item.depth_bias = bias);
     let bounds =
-        items.iter().map(|item| item.surface.mesh().bounds(&item.transform)).fold(Bounds::EMPTY, Bounds::union);
+        items.iter().map(|item| item.prepared.mesh().bounds(&item.transform)).fold(Bounds::EMPTY, Bounds::union);
     DrawList { items, lines: Vec::new(), stage: Stage { bounds, up: Vector::y() } }
 }
 
-fn draw(list: &DrawList, camera: &Camera, look: &Look, size: [usize; 2]) -> Image {
+fn draw(list: &DrawList, camera: &Camera, settings: &RenderSettings, size: [usize; 2]) -> Image {
     let mut image = Image::new(size);
-    Renderer::default().draw(list, camera, look, &mut image);
+    Renderer::default().draw(list, camera, settings, &mut image);
     image
 }
 

@@ -31,10 +31,10 @@ fn any_camera() -> impl Strategy<Value = Camera> {
     (point(3.0), 5.0..120.0, projection).prop_map(|(eye, fov, projection)| Camera { fov, projection, ..camera(eye) })
 }
 
-fn any_look() -> impl Strategy<Value = Look> {
+fn any_settings() -> impl Strategy<Value = RenderSettings> {
     let style = select(vec![Style::Studio, Style::Studio, Style::Flat, Style::Wire, Style::Xray]);
     let background = select(vec![Background::Dark, Background::Light, Background::Transparent]);
-    (style, background, any::<[bool; 2]>()).prop_map(|(style, background, [antialias, back_faces])| Look {
+    (style, background, any::<[bool; 2]>()).prop_map(|(style, background, [antialias, back_faces])| RenderSettings {
         style,
         background,
         shading: 1.0,
@@ -64,7 +64,7 @@ proptest! {
     fn a_closed_mesh_has_no_cracks(eye in point(0.3), fov in 0.05..170.0, antialias: bool, round: bool) {
         let shape = if round { &shapes::SPHERE } else { &shapes::CYLINDER };
         let room = list([Item { two_sided: true, ..filling(shape, [-1.0, -0.6, -40.0], [1.0, 0.6, 40.0], WHITE) }]);
-        let image = draw(&room, &Camera { fov, ..camera(eye) }, &Look { antialias, ..PLAIN }, [333, 217]);
+        let image = draw(&room, &Camera { fov, ..camera(eye) }, &RenderSettings { antialias, ..PLAIN }, [333, 217]);
         prop_assert!(image.pixels().iter().all(|&pixel| pixel == 0xff80_8080));
     }
 
@@ -82,12 +82,12 @@ proptest! {
     }
 
     #[test]
-    fn instruction_sets_and_threads_agree(scene in scene(), eye in any_camera(), look in any_look()) {
-        let expected = draw(&scene, &eye, &look, [170, 130]);
+    fn instruction_sets_and_threads_agree(scene in scene(), eye in any_camera(), settings in any_settings()) {
+        let expected = draw(&scene, &eye, &settings, [170, 130]);
         for (level, threads) in levels().into_iter().zip([1, 2, 3, 5]) {
             let (mut renderer, mut image) = (Renderer::with_level(level), Image::new([170, 130]));
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            pool.install(|| renderer.draw(&scene, &eye, &look, &mut image));
+            pool.install(|| renderer.draw(&scene, &eye, &settings, &mut image));
             prop_assert!(image == expected, "{level:?}");
         }
     }
@@ -95,20 +95,20 @@ proptest! {
     #[test]
     fn a_frame_owes_nothing_to_those_before(
         mut scene in scene(),
-        steps in prop::collection::vec((any_camera(), any_look(), point(1.0), 0..5), 6),
+        steps in prop::collection::vec((any_camera(), any_settings(), point(1.0), 0..5), 6),
     ) {
         let (mut renderer, mut image) = (Renderer::default(), Image::new([200, 140]));
-        let (mut eye, mut look) = (camera([3.0, 4.0, 5.0]), Look::default());
-        for (other_eye, other_look, shift, change) in steps {
+        let (mut eye, mut settings) = (camera([3.0, 4.0, 5.0]), RenderSettings::default());
+        for (other_eye, other_settings, shift, change) in steps {
             match change {
                 0 => eye = other_eye,
-                1 => look = other_look,
+                1 => settings = other_settings,
                 2 => scene.items[0].transform.append_translation_mut(&(Vector::from(shift) * 0.1)),
-                3 => scene.items[0].surface = item(square(0.3, shift[0] * 0.3), RED).surface,
+                3 => scene.items[0].prepared = item(square(0.3, shift[0] * 0.3), RED).prepared,
                 _ => image.pixels_mut().fill(0x1234_5678),
             }
-            renderer.draw(&scene, &eye, &look, &mut image);
-            prop_assert!(image == draw(&scene, &eye, &look, [200, 140]));
+            renderer.draw(&scene, &eye, &settings, &mut image);
+            prop_assert!(image == draw(&scene, &eye, &settings, [200, 140]));
         }
     }
 }
@@ -121,7 +121,7 @@ proptest! {
         points in prop::collection::vec(prop::array::uniform3(awkward()), 3..24),
         [eye, target, stretch] in prop::array::uniform3(prop::array::uniform3(awkward())),
         fov in prop_oneof![0.01..179.0, awkward()],
-        (lens, look) in (any_camera(), any_look()),
+        (lens, settings) in (any_camera(), any_settings()),
         size in select(vec![[1, 1], [0, 5], [1, 70], [65, 63], [130, 2]]),
     ) {
         let positions: Vec<Point> = points.into_iter().map(Point::from).collect();
@@ -131,8 +131,8 @@ proptest! {
         let mut scene = list([strip, cube, item(Mesh::default(), WHITE)]);
         scene.lines.push(Line { points: positions, color: WHITE, width: stretch[0] as f32 });
         let eye = Camera { eye: eye.into(), target: target.into(), fov, ..lens };
-        let image = draw(&scene, &eye, &look, size);
+        let image = draw(&scene, &eye, &settings, size);
         scene.pick(&eye.lens(size).ray(Point2::origin()));
-        prop_assert!(look.background == Background::Transparent || image.pixels().iter().all(|pixel| pixel >> 24 == 0xff));
+        prop_assert!(settings.background == Background::Transparent || image.pixels().iter().all(|pixel| pixel >> 24 == 0xff));
     }
 }

@@ -5,8 +5,8 @@ use super::*;
 const SIZE: [usize; 2] = [320, 240];
 const GREY: Color = Color::hex(0xa0a0a0);
 
-fn studio(background: Background) -> Look {
-    Look { background, ..Look::default() }
+fn studio(background: Background) -> RenderSettings {
+    RenderSettings { background, ..RenderSettings::default() }
 }
 
 /// The greatest change in red from one pixel to the next, along the middle of a row.
@@ -27,7 +27,7 @@ fn prism(sides: u32) -> Mesh {
 #[test]
 fn twelve_sides_are_round_and_nine_have_outlined_creases() {
     let step = |sides| {
-        let image = draw(&list([item(prism(sides), GREY)]), &camera([0.0, 0.0, 2.5]), &Look::default(), SIZE);
+        let image = draw(&list([item(prism(sides), GREY)]), &camera([0.0, 0.0, 2.5]), &RenderSettings::default(), SIZE);
         sharpest_step(&image, 30)
     };
     assert!(step(12) <= 3 && step(48) <= 3, "{} and {}", step(12), step(48));
@@ -37,7 +37,7 @@ fn twelve_sides_are_round_and_nine_have_outlined_creases() {
 #[test]
 fn a_flat_face_has_no_line_or_mottle_at_any_slope() {
     for eye in [[0.0, 0.0, 3.0], [2.0, 1.0, 1.0], [-2.5, -0.5, 0.6], [0.3, 2.5, 0.5]] {
-        let image = draw(&list([item(square(2.0, 0.0), GREY)]), &camera(eye), &Look::default(), SIZE);
+        let image = draw(&list([item(square(2.0, 0.0), GREY)]), &camera(eye), &RenderSettings::default(), SIZE);
         assert!(sharpest_step(&image, 8) <= 1, "from {eye:?}");
     }
 }
@@ -47,7 +47,7 @@ fn every_side_of_a_cube_is_lit_and_differs_from_its_neighbours() {
     let cube = list([block([-1.0; 3], [1.0; 3], GREY)]);
     for y in [1.0, -1.0] {
         let eye = camera([2.5, 2.0 * y, 2.5]);
-        let image = draw(&cube, &eye, &Look::default(), SIZE);
+        let image = draw(&cube, &eye, &RenderSettings::default(), SIZE);
         let [a, b, c] = [[1.0, 0.0, 0.0], [0.0, y, 0.0], [0.0, 0.0, 1.0]].map(|point| showing(&image, &eye, point)[1]);
         assert!(a.min(b).min(c) > 70 && a.abs_diff(b).min(b.abs_diff(c)).min(c.abs_diff(a)) >= 5, "{a}, {b}, {c}");
     }
@@ -55,10 +55,10 @@ fn every_side_of_a_cube_is_lit_and_differs_from_its_neighbours() {
 
 #[test]
 fn without_shading_a_part_is_a_silhouette_of_its_own_colour() {
-    let look = Look { shading: 0.0, antialias: false, ..studio(Background::Transparent) };
+    let settings = RenderSettings { shading: 0.0, antialias: false, ..studio(Background::Transparent) };
     for value in (0..=255).step_by(15) {
         let color = Color([value, 255 - value, value / 3]);
-        let image = draw(&list([block([-1.0; 3], [1.0; 3], color)]), &camera([2.0, 2.0, 3.0]), &look, [60, 60]);
+        let image = draw(&list([block([-1.0; 3], [1.0; 3], color)]), &camera([2.0, 2.0, 3.0]), &settings, [60, 60]);
         let opaque: Vec<u32> = image.pixels().iter().copied().filter(|pixel| pixel >> 24 == 0xff).collect();
         assert!(opaque.len() > 200 && opaque.iter().all(|&pixel| pixel == color.pixel()));
     }

@@ -1,40 +1,41 @@
 //! Closes gaps from afar, within limits: Levenberg–Marquardt in short steps, so that it ends at a near solution.
 
-use super::system::{Gaps, System};
+use super::system::System;
+use crate::kinematics::jacobian::Linearization;
 use crate::model::{Model, Range};
 use nalgebra::{DMatrix, DVector};
 
-/// The gaps at some point, their slopes, and how far each unknown may step from there.
-pub struct Slope {
+/// A bounded least-squares problem: the residual at some point, its Jacobian, and how far each unknown may step.
+pub struct LeastSquares {
     pub residual: DVector<f64>,
     pub jacobian: DMatrix<f64>,
-    pub room: Vec<Range>,
+    pub step_bounds: Vec<Range>,
 }
 
 /// Steps from `point` until its gap is within `tolerance` or gets no smaller. Returns where it ends, and the gap.
 pub fn descend<T>(
     mut point: T,
     tolerance: f64,
-    slope_at: impl Fn(&T) -> Slope,
+    problem_at: impl Fn(&T) -> LeastSquares,
     advance: impl Fn(&T, &DVector<f64>) -> T,
 ) -> (T, f64) {
     const LONGEST_STEP: f64 = 0.25;
-    let mut slope = slope_at(&point);
+    let mut problem = problem_at(&point);
     let mut damping = 1e-3;
     for _ in 0..300 {
-        let gap = slope.residual.norm();
-        if gap <= tolerance || damping > 1e4 || slope.room.is_empty() {
+        let gap = problem.residual.norm();
+        if gap <= tolerance || damping > 1e4 || problem.step_bounds.is_empty() {
             break;
         }
-        let Some(mut step) = slope.step(damping) else { break };
+        let Some(mut step) = problem.step(damping) else { break };
         // A gap of many spans can only be closed by a slide, which may as well go the whole way.
         step *= (LONGEST_STEP * gap.max(1.0) / step.amax()).min(1.0);
-        step.iter_mut().zip(&slope.room).for_each(|(step, room)| *step = room.clamp(*step));
+        step.iter_mut().zip(&problem.step_bounds).for_each(|(step, step_bounds)| *step = step_bounds.clamp(*step));
         let next = advance(&point, &step);
-        let next_slope = slope_at(&next);
-        let next_gap = next_slope.residual.norm();
+        let next_problem = problem_at(&next);
+        let next_gap = next_problem.residual.norm();
         if next_gap < gap {
-            (point, slope, damping) = (next, next_slope, (damping / 8.0).max(1e-14));
+            (point, problem, damping) = (next, next_problem, (damping / 8.0).max(1e-14));
             if next_gap > gap * (1.0 - 1e-9) {
                 break;
             }
@@ -42,13 +43,13 @@ pub fn descend<T>(
             damping *= 8.0;
         }
     }
-    (point, slope.residual.norm())
+    (point, problem.residual.norm())
 }
 
 /// Brings the free joints from a rough guess to the least gaps nearby, and returns the widest that remains.
 pub fn close(model: &Model, system: &System, values: Vec<f64>) -> (Vec<f64>, f64) {
     let values = close_with(model, system, values, |_| true).0;
-    let gap = system.widest_gap(&system.gaps(model, &values)).1;
+    let gap = system.widest_gap(&system.linearize(model, &values)).1;
     (values, gap)
 }
 
@@ -59,23 +60,24 @@ pub fn close_with(
     values: Vec<f64>,
     may_move: impl Fn(usize) -> bool,
 ) -> (Vec<f64>, f64) {
-    let slope_at = |values: &Vec<f64>| {
-        let Gaps { residual, jacobian } = system.gaps(model, values);
-        let room =
-            |joint| if may_move(joint) { system.room(model, values, joint) } else { Range { low: 0.0, high: 0.0 } };
+    let problem_at = |values: &Vec<f64>| {
+        let Linearization { residual, jacobian } = system.linearize(model, values);
+        let step_bounds = |column| {
+            if may_move(column) { system.step_bounds(model, values, column) } else { Range { low: 0.0, high: 0.0 } }
+        };
         let jacobian = jacobian.columns(0, system.free_count()).into_owned();
-        Slope { residual, jacobian, room: (0..system.free_count()).map(room).collect() }
+        LeastSquares { residual, jacobian, step_bounds: (0..system.free_count()).map(step_bounds).collect() }
     };
-    descend(values, 1e-14, slope_at, |values, step| system.advanced(values, step))
+    descend(values, 1e-14, problem_at, |values, step| system.advanced(values, step))
 }
 
-impl Slope {
+impl LeastSquares {
     /// The damped least-squares step, without the unknowns that are pressed against a limit.
     fn step(&self, damping: f64) -> Option<DVector<f64>> {
         let mut jacobian = self.jacobian.clone();
-        for (mut column, room) in jacobian.column_iter_mut().zip(&self.room) {
+        for (mut column, step_bounds) in jacobian.column_iter_mut().zip(&self.step_bounds) {
             let downhill = -column.dot(&self.residual);
-            if (downhill > 0.0 && room.high < 1e-12) || (downhill < 0.0 && room.low > -1e-12) {
+            if (downhill > 0.0 && step_bounds.high < 1e-12) || (downhill < 0.0 && step_bounds.low > -1e-12) {
                 column.fill(0.0);
             }
         }

@@ -1,7 +1,8 @@
 //! The straight line that a system's drivers move along.
 
-use super::system::{Gaps, System};
-use crate::kinematics::limits::lerp;
+use super::system::System;
+use crate::kinematics::followers::lerp;
+use crate::kinematics::jacobian::Linearization;
 use crate::model::Model;
 use nalgebra::DVector;
 
@@ -9,7 +10,7 @@ use nalgebra::DVector;
 pub const LONGEST_STEP: f64 = 0.15;
 
 #[derive(Clone, Copy)]
-pub struct Path<'a> {
+pub struct DriverPath<'a> {
     pub model: &'a Model,
     pub system: &'a System,
     /// The system's values at each end. Only the drivers' count in `end`.
@@ -19,7 +20,7 @@ pub struct Path<'a> {
     pub length: f64,
 }
 
-impl<'a> Path<'a> {
+impl<'a> DriverPath<'a> {
     pub fn new(model: &'a Model, system: &'a System, start: &'a [f64], end: &'a [f64]) -> Self {
         let path = Self { model, system, start, end, length: 0.0 };
         Self { length: path.driven_distance(start, end), ..path }
@@ -28,8 +29,8 @@ impl<'a> Path<'a> {
     /// The values with the drivers at a fraction of the way.
     pub fn driven(&self, values: &[f64], fraction: f64) -> Vec<f64> {
         let mut values = values.to_vec();
-        for &joint in &self.system.drivers {
-            values[joint] = lerp(self.start[joint], self.end[joint], fraction);
+        for &column in &self.system.drivers {
+            values[column] = lerp(self.start[column], self.end[column], fraction);
         }
         self.system.follow(&mut values);
         values
@@ -37,7 +38,7 @@ impl<'a> Path<'a> {
 
     /// The step of each driver between two sets of values.
     fn driven_steps(&self, from: &[f64], to: &[f64]) -> impl Iterator<Item = f64> {
-        self.system.drivers.iter().map(|&joint| (to[joint] - from[joint]) / self.system.units[joint])
+        self.system.drivers.iter().map(|&column| (to[column] - from[column]) / self.system.unit(column))
     }
 
     pub fn driven_distance(&self, from: &[f64], to: &[f64]) -> f64 {
@@ -54,10 +55,10 @@ impl<'a> Path<'a> {
     }
 
     /// To first order, how far the gaps open when the drivers alone go from one set of values to another.
-    pub fn opening(&self, gaps: &Gaps, from: &[f64], to: &[f64]) -> DVector<f64> {
-        let mut opened = DVector::zeros(gaps.residual.len());
-        for (&joint, step) in self.system.drivers.iter().zip(self.driven_steps(from, to)) {
-            opened.axpy(step, &gaps.jacobian.column(joint), 1.0);
+    pub fn opening(&self, linearization: &Linearization, from: &[f64], to: &[f64]) -> DVector<f64> {
+        let mut opened = DVector::zeros(linearization.residual.len());
+        for (&column, step) in self.system.drivers.iter().zip(self.driven_steps(from, to)) {
+            opened.axpy(step, &linearization.jacobian.column(column), 1.0);
         }
         opened
     }

@@ -7,21 +7,21 @@
 use super::arclength::{self, CLEAR_PIVOT};
 use super::branch::{self, BLIND_STEP};
 use super::descend::close;
-use super::newton::{Refusal, Sample, correct};
-use super::path::{LONGEST_STEP, Path};
+use super::newton::{Iterate, Refusal, correct};
+use super::path::{DriverPath, LONGEST_STEP};
 use super::system::System;
 use crate::kinematics::stop::Cause;
-use crate::model::{JointKind, Model};
+use crate::limits::LOOP_TURNS;
+use crate::model::{Model, PerDof};
 
 /// In radians or spans, as is the next.
 const SHORTEST_STEP: f64 = 1e-12;
 /// A jam that a loose tolerance gets this far past came from rounded numbers.
 const CLEARANCE: f64 = 0.02;
-const MOST_DEGREES: f64 = 1000.0 * 360.0;
 const MOST_TRIES: usize = 1_000_000;
 
 /// Where a move left a system.
-pub struct Track {
+pub struct Tracked {
     /// How much of the move was made.
     pub fraction: f64,
     pub cause: Option<Cause>,
@@ -31,24 +31,31 @@ pub struct Track {
 }
 
 /// Moves the drivers from one set of the model's values toward another, for a fraction `until` of the way.
-pub fn track(model: &Model, system: &System, [from, to]: [&[f64]; 2], until: f64, approach: Option<&[f64]>) -> Track {
+pub fn track(
+    model: &Model,
+    system: &System,
+    [from, to]: [&PerDof<f64>; 2],
+    until: f64,
+    approach: Option<&[f64]>,
+) -> Tracked {
     let start = system.load(from);
-    let stay = |fraction, cause, values| Track { fraction, cause, values, approach: approach.map(<[f64]>::to_vec) };
-    if system.drivers.iter().all(|&joint| from[system.joints[joint]] == to[system.joints[joint]]) {
+    let stay = |fraction, cause, values| Tracked { fraction, cause, values, approach: approach.map(<[f64]>::to_vec) };
+    if system.drivers.iter().all(|&column| from[system.dof(column)] == to[system.dof(column)]) {
         return stay(until, None, start);
     }
     let end = system.load(to);
-    let path = Path::new(model, system, &start, &end);
+    let path = DriverPath::new(model, system, &start, &end);
     let last = path.driven(&start, until);
-    let is_hinge = |joint: usize| model.joint(system.joints[joint]).kind == JointKind::Hinge;
-    if (0..last.len()).any(|joint| is_hinge(joint) && (last[joint] - start[joint]).abs() > MOST_DEGREES) {
+    let turns =
+        |column: usize| Some((last[column] - start[column]).abs() / model.dofs[system.dof(column)].quantity.period()?);
+    if (0..last.len()).filter_map(turns).any(|turns| LOOP_TURNS.is_passed_by(turns)) {
         return stay(0.0, Some(Cause::TooFar(system.goal.loops[0])), start);
     }
     let loosely = |system: &System, until| {
-        follow(&Path { system, ..path }, Sample::new(model, system, start.clone()), until, approach)
+        follow(&DriverPath { system, ..path }, Iterate::new(model, system, start.clone()), until, approach)
     };
-    let first = Sample::new(model, system, start.clone());
-    if system.widest_gap(&first.gaps).1 > 2.0 * system.tolerance {
+    let first = Iterate::new(model, system, start.clone());
+    if system.widest_gap(&first.linearization).1 > 2.0 * system.tolerance {
         return loosely(&system.loosened(), until);
     }
     let exact = follow(&path, first, until, approach);
@@ -58,27 +65,28 @@ pub fn track(model: &Model, system: &System, [from, to]: [&[f64]; 2], until: f64
 }
 
 /// Follows the path from its `first` point.
-fn follow(path: &Path, first: Sample, until: f64, approach: Option<&[f64]>) -> Track {
-    let Path { model, system, length, .. } = *path;
+fn follow(path: &DriverPath, first: Iterate, until: f64, approach: Option<&[f64]>) -> Tracked {
+    let DriverPath { model, system, length, .. } = *path;
     let mut tracker = Tracker { fraction: 0.0, values: first.values.clone(), base: None };
     let mut may_whip = !system.is_loose();
     let mut is_in_doubt = !first.is_regular;
-    tracker.base = Some(approach.map_or(first, |values| Sample::new(model, system, values.to_vec())));
+    tracker.base = Some(approach.map_or(first, |values| Iterate::new(model, system, values.to_vec())));
     tracker.base.take_if(|base| !base.is_regular);
     // Going back the way that it came onto a dead centre, it steps straight to where it was.
     let back = approach.map(|values| path.fraction_at(values)).filter(|&back| back > 0.0 && tracker.base.is_some());
     let mut step = back.unwrap_or(LONGEST_STEP / length);
     let mut cause = Some(Cause::TooFar(system.goal.loops[0]));
     for _ in 0..MOST_TRIES {
-        if std::mem::take(&mut is_in_doubt) && std::mem::take(&mut may_whip) {
-            if let Some((fraction, sample, limit)) = arclength::pass(path, tracker.fraction, &tracker.values, until) {
-                tracker.land(system, fraction, sample);
-                if limit.is_some() || fraction == until {
-                    cause = limit;
-                    break;
-                }
-                may_whip = true;
+        if std::mem::take(&mut is_in_doubt)
+            && std::mem::take(&mut may_whip)
+            && let Some((fraction, iterate, limit)) = arclength::pass(path, tracker.fraction, &tracker.values, until)
+        {
+            tracker.land(system, fraction, iterate);
+            if limit.is_some() || fraction == until {
+                cause = limit;
+                break;
             }
+            may_whip = true;
         }
         let fraction = (tracker.fraction + step).min(until);
         step = fraction - tracker.fraction;
@@ -87,10 +95,10 @@ fn follow(path: &Path, first: Sample, until: f64, approach: Option<&[f64]>) -> T
             None => branch::choose(path, &tracker.values, path.driven(&tracker.values, fraction)),
         };
         match landed {
-            Ok(sample) if !sample.is_regular && may_whip => is_in_doubt = true,
-            Ok(sample) => {
-                may_whip |= !system.is_loose() && sample.has_pivots_over(CLEAR_PIVOT);
-                tracker.land(system, fraction, sample);
+            Ok(iterate) if !iterate.is_regular && may_whip => is_in_doubt = true,
+            Ok(iterate) => {
+                may_whip |= !system.is_loose() && iterate.has_pivots_over(CLEAR_PIVOT);
+                tracker.land(system, fraction, iterate);
                 step *= 2.0;
                 if fraction == until {
                     cause = None;
@@ -105,7 +113,7 @@ fn follow(path: &Path, first: Sample, until: f64, approach: Option<&[f64]>) -> T
         }
     }
     let Tracker { fraction, values, base } = tracker;
-    Track { fraction, cause, approach: base.map(|base| base.values).filter(|base| *base != values), values }
+    Tracked { fraction, cause, approach: base.map(|base| base.values).filter(|base| *base != values), values }
 }
 
 /// How far along its path a system has come.
@@ -113,24 +121,24 @@ struct Tracker {
     fraction: f64,
     values: Vec<f64>,
     /// What the next step is predicted from: these values or, on a dead centre, the last regular ones nearby.
-    base: Option<Sample>,
+    base: Option<Iterate>,
 }
 
 impl Tracker {
-    fn land(&mut self, system: &System, fraction: f64, sample: Sample) {
+    fn land(&mut self, system: &System, fraction: f64, iterate: Iterate) {
         self.fraction = fraction;
-        self.values.clone_from(&sample.values);
-        self.base.take_if(|base| system.distance(&base.values, &sample.values) >= LONGEST_STEP);
-        if sample.is_regular {
-            self.base = Some(sample);
+        self.values.clone_from(&iterate.values);
+        self.base.take_if(|base| system.distance(&base.values, &iterate.values) >= LONGEST_STEP);
+        if iterate.is_regular {
+            self.base = Some(iterate);
         }
     }
 
     /// Names the loop that gives way when the drivers are forced a little farther.
-    fn jam(&self, path: &Path) -> Cause {
-        let Path { model, system, length, .. } = *path;
+    fn jam(&self, path: &DriverPath) -> Cause {
+        let DriverPath { model, system, length, .. } = *path;
         let forced = close(model, system, path.driven(&self.values, self.fraction + 1e-3 / length)).0;
-        let index = system.widest_gap(&system.gaps(model, &forced)).0;
+        let index = system.widest_gap(&system.linearize(model, &forced)).0;
         // A loop at the end of its reach is on a dead centre.
         let least = CLEAR_PIVOT.max(3.0 * system.dead_pivot());
         let is_clear = self.base.as_ref().is_some_and(|base| base.values == self.values && base.has_pivots_over(least));
@@ -140,14 +148,14 @@ impl Tracker {
 
 /// Solves for the drivers in `values`, which otherwise are those of `base`. Unless the mechanism is on a dead
 /// centre, `base` is also where it is `now`.
-fn step_from(path: &Path, base: &Sample, now: &[f64], values: Vec<f64>) -> Result<Sample, Refusal> {
-    let Path { model, system, .. } = *path;
+fn step_from(path: &DriverPath, base: &Iterate, now: &[f64], values: Vec<f64>) -> Result<Iterate, Refusal> {
+    let DriverPath { model, system, .. } = *path;
     let crossing_step = system.dead_pivot() * 20.0 / 3.0;
     let step = path.driven_distance(now, &values).min(path.driven_distance(&base.values, &values));
-    let opened = path.opening(&base.gaps, &base.values, &values);
+    let opened = path.opening(&base.linearization, &base.values, &values);
     let values = system.advanced(&values, &base.cancel(&opened).ok_or(None)?);
     let predicted = system.distance(&base.values, &values);
-    // A step so short that it cannot be halved is taken whatever a link makes of it, such as a `floor`.
+    // A step so short that it cannot be halved is taken whatever a coupling makes of it, such as a `floor`.
     if predicted > LONGEST_STEP * 1.001 && step > SHORTEST_STEP * 4.0 {
         return Err(None);
     }
@@ -155,19 +163,20 @@ fn step_from(path: &Path, base: &Sample, now: &[f64], values: Vec<f64>) -> Resul
     if step > crossing_step && system.over_limit(&values).is_some() {
         return Err(None);
     }
-    let sample = correct(model, system, values.clone())?;
-    if let Some(id) = system.limit_between(now, &sample.values) {
+    let iterate = correct(model, system, values.clone())?;
+    if let Some(id) = system.limit_between(now, &iterate.values) {
         return Err(Some(Cause::Limit(id)));
     }
-    let corrected = system.distance(&values, &sample.values);
+    let corrected = system.distance(&values, &iterate.values);
     let is_tiny = step <= crossing_step && (predicted <= 5.0 * crossing_step || base.values != now);
-    let is_sound = if sample.is_regular {
+    let is_sound = if iterate.is_regular {
         let free = system.free_count();
-        let kept = base.gaps.jacobian.columns(0, free).tr_mul(&sample.gaps.jacobian.columns(0, free));
+        let kept =
+            base.linearization.jacobian.columns(0, free).tr_mul(&iterate.linearization.jacobian.columns(0, free));
         let noise = if system.is_loose() { system.dead_pivot() / 4.0 } else { 1e-7 };
         corrected <= predicted / 2.0 + noise && (is_tiny || kept.determinant().is_sign_positive())
     } else {
         is_tiny && corrected < BLIND_STEP.max(predicted * 2.0)
     };
-    if is_sound { Ok(sample) } else { Err(None) }
+    if is_sound { Ok(iterate) } else { Err(None) }
 }

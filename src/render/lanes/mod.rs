@@ -12,7 +12,7 @@ use std::ops::{Index, IndexMut};
 
 pub use fearless_simd::prelude::*;
 pub use packed::Packed;
-pub use vectors::{Affine, StoredVectors, Vectors};
+pub use vectors::{Matrix3x4, StoredVectors, Vectors};
 
 pub const LANES: usize = 16;
 

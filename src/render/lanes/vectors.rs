@@ -136,12 +136,12 @@ impl<S: Simd> Neg for Vectors<S> {
 
 /// A matrix and an offset, for the kernels.
 #[derive(Clone, Copy, Default)]
-pub struct Affine {
+pub struct Matrix3x4 {
     pub rows: [[f32; 3]; 3],
     pub offset: [f32; 3],
 }
 
-impl Affine {
+impl Matrix3x4 {
     pub fn new(transform: &Transform) -> Self {
         let (linear, offset) = (transform.fixed_view::<3, 3>(0, 0), transform.fixed_view::<3, 1>(0, 3));
         Self { rows: linear.transpose().cast().into(), offset: offset.into_owned().cast().into() }

@@ -85,10 +85,16 @@ impl Filler {
         }
     }
 
-    /// Gives each sample in the listed blocks the mark of the triangle that covers it, if that is the nearest yet.
+    /// Gives each sample in the listed blocks the visibility id of the triangle that covers it, if that is the nearest yet.
     #[inline(always)]
-    pub fn fill<S: Simd, const N: usize>(&self, triangles: &Triangles<N>, marks: Ints<S>, samples: &mut Samples) {
-        let (simd, marks, Triangles { edges, nearness }) = (marks.simd, Lanes::from(marks), triangles);
+    pub fn fill<S: Simd, const N: usize>(
+        &self,
+        triangles: &Triangles<N>,
+        visibility_ids: Ints<S>,
+        samples: &mut Samples,
+    ) {
+        let (simd, visibility_ids, Triangles { edges, inverse_depth }) =
+            (visibility_ids.simd, Lanes::from(visibility_ids), triangles);
         for &job in self.jobs.field(0) {
             let (lane, block) = (job as usize / BLOCKS % LANES, job as usize % BLOCKS);
             let [x, y] = pixels_of(simd, block);
@@ -96,15 +102,16 @@ impl Filler {
             for (side, edge) in sides.iter_mut().zip(edges) {
                 *side = x * edge.across[lane] + y * edge.down[lane];
             }
-            let slope = to_floats(x) * nearness.across[lane] + to_floats(y) * nearness.down[lane];
+            let slope = to_floats(x) * inverse_depth.across[lane] + to_floats(y) * inverse_depth.down[lane];
             for (sample, layer) in samples.block_mut::<N>(block).iter_mut().enumerate() {
                 let outside = (sides[0] + edges[0].start[sample][lane])
                     | (sides[1] + edges[1].start[sample][lane])
                     | (sides[2] + edges[2].start[sample][lane]);
-                let (new, old) = (slope + nearness.start[sample][lane], layer.nearness.load(simd));
+                let (new, old) = (slope + inverse_depth.start[sample][lane], layer.inverse_depth.load(simd));
                 let new = outside.simd_ge(0).select(new, old);
-                layer.nearness = new.max(old).into();
-                layer.mark = new.simd_gt(old).select(ints(simd, marks[lane]), layer.mark.load(simd)).into();
+                layer.inverse_depth = new.max(old).into();
+                layer.visibility_id =
+                    new.simd_gt(old).select(ints(simd, visibility_ids[lane]), layer.visibility_id.load(simd)).into();
             }
         }
     }

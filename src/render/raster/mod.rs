@@ -1,7 +1,7 @@
 //! Finds the nearest triangle at each sample of a tile.
 //!
-//! There is one way to fill a triangle, for every style: it leaves its nearness and one number, its *mark*. What a mark
-//! means is up to a [`Marker`]. Colours are worked out afterwards, and only for what stayed in front.
+//! There is one way to fill a triangle, for every style: it leaves its inverse depth and one number, its *visibility id*. What a visibility id
+//! means is up to a [`IdEncoder`]. Colours are worked out afterwards, and only for what stayed in front.
 
 mod fill;
 mod queue;
@@ -10,9 +10,9 @@ mod setup;
 
 pub use samples::{MOST, Samples};
 
+use super::binning::{Backs, Binned, GUARD_BAND, PacketId, Pieces, Projected, ScreenBounds, Visitor};
 use super::lanes::*;
-use super::scene::{Backs, Footprint, GUARD_BAND, PacketId, Pieces, Projected, Scene, Visitor};
-use super::shade::Marker;
+use super::shade::IdEncoder;
 use super::tiles::Tile;
 use fill::Filler;
 use queue::Queue;
@@ -35,10 +35,10 @@ pub struct Raster {
 impl Raster {
     /// Draws a tile afresh, with 1 or [`MOST`] samples a pixel.
     #[inline(never)]
-    pub fn draw<S: Simd>(&mut self, simd: S, scene: &Scene, tile: &Tile, samples: usize, marker: &mut Marker) {
+    pub fn draw<S: Simd>(&mut self, simd: S, binned: &Binned, tile: &Tile, samples: usize, encoder: &mut IdEncoder) {
         kernel!(simd, {
-            self.samples.clear(simd, samples, marker.empty);
-            scene.walk(simd, tile, &mut Drawing { simd, scene, tile, marker, raster: self });
+            self.samples.clear(simd, samples, encoder.empty);
+            binned.walk(simd, tile, &mut RasterVisitor { simd, binned, tile, encoder, raster: self });
         });
         self.fill_down_to(simd, 0);
     }
@@ -54,45 +54,45 @@ impl Raster {
     #[inline(never)]
     fn fill<S: Simd, const N: usize>(&mut self, simd: S) {
         kernel!(simd, {
-            let (snapped, marks, live) = self.queue.pop(simd);
+            let (snapped, visibility_ids, live) = self.queue.pop(simd);
             let triangles = snapped.triangles::<N>();
             self.filler.list(&triangles, &snapped.spans(N), live);
-            self.filler.fill(&triangles, marks, &mut self.samples);
+            self.filler.fill(&triangles, visibility_ids, &mut self.samples);
         });
     }
 }
 
-struct Drawing<'a, 'b, S: Simd> {
+struct RasterVisitor<'a, 'b, S: Simd> {
     simd: S,
-    scene: &'a Scene<'a>,
+    binned: &'a Binned<'a>,
     tile: &'a Tile,
-    marker: &'a mut Marker<'b>,
+    encoder: &'a mut IdEncoder<'b>,
     raster: &'a mut Raster,
 }
 
-impl<S: Simd> Visitor<S> for Drawing<'_, '_, S> {
+impl<S: Simd> Visitor<S> for RasterVisitor<'_, '_, S> {
     #[inline(always)]
-    fn hides(&mut self, footprint: &Footprint) -> bool {
-        self.raster.samples.hide(self.simd, self.tile, footprint)
+    fn hides(&mut self, screen_bounds: &ScreenBounds) -> bool {
+        self.raster.samples.hide(self.simd, self.tile, screen_bounds)
     }
 
     #[inline(never)]
     fn visit(&mut self, id: PacketId) {
-        let (simd, scene) = (self.simd, self.scene);
+        let (simd, binned) = (self.simd, self.binned);
         kernel!(simd, {
-            let (view, placed) = (&scene.pass.view, &scene.placed[id.item]);
-            let corners = placed.corners(simd, scene.packet(id));
+            let (view, instance) = (&binned.pass.view, &binned.instances[id.item]);
+            let corners = instance.corners(simd, binned.packet(id));
             let pixels = view.project_corners(&corners);
             let whole = view.holds(&corners, &pixels);
             self.submit(id, &corners, &pixels, whole, LANE.load(simd));
             if !whole.all_true() {
-                self.submit_pieces(id, &scene.pieces(id, corners, whole));
+                self.submit_pieces(id, &binned.pieces(id, corners, whole));
             }
         });
     }
 }
 
-impl<S: Simd> Drawing<'_, '_, S> {
+impl<S: Simd> RasterVisitor<'_, '_, S> {
     /// Queues the `wanted` triangles. Each is the packet's triangle in the lane that `sources` names, or a piece of it.
     #[inline(always)]
     fn submit(
@@ -103,18 +103,22 @@ impl<S: Simd> Drawing<'_, '_, S> {
         wanted: Mask<S>,
         sources: Ints<S>,
     ) {
-        let placed = &self.scene.placed[id.item];
-        let setback = self.marker.setback() + f32::from(self.scene.items[id.item].depth_bias) * BIAS_STEP;
-        let snapped = Snapped::new(self.simd, pixels, self.tile, setback);
+        let instance = &self.binned.instances[id.item];
+        let depth_bias = self.encoder.depth_bias() + f32::from(self.binned.items[id.item].depth_bias) * BIAS_STEP;
+        let snapped = Snapped::new(self.simd, pixels, self.tile, depth_bias);
         // The area in the picture has the determinant's sign, and is what the fill rule goes by.
         let area = snapped.area();
-        let fronts = placed.fronts(area.simd_lt(0.0));
+        let fronts = instance.fronts(area.simd_lt(0.0));
         let mut live = wanted & snapped.may_cover(self.raster.samples.count) & area.simd_ne(0.0);
-        if placed.backs == Backs::Culled {
+        if instance.backs == Backs::Culled {
             live &= fronts;
         }
         if live.any_true() {
-            self.raster.queue.push(&snapped, self.marker.marks(self.scene, id, sources, corners, fronts), live);
+            self.raster.queue.push(
+                &snapped,
+                self.encoder.visibility_ids(self.binned, id, sources, corners, fronts),
+                live,
+            );
             let may_wait = if (live & area.abs().simd_gt(LARGE)).any_true() { 0 } else { LANES - 1 };
             self.raster.fill_down_to(self.simd, may_wait);
         }
@@ -122,7 +126,7 @@ impl<S: Simd> Drawing<'_, '_, S> {
 
     #[inline(never)]
     fn submit_pieces(&mut self, id: PacketId, all: &[Pieces]) {
-        let (simd, view) = (self.simd, &self.scene.pass.view);
+        let (simd, view) = (self.simd, &self.binned.pass.view);
         kernel!(simd, {
             for Pieces { corners: [a, b, c], sources, count } in all {
                 let corners = [a.load(simd), b.load(simd), c.load(simd)];

@@ -1,12 +1,12 @@
-//! Turns sixteen triangles into the equations of their edges and their nearness.
+//! Turns sixteen triangles into the equations of their edges and their inverse depth.
 //!
 //! Corners are snapped to 1/256 of a pixel, and from there on edges are exact integers. Two triangles that share an
 //! edge get opposite equations for it, and a sample exactly on it goes to the one whose top or left edge it is. So
 //! every sample is covered once: a mesh has no cracks.
 
 use super::samples::{offsets, spread};
+use crate::render::binning::Projected;
 use crate::render::lanes::*;
-use crate::render::scene::Projected;
 use crate::render::tiles::{TILE, Tile};
 
 const SUBPIXEL_BITS: u32 = 8;
@@ -16,7 +16,7 @@ const EIGHTH_BITS: u32 = 3;
 /// An edge's value changes by less than this across a tile, so a greater one may be cut down to it.
 const OUT_OF_REACH: i32 = 1 << 30;
 
-/// A setback moves even a face that looks straight at the eye, as if its nearness changed by this share in a pixel.
+/// A depth bias moves even a face that looks straight at the eye, as if its inverse depth changed by this fraction in a pixel.
 const LEAST_SLOPE: f32 = 1.5e-4;
 
 /// `across·x + down·y + start[sample]`, at column x and row y of the tile, for each of sixteen triangles.
@@ -31,16 +31,16 @@ pub struct Equation<T, const N: usize> {
 pub struct Triangles<const N: usize> {
     /// A sample is inside where none of the three is negative.
     pub edges: [Equation<i32, N>; 3],
-    pub nearness: Equation<f32, N>,
+    pub inverse_depth: Equation<f32, N>,
 }
 
 /// Triangles snapped to subpixels, counted from the centre of a tile's first pixel.
 pub struct Snapped<S: Simd> {
     pub x: [Ints<S>; 3],
     pub y: [Ints<S>; 3],
-    pub nearness: [Floats<S>; 3],
-    /// A triangle is pushed back by as much as its nearness changes over this many pixels.
-    pub setback: Floats<S>,
+    pub inverse_depth: [Floats<S>; 3],
+    /// A triangle is pushed back by as much as its inverse depth changes over this many pixels.
+    pub depth_bias: Floats<S>,
 }
 
 /// The first and last columns and rows of a tile in which triangles may cover a sample.
@@ -52,14 +52,14 @@ pub struct Spans<S: Simd> {
 impl<S: Simd> Snapped<S> {
     /// Lanes outside the guard band get meaningless values.
     #[inline(always)]
-    pub fn new(simd: S, corners: &[Projected<S>; 3], tile: &Tile, setback: f32) -> Self {
+    pub fn new(simd: S, corners: &[Projected<S>; 3], tile: &Tile, depth_bias: f32) -> Self {
         let (mut x, mut y) = ([ints(simd, 0); 3], [ints(simd, 0); 3]);
         for corner in 0..3 {
             x[corner] = rounded(corners[corner].x * SUBPIXELS as f32) - (tile.origin[0] * SUBPIXELS + SUBPIXELS / 2);
             y[corner] = rounded(corners[corner].y * SUBPIXELS as f32) - (tile.origin[1] * SUBPIXELS + SUBPIXELS / 2);
         }
-        let nearness = [corners[0].nearness, corners[1].nearness, corners[2].nearness];
-        Self { x, y, nearness, setback: floats(simd, setback) }
+        let inverse_depth = [corners[0].inverse_depth, corners[1].inverse_depth, corners[2].inverse_depth];
+        Self { x, y, inverse_depth, depth_bias: floats(simd, depth_bias) }
     }
 
     /// Twice the area in square subpixels; negative where the corners run counter-clockwise, because Y runs down.
@@ -109,7 +109,7 @@ impl<S: Simd> Snapped<S> {
         let area = self.area();
         let reversed = area.simd_lt(0.0);
         let edges = [self.edge(0, 1, reversed), self.edge(1, 2, reversed), self.edge(2, 0, reversed)];
-        Triangles { edges, nearness: self.plane(area) }
+        Triangles { edges, inverse_depth: self.plane(area) }
     }
 
     #[inline(always)]
@@ -136,12 +136,12 @@ impl<S: Simd> Snapped<S> {
 
     #[inline(always)]
     fn plane<const N: usize>(&self, area: Floats<S>) -> Equation<f32, N> {
-        let (x, y, [first, second, third]) = (self.x, self.y, self.nearness);
+        let (x, y, [first, second, third]) = (self.x, self.y, self.inverse_depth);
         let (rise1, rise2, scale) = (second - first, third - first, floats(first.simd, SUBPIXELS as f32) / area);
         let across = (rise1 * to_floats(y[2] - y[0]) - rise2 * to_floats(y[1] - y[0])) * scale;
         let down = (rise2 * to_floats(x[1] - x[0]) - rise1 * to_floats(x[2] - x[0])) * scale;
         let to_corner = (across * to_floats(x[0]) + down * to_floats(y[0])) * (1.0 / SUBPIXELS as f32);
-        let centre = first - to_corner - (across.abs() + down.abs() + first.abs() * LEAST_SLOPE) * self.setback;
+        let centre = first - to_corner - (across.abs() + down.abs() + first.abs() * LEAST_SLOPE) * self.depth_bias;
         let mut start = [Lanes::default(); N];
         for (start, &[x, y]) in start.iter_mut().zip(offsets(N)) {
             *start = if N == 1 { centre } else { centre + across * (x as f32 / 8.0) + down * (y as f32 / 8.0) }.into();

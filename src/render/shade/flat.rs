@@ -1,11 +1,11 @@
 //! The `flat` style: one shade a face, mixed on the 0–255 values.
 
-use super::Facets;
+use super::Interpolator;
+use crate::render::binning::Binned;
 use crate::render::lanes::*;
 use crate::render::raster::Samples;
 use crate::render::rgba::{Rgba, pack, unpack};
-use crate::render::scene::Scene;
-use crate::render::tiles::{BLOCKS, Plane, Tile};
+use crate::render::tiles::{BLOCKS, Tile, TileBuffer};
 
 /// Toward the light in view space, behind the viewer's left shoulder: (-2, 3, 1), normalised.
 const LIGHT: [f32; 3] = [-0.534_522_5, 0.801_783_7, 0.267_261_24];
@@ -17,39 +17,42 @@ pub fn shade<S: Simd>(color: Vectors<S>, normal: Vectors<S>, shading: f32) -> Ve
     color * (within(cosine, 0.0, 1.0) * (0.5 * shading) + 0.5)
 }
 
-/// Replaces the marks that refer to facets, which have a colour at each corner, with finished pixels.
+/// Replaces the visibility ids that refer to facets, which have a colour at each corner, with finished pixels.
 pub fn blend_corners<S: Simd, const N: usize>(
     simd: S,
-    scene: &Scene,
+    binned: &Binned,
     tile: &Tile,
     shading: f32,
-    facets: &mut Facets,
+    interpolator: &mut Interpolator,
     samples: &mut Samples,
 ) {
-    if facets.is_empty() {
+    if interpolator.is_empty() {
         return;
     }
     kernel!(simd, {
         for block in 0..BLOCKS {
-            let Some(spots) = facets.spots::<S, N>(simd, scene, tile, block, samples) else { continue };
-            for (layer, spot) in samples.block_mut::<N>(block).iter_mut().zip(spots) {
-                let mark = layer.mark.load(simd);
-                layer.mark = mark.simd_gt(0).select(pack(shade(unpack(spot.color), spot.normal, shading)), mark).into();
+            let Some(fragments) = interpolator.fragments::<S, N>(simd, binned, tile, block, samples) else { continue };
+            for (layer, fragment) in samples.block_mut::<N>(block).iter_mut().zip(fragments) {
+                let visibility_id = layer.visibility_id.load(simd);
+                layer.visibility_id = visibility_id
+                    .simd_gt(0)
+                    .select(pack(shade(unpack(fragment.color), fragment.normal, shading)), visibility_id)
+                    .into();
             }
         }
     });
 }
 
-/// Each pixel becomes the mean of its samples, whose marks are finished pixels.
+/// Each pixel becomes the mean of its samples, whose visibility ids are finished pixels.
 #[inline(always)]
-pub fn resolve<S: Simd, const N: usize>(simd: S, samples: &Samples, transparent: bool, pixels: &mut Plane<i32>) {
+pub fn resolve<S: Simd, const N: usize>(simd: S, samples: &Samples, transparent: bool, pixels: &mut TileBuffer<i32>) {
     const ALTERNATE: i32 = 0x00ff_00ff;
     for (block, pixels) in pixels.iter_mut().enumerate() {
         // Two channels are summed in each number, starting from the half that rounds them.
         let mut sums = [ints(simd, N as i32 / 2 * 0x0001_0001); 2];
         for layer in samples.block::<N>(block) {
-            let mark = layer.mark.load(simd);
-            sums = [sums[0] + (mark & ALTERNATE), sums[1] + ((mark >> 8) & ALTERNATE)];
+            let visibility_id = layer.visibility_id.load(simd);
+            sums = [sums[0] + (visibility_id & ALTERNATE), sums[1] + ((visibility_id >> 8) & ALTERNATE)];
         }
         let mut mean = ((sums[0] >> N.ilog2()) & ALTERNATE) | (((sums[1] >> N.ilog2()) & ALTERNATE) << 8);
         if transparent && N > 1 {

@@ -1,8 +1,8 @@
 //! Turns a tile's samples into pixels.
 
-mod facets;
 pub mod flat;
-mod marker;
+mod id_encoder;
+mod interpolator;
 
-pub use facets::{Facets, Spots};
-pub use marker::{Marker, Marking};
+pub use id_encoder::{IdEncoder, IdEncoding};
+pub use interpolator::{Fragments, Interpolator};

@@ -3,8 +3,8 @@
 //! The casters' outline is blurred again and again, and each texel stops following the blurs when they are as wide as
 //! the height of the casters around it calls for.
 
-use super::grid::{Grid, by_channel, by_texel};
-use super::survey::{CLEAR, GROUND};
+use super::shadow_map::{CLEAR, GROUND};
+use super::texture::{Texture, by_channel, by_texel};
 use crate::render::lanes::*;
 
 /// A shadow's blur for each unit of height that it falls: about the key light's radius, as an angle.
@@ -16,18 +16,18 @@ const HEIGHTS: [f32; 2] = [4.0, 40.0];
 
 #[derive(Default)]
 pub struct Contact {
-    /// For each texel, the share of the key light that the ground loses, and the share of the sky.
-    pub shade: Grid,
-    /// The share that the key light's casters cover, that times their height, what touches, and what is near.
-    casters: Grid,
-    blurred: Grid,
+    /// For each texel, the fraction of the key light that the ground loses, and the fraction of the sky.
+    pub shade: Texture,
+    /// The fraction that the key light's casters cover, that times their height, what touches, and what is near.
+    casters: Texture,
+    blurred: Texture,
 }
 
 impl Contact {
-    /// From the survey along the key light, and that from below with the place of its first texel. That one's texels
+    /// From the shadow map along the key light, and that from below with the place of its first texel. That one's texels
     /// are twice as wide, as these are, and a unit of depth is `height` of them.
     #[inline(always)]
-    pub fn cast<S: Simd>(&mut self, simd: S, lit: &Grid, below: (&Grid, [usize; 2]), height: f32) {
+    pub fn cast<S: Simd>(&mut self, simd: S, lit: &Texture, below: (&Texture, [usize; 2]), height: f32) {
         self.find_casters(simd, lit, below, height);
         self.shade.resize(self.casters.size);
         for (stride, [touching, near]) in BLURS {
@@ -47,7 +47,7 @@ impl Contact {
     }
 
     #[inline(always)]
-    fn find_casters<S: Simd>(&mut self, simd: S, lit: &Grid, (below, inset): (&Grid, [usize; 2]), height: f32) {
+    fn find_casters<S: Simd>(&mut self, simd: S, lit: &Texture, (below, inset): (&Texture, [usize; 2]), height: f32) {
         self.casters.resize(lit.size.map(|side| side / 2));
         let (fine, across) = (lit.texels.as_chunks().0, self.casters.size[0] / LANES);
         for (index, casters) in self.casters.texels.as_chunks_mut().0.iter_mut().enumerate() {
@@ -75,7 +75,7 @@ impl Contact {
     }
 }
 
-/// The share of a texel that is covered and the depth of what covers it, if that were one flat thing.
+/// The fraction of a texel that is covered and the depth of what covers it, if that were one flat thing.
 #[inline(always)]
 fn caster<S: Simd>([first, second]: [Floats<S>; 2]) -> (Floats<S>, Floats<S>) {
     let (mean, mean_square) = (-first + CLEAR, second - first * (2.0 * CLEAR) + CLEAR * CLEAR);

@@ -6,8 +6,8 @@
 use super::Studio;
 use crate::appearance::{Background, Color};
 use crate::render::lanes::*;
-use crate::render::look::{Look, backdrop};
 use crate::render::rgba::{Rgba, values};
+use crate::render::settings::{RenderSettings, backdrop};
 
 /// The ground's colours, each with its greatest opacity.
 pub struct Ground {
@@ -19,15 +19,15 @@ pub struct Ground {
 }
 
 impl Ground {
-    pub fn new(look: &Look) -> Self {
+    pub fn new(settings: &RenderSettings) -> Self {
         let (white, none) = (Color::hex(0xffffff), (Color::hex(0), 0.0));
-        let (pool, lines, shadow) = match backdrop(look.background) {
-            _ if look.background == Background::Dark => ((Color::hex(0x3b414d), 1.0), (white, 0.1), [0.36, 0.6]),
+        let (pool, lines, shadow) = match backdrop(settings.background) {
+            _ if settings.background == Background::Dark => ((Color::hex(0x3b414d), 1.0), (white, 0.1), [0.36, 0.6]),
             Some(color) if color.is_light() => (none, (Color::hex(0x202838), 0.12), [0.19, 0.45]),
             Some(_) => (none, (white, 0.12), [0.32, 0.55]),
             None => (none, (Color::hex(0x808690), 0.25), [0.21, 0.45]),
         };
-        Self { backdrop: look.empty_pixel(), pool, lines, shadow }
+        Self { backdrop: settings.empty_pixel(), pool, lines, shadow }
     }
 }
 
@@ -41,15 +41,15 @@ impl Studio<'_> {
     /// The ground behind these pixels, unless they show only the backdrop.
     #[inline(always)]
     pub(super) fn ground_at<S: Simd>(&self, centres: [Floats<S>; 2]) -> Option<Rgba<S>> {
-        let (simd, set, ground) = (centres[0].simd, &self.set, &self.ground);
-        let (sight, to_floor) = (self.view.unproject(centres), &set.view_to_floor);
+        let (simd, rig, ground) = (centres[0].simd, &self.rig, &self.ground);
+        let (sight, to_floor) = (self.view.unproject(centres), &rig.view_to_floor);
         let start = to_floor.apply(self.view.at_depth(sight, floats(simd, 0.0)));
         let ahead = self.view.ahead(sight).times(&to_floor.rows);
         let per_drop = ahead.z.recip();
         let depth = -start.z * per_drop;
         let point = start + ahead * depth;
 
-        let mut inside = within(-(point.x * point.x + point.y * point.y) * set.fading + 1.0, 0.0, 1.0);
+        let mut inside = within(-(point.x * point.x + point.y * point.y) * rig.fading + 1.0, 0.0, 1.0);
         if !self.view.orthographic {
             inside = depth.simd_gt(0.0).select(inside, floats(simd, 0.0));
         }
@@ -76,14 +76,14 @@ impl Studio<'_> {
     /// How much of each pixel the grid's lines cover, where lines of sight with these slopes meet the ground at this Z.
     #[inline(always)]
     fn grid_lines<S: Simd>(&self, point: Vectors<S>, slope: Vectors<S>, depth: Floats<S>) -> Floats<S> {
-        let (simd, set, [x, y, z]) = (depth.simd, &self.set, self.set.view_to_floor.rows);
+        let (simd, rig, [x, y, z]) = (depth.simd, &self.rig, self.rig.view_to_floor.rows);
         let pixel = if self.view.orthographic { floats(simd, 1.0) } else { depth } * self.view.screen_distance.recip();
         let mut lines = floats(simd, 0.0);
-        for (along, slope, row) in [(point.x - set.crossing[0], slope.x, x), (point.y - set.crossing[1], slope.y, y)] {
+        for (along, slope, row) in [(point.x - rig.crossing[0], slope.x, x), (point.y - rig.crossing[1], slope.y, y)] {
             // How many cells a step of one pixel crosses.
             let (across, down) = (slope * z[0] - row[0], slope * z[1] - row[1]);
-            let step = (across * across + down * down).sqrt() * pixel * set.density;
-            let cells = along * set.density;
+            let step = (across * across + down * down).sqrt() * pixel * rig.density;
+            let cells = along * rig.density;
             let line = within(-((cells - cells.round_ties_even()).abs() / step) + 1.0, 0.0, 1.0);
             // Lines that crowd together would shimmer, so they fade first.
             lines = lines.max(line * within(step * -5.0 + 1.25, 0.0, 1.0));

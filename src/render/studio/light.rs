@@ -1,7 +1,7 @@
 //! Key, fill and sky light on a satin surface, in linear light.
 
 use super::Studio;
-use super::sitter::{Sitter, Unlit};
+use super::g_buffer::{GBuffer, Unlit};
 use crate::render::lanes::*;
 use crate::render::rgba::{pack, to_light, to_values, unpack};
 
@@ -18,50 +18,50 @@ const SHOULDER: f32 = 0.75;
 const BATCH: usize = 8;
 
 impl Studio<'_> {
-    /// Lights every spot. Each step is one long chain of divisions and roots, which the processor can overlap with the
+    /// Lights every fragment. Each step is one long chain of divisions and roots, which the processor can overlap with the
     /// next vector's only if the steps are short loops of their own.
     #[inline(never)]
-    pub(super) fn light<S: Simd>(&self, simd: S, sitter: &mut Sitter) {
+    pub(super) fn light<S: Simd>(&self, simd: S, g_buffer: &mut GBuffer) {
         kernel!(simd, {
-            let (mut surroundings, mut reaching) = ([None; BATCH], [[floats(simd, 0.0); 2]; BATCH]);
-            for first in (0..sitter.vectors()).step_by(BATCH) {
-                let batch = first..sitter.vectors().min(first + BATCH);
-                for (vector, found) in batch.clone().zip(&mut surroundings) {
-                    let unlit = sitter.unlit(simd, vector);
-                    let normal = unlit.spots.normal.times(&self.set.turn);
-                    *found = Some(self.shadows.look_up(self.place(&unlit), normal, self.set.key));
+            let (mut shadow_samples, mut reaching) = ([None; BATCH], [[floats(simd, 0.0); 2]; BATCH]);
+            for first in (0..g_buffer.vectors()).step_by(BATCH) {
+                let batch = first..g_buffer.vectors().min(first + BATCH);
+                for (vector, found) in batch.clone().zip(&mut shadow_samples) {
+                    let unlit = g_buffer.unlit(simd, vector);
+                    let normal = unlit.fragments.normal.times(&self.rig.turn);
+                    *found = Some(self.shadows.look_up(self.place(&unlit), normal, self.rig.key));
                 }
-                for (reaching, found) in reaching.iter_mut().zip(surroundings[..batch.len()].iter().flatten()) {
+                for (reaching, found) in reaching.iter_mut().zip(shadow_samples[..batch.len()].iter().flatten()) {
                     *reaching = found.reaching();
                 }
                 for (vector, &reaching) in batch.zip(&reaching) {
-                    sitter.set_lit(vector, pack(self.shade(&sitter.unlit(simd, vector), reaching)));
+                    g_buffer.set_lit(vector, pack(self.shade(&g_buffer.unlit(simd, vector), reaching)));
                 }
             }
         });
     }
 
-    /// Where spots are in floor space.
+    /// Where fragments are in floor space.
     #[inline(always)]
     fn place<S: Simd>(&self, unlit: &Unlit<S>) -> Vectors<S> {
         let view = &self.view;
-        self.set.view_to_floor.apply(view.at_depth(view.unproject(unlit.centres), view.depth(unlit.nearness)))
+        self.rig.view_to_floor.apply(view.at_depth(view.unproject(unlit.centres), view.depth(unlit.inverse_depth)))
     }
 
-    /// The colours, from 0 to 255, of spots that these shares of the key light and of the sky reach.
+    /// The colours, from 0 to 255, of fragments that these fractions of the key light and of the sky reach.
     #[inline(always)]
     fn shade<S: Simd>(&self, unlit: &Unlit<S>, [unshaded, open]: [Floats<S>; 2]) -> Vectors<S> {
-        let (simd, set, spots) = (open.simd, &self.set, &unlit.spots);
+        let (simd, rig, fragments) = (open.simd, &self.rig, &unlit.fragments);
         let to_eye = -self.view.ahead(self.view.unproject(unlit.centres)).unit();
-        let (normal, to_eye) = (spots.normal.times(&set.turn), to_eye.times(&set.turn));
-        let to_key = Vectors::splat(simd, set.key);
+        let (normal, to_eye) = (fragments.normal.times(&rig.turn), to_eye.times(&rig.turn));
+        let to_key = Vectors::splat(simd, rig.key);
 
         // The key light is near enough to fade a little across the stage, so even a flat face has a gradient.
-        let nearer = (self.place(unlit) - Vectors::splat(simd, set.stage.centre().coords.cast().into())).dot(to_key);
+        let nearer = (self.place(unlit) - Vectors::splat(simd, rig.stage.centre().coords.cast().into())).dot(to_key);
         let falloff = within(nearer * 0.4 + 1.0, 0.7, 1.2);
         let key = within(normal.dot(to_key), 0.0, 1.0) * (unshaded * 0.88 + 0.12) * falloff * (open * 0.25 + 0.75);
         let open = (open * 0.6 + 0.4) * (falloff * 0.5 + 0.5);
-        let fill = within(spots.normal.along(TO_FILL) * 0.8 + 0.2, 0.0, 1.0) * open;
+        let fill = within(fragments.normal.along(TO_FILL) * 0.8 + 0.2, 0.0, 1.0) * open;
         let upward = normal.z * 0.5 + 0.5;
         let ambient = Vectors::splat(simd, SKY) * (upward * open) + Vectors::splat(simd, BOUNCE) * (-upward + 1.0);
         let diffuse = Vectors::splat(simd, KEY) * key + Vectors::splat(simd, FILL) * fill + ambient;
@@ -71,12 +71,12 @@ impl Studio<'_> {
         let facing = normal.dot(to_eye);
         let mirrored = normal * (facing + facing) - to_eye;
         let broad = squared(within(mirrored.dot(to_key), 0.0, 1.0), 2);
-        let streak = squared(within(mirrored.along(set.panel), 0.0, 1.0), 3);
+        let streak = squared(within(mirrored.along(rig.panel), 0.0, 1.0), 3);
         let glancing = squared(within(-facing + 1.0, 0.0, 1.0), 2);
         let highlights = (broad * 0.07 + squared(broad, 2) * 0.16) * key + streak * open * 0.06;
         let gloss = highlights + (glancing * 0.1 + 0.01) * ambient.y;
 
-        let color = to_light(unpack(spots.color));
+        let color = to_light(unpack(fragments.color));
         // No paint is as black or as white as its colour may say, and either would lose its form.
         let lift = within(color.x.max(color.y).max(color.z) * -0.1 + 0.022, 0.0, 1.0);
         let paint = color * floats(simd, 0.92) + Vectors { x: lift, y: lift, z: lift };

@@ -1,60 +1,67 @@
-//! The `studio` style: the model lit by lamps, outlined, and standing on a ground that takes its shadow.
+//! The `studio` style: the model lit by lights, outlined, and standing on a ground that takes its shadow.
 
 mod contact;
-mod grid;
+mod g_buffer;
 mod ground;
+mod layers;
 mod light;
+mod light_rig;
 mod outline;
-mod set;
+mod shadow_map;
 mod shadows;
-mod sitter;
-mod survey;
+mod texture;
 
+pub use g_buffer::GBuffer;
 pub use shadows::Shadows;
-pub use sitter::Sitter;
 
+use super::binning::ViewSpace;
 use super::lanes::*;
 use super::raster::Samples;
 use super::rgba::Rgba;
-use super::scene::View;
-use super::tiles::{Plane, Tile};
-use super::{DrawList, Look};
+use super::tiles::{Tile, TileBuffer};
+use super::{DrawList, RenderSettings};
 use fearless_simd::Level;
+use g_buffer::Cursor;
 use ground::Ground;
-use set::Set;
-use sitter::Cursor;
+use light_rig::LightRig;
 
 /// What all tiles of a `studio` picture share.
 pub struct Studio<'a> {
-    view: View,
-    set: Set,
+    view: ViewSpace,
+    rig: LightRig,
     ground: Ground,
     shadows: &'a Shadows,
     shading: f32,
 }
 
 impl<'a> Studio<'a> {
-    pub fn new(level: Level, list: &DrawList, view: View, look: &Look, shadows: &'a mut Shadows) -> Self {
-        let set = Set::new(list, &view);
-        shadows.cast(level, &list.items, &set);
-        Self { view, set, ground: Ground::new(look), shadows, shading: look.light() }
+    pub fn new(
+        level: Level,
+        list: &DrawList,
+        view: ViewSpace,
+        settings: &RenderSettings,
+        shadows: &'a mut Shadows,
+    ) -> Self {
+        let rig = LightRig::new(list, &view);
+        shadows.cast(level, &list.items, &rig);
+        Self { view, rig, ground: Ground::new(settings), shadows, shading: settings.light() }
     }
 
-    /// Lights the model's spots, and lays them over the ground.
+    /// Lights the model's fragments, and lays them over the ground.
     #[inline(never)]
     pub fn paint<S: Simd>(
         &self,
         simd: S,
         tile: &Tile,
         samples: &Samples,
-        sitter: &mut Sitter,
-        pixels: &mut Plane<i32>,
+        g_buffer: &mut GBuffer,
+        pixels: &mut TileBuffer<i32>,
     ) {
-        self.light(simd, sitter);
+        self.light(simd, g_buffer);
         kernel!(simd, {
             let mut cursor = Cursor::default();
             for (block, pixels) in pixels.iter_mut().enumerate() {
-                let model = sitter.lit(simd, block, samples, &mut cursor);
+                let model = g_buffer.lit(simd, block, samples, &mut cursor);
                 *pixels = match model {
                     Some(model) if model.alpha.simd_eq(1.0).all_true() => model.to_pixels(),
                     _ => match (model, self.ground_at(tile.centres(simd, block))) {

@@ -3,12 +3,12 @@
 //! Each sample is compared with the same sample of the pixels next door. So a line is one pixel wide, is anti-aliased
 //! as the edge itself is, also follows where parts cut into each other, and has no depth of its own to fight with.
 
-use super::sitter::Sitter;
+use super::layers::Layers;
+use crate::geometry::CREASE;
+use crate::render::binning::ViewSpace;
 use crate::render::lanes::*;
 use crate::render::raster::Samples;
-use crate::render::scene::View;
-use crate::render::shade::Spots;
-use crate::render::surface::CREASE;
+use crate::render::shade::Fragments;
 use crate::render::tiles::{BLOCK, neighbours};
 
 /// A step in depth gets a line from the first of these sizes, in pixels, and a full one from the second.
@@ -24,32 +24,33 @@ const DARKNESS: [f32; 2] = [0.42, 0.3];
 #[inline(always)]
 pub fn outline<S: Simd, const N: usize>(
     simd: S,
-    view: &View,
+    view: &ViewSpace,
     samples: &Samples,
-    sitter: &Sitter,
+    layers: &Layers,
     block: usize,
     sample: usize,
 ) -> Floats<S> {
     let [left, right, above, below] = neighbours(block);
-    let own = Seen::new::<N>(simd, samples, sitter, block, sample);
+    let own = Neighbour::new::<N>(simd, samples, layers, block, sample);
     let beside = [
-        Seen::new::<N>(simd, samples, sitter, left, sample).slid::<false, { BLOCK - 1 }>(&own),
-        own.slid::<false, 1>(&Seen::new::<N>(simd, samples, sitter, right, sample)),
+        Neighbour::new::<N>(simd, samples, layers, left, sample).slid::<false, { BLOCK - 1 }>(&own),
+        own.slid::<false, 1>(&Neighbour::new::<N>(simd, samples, layers, right, sample)),
     ];
     let over = [
-        Seen::new::<N>(simd, samples, sitter, above, sample).slid::<true, { LANES - BLOCK }>(&own),
-        own.slid::<true, BLOCK>(&Seen::new::<N>(simd, samples, sitter, below, sample)),
+        Neighbour::new::<N>(simd, samples, layers, above, sample).slid::<true, { LANES - BLOCK }>(&own),
+        own.slid::<true, BLOCK>(&Neighbour::new::<N>(simd, samples, layers, below, sample)),
     ];
-    let per_pixel = view.nearness_of_a_pixel(own.nearness).recip();
+    let per_pixel = view.inverse_depth_of_a_pixel(own.inverse_depth).recip();
     darkness(&own, &beside, per_pixel).max(darkness(&own, &over, per_pixel))
 }
 
 /// How much darker samples are for what their neighbours along one axis show.
 #[inline(always)]
-fn darkness<S: Simd>(own: &Seen<S>, [before, after]: &[Seen<S>; 2], per_pixel: Floats<S>) -> Floats<S> {
-    // How far a sample stands in front of the line between its neighbours. Nearness is linear across a flat face, so
+fn darkness<S: Simd>(own: &Neighbour<S>, [before, after]: &[Neighbour<S>; 2], per_pixel: Floats<S>) -> Floats<S> {
+    // How far a sample stands in front of the line between its neighbours. Inverse depth is linear across a flat face, so
     // this is zero there. On a curved one it grows with the slope, which is allowed for.
-    let (first, second) = ((own.nearness - before.nearness) * per_pixel, (own.nearness - after.nearness) * per_pixel);
+    let (first, second) =
+        ((own.inverse_depth - before.inverse_depth) * per_pixel, (own.inverse_depth - after.inverse_depth) * per_pixel);
     let (step, allowance) = (first + second, first.abs().min(second.abs()) * 3.0);
     let silhouette = ramp(step - allowance, STEP);
 
@@ -62,17 +63,17 @@ fn darkness<S: Simd>(own: &Seen<S>, [before, after]: &[Seen<S>; 2], per_pixel: F
 }
 
 /// What one sample of each pixel in a block shows.
-struct Seen<S: Simd> {
-    nearness: Floats<S>,
+struct Neighbour<S: Simd> {
+    inverse_depth: Floats<S>,
     normal: Vectors<S>,
     item: Ints<S>,
 }
 
-impl<S: Simd> Seen<S> {
+impl<S: Simd> Neighbour<S> {
     #[inline(always)]
-    fn new<const N: usize>(simd: S, samples: &Samples, sitter: &Sitter, block: usize, sample: usize) -> Self {
-        let Spots { normal, color } = sitter.spots::<S, N>(simd, block, sample);
-        Self { nearness: samples.block::<N>(block)[sample].nearness.load(simd), normal, item: color >> 24 }
+    fn new<const N: usize>(simd: S, samples: &Samples, layers: &Layers, block: usize, sample: usize) -> Self {
+        let Fragments { normal, color } = layers.fragments::<S, N>(simd, block, sample);
+        Self { inverse_depth: samples.block::<N>(block)[sample].inverse_depth.load(simd), normal, item: color >> 24 }
     }
 
     /// The block that starts `BY` lanes into this one and runs on into the next, which is below it or else beside it.
@@ -88,7 +89,7 @@ impl<S: Simd> Seen<S> {
             };
         }
         let normal = Vectors { x: slid!(normal.x), y: slid!(normal.y), z: slid!(normal.z) };
-        Self { nearness: slid!(nearness), normal, item: slid!(item) }
+        Self { inverse_depth: slid!(inverse_depth), normal, item: slid!(item) }
     }
 }
 

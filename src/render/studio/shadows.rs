@@ -1,46 +1,46 @@
 //! Soft shadows: how much of the key light and of the sky reaches a point.
 //!
-//! Three surveys are projected onto the ground: along the key light, from above, and from below. Each is blurred as a
+//! Three shadow maps are projected onto the ground: along the key light, from above, and from below. Each is blurred as a
 //! whole, so a pixel needs one smooth look-up instead of many noisy ones. Their texels are fixed to the world, so the
 //! shadow of what stands still does not shimmer.
 
 use super::contact::Contact;
-use super::grid::Grid;
-use super::set::Set;
-use super::survey::{GROUND, Survey, Surveyor};
+use super::light_rig::LightRig;
+use super::shadow_map::{GROUND, ShadowMap, ShadowPass};
+use super::texture::Texture;
 use crate::geometry::{Bounds, Transform, Vector};
 use crate::render::Item;
 use crate::render::lanes::*;
 use fearless_simd::{Level, dispatch};
 
-/// Texels along the longest side of the room, in the key light's survey. The others' are twice as wide.
+/// Texels along the longest side of the caster bounds, in the key light's shadow map. The others' are twice as wide.
 const TEXELS: f64 = 256.0;
-/// Texels around the room's shadow, for the blur to spread into.
+/// Texels around the caster bounds's shadow, for the blur to spread into.
 const BORDER: f64 = 16.0;
-/// A patch is made of squares this many texels wide, so that a row of the wider ones is whole vectors too.
+/// A frustum is made of squares this many texels wide, so that a row of the wider ones is whole vectors too.
 const SQUARE: usize = 2 * LANES;
-/// No sound camera needs a longer patch.
+/// No sound camera needs a longer frustum.
 const MOST_SQUARES: usize = 32;
 
 #[derive(Default)]
 pub struct Shadows {
-    surveyor: Surveyor,
+    shadow_pass: ShadowPass,
     /// Along the key light, from above, and from below.
-    surveys: [Survey; 3],
+    maps: [ShadowMap; 3],
     /// The first two, blurred.
-    key: Grid,
-    sky: Grid,
-    spare: Grid,
+    key: Texture,
+    sky: Texture,
+    spare: Texture,
     ground: Contact,
     /// From floor space to the texels and depths of `key` and `sky`.
-    to_key: Affine,
-    to_sky: Affine,
+    to_key: Matrix3x4,
+    to_sky: Matrix3x4,
     /// The side of a texel of `key`, in floor space.
     texel: f32,
 }
 
-/// The ground that the room covers when it is projected along some direction.
-struct Patch {
+/// The ground that the caster bounds covers when it is projected along some direction.
+struct ShadowFrustum {
     /// Its first texel, counted from the middle of the stage, and how many it has.
     corner: [f64; 2],
     size: [usize; 2],
@@ -48,19 +48,20 @@ struct Patch {
     from_floor: Transform,
 }
 
-impl Patch {
+impl ShadowFrustum {
     /// For light that comes from `slant` along the ground for each unit of height.
-    fn new(room: &Bounds, slant: [f64; 2]) -> Self {
-        let (texel, square) = (room.size() / TEXELS, SQUARE as f64);
-        let shift = slant.map(|slant| -slant * room.high.z);
-        let start = |axis: usize| (((room.low[axis] + shift[axis].min(0.0)) / texel - BORDER) / square).floor();
-        let end = |axis: usize| (((room.high[axis] + shift[axis].max(0.0)) / texel + BORDER) / square).ceil();
+    fn new(caster_bounds: &Bounds, slant: [f64; 2]) -> Self {
+        let (texel, square) = (caster_bounds.size() / TEXELS, SQUARE as f64);
+        let shift = slant.map(|slant| -slant * caster_bounds.high.z);
+        let start =
+            |axis: usize| (((caster_bounds.low[axis] + shift[axis].min(0.0)) / texel - BORDER) / square).floor();
+        let end = |axis: usize| (((caster_bounds.high[axis] + shift[axis].max(0.0)) / texel + BORDER) / square).ceil();
         let corner = [0, 1].map(|axis| start(axis) * square);
         #[rustfmt::skip]
         let from_floor = Transform::new(
             1.0 / texel, 0.0, -slant[0] / texel, -corner[0],
             0.0, 1.0 / texel, -slant[1] / texel, -corner[1],
-            0.0, 0.0, -f64::from(1.0 + GROUND) / room.high.z, GROUND.into(),
+            0.0, 0.0, -f64::from(1.0 + GROUND) / caster_bounds.high.z, GROUND.into(),
             0.0, 0.0, 0.0, 1.0,
         );
         Self {
@@ -72,18 +73,18 @@ impl Patch {
 }
 
 impl Shadows {
-    pub fn cast(&mut self, level: Level, items: &[Item], set: &Set) {
-        let slanting = Patch::new(&set.room, [0, 1].map(|axis| f64::from(set.key[axis] / set.key[2])));
-        let upright = Patch::new(&set.room, [0.0; 2]);
+    pub fn cast(&mut self, level: Level, items: &[Item], rig: &LightRig) {
+        let slanting = ShadowFrustum::new(&rig.caster_bounds, [0, 1].map(|axis| f64::from(rig.key[axis] / rig.key[2])));
+        let upright = ShadowFrustum::new(&rig.caster_bounds, [0.0; 2]);
         let coarse = |depth: f64| upright.from_floor.append_nonuniform_scaling(&Vector::new(0.5, 0.5, depth));
-        self.surveys[0].aim(slanting.from_floor * set.world_to_floor, slanting.size);
-        self.surveys[1].aim(coarse(1.0) * set.world_to_floor, upright.size.map(|side| side / 2));
-        self.surveys[2].aim(coarse(-1.0) * set.world_to_floor, upright.size.map(|side| side / 2));
-        self.surveyor.update(level, items, &mut self.surveys);
-        (self.to_key, self.to_sky) = (Affine::new(&slanting.from_floor), Affine::new(&coarse(1.0)));
+        self.maps[0].aim(slanting.from_floor * rig.world_to_floor, slanting.size);
+        self.maps[1].aim(coarse(1.0) * rig.world_to_floor, upright.size.map(|side| side / 2));
+        self.maps[2].aim(coarse(-1.0) * rig.world_to_floor, upright.size.map(|side| side / 2));
+        self.shadow_pass.update(level, items, &mut self.maps);
+        (self.to_key, self.to_sky) = (Matrix3x4::new(&slanting.from_floor), Matrix3x4::new(&coarse(1.0)));
         self.texel = slanting.from_floor.m11.recip() as f32;
 
-        let Self { surveys: [lit, above, below], key, sky, spare, ground, .. } = self;
+        let Self { maps: [lit, above, below], key, sky, spare, ground, .. } = self;
         if !(lit.is_fresh || above.is_fresh) {
             return;
         }
@@ -105,21 +106,21 @@ impl Shadows {
         });
     }
 
-    /// What the surveys hold for points in floor space, with these unit normals.
+    /// What the shadow maps hold for points in floor space, with these unit normals.
     #[inline(always)]
-    pub fn look_up<S: Simd>(&self, point: Vectors<S>, normal: Vectors<S>, to_key: [f32; 3]) -> Surroundings<S> {
+    pub fn look_up<S: Simd>(&self, point: Vectors<S>, normal: Vectors<S>, to_key: [f32; 3]) -> ShadowSamples<S> {
         // A point is lifted off its surface by about the blur's radius, or the surface would shade itself.
         let simd = point.x.simd;
         let lit = self.to_key.apply(point + normal * floats(simd, 1.6 * self.texel));
         let under = self.to_sky.apply(point + normal * floats(simd, 8.0 * self.texel));
         let faces_key = normal.along(to_key).simd_gt(0.0).any_true();
-        Surroundings {
+        ShadowSamples {
             key: if faces_key { Some((self.key.read(lit.x, lit.y), lit.z - 0.002)) } else { None },
             sky: (self.sky.read(under.x, under.y), under.z),
         }
     }
 
-    /// The shares of the key light and of the sky that the ground loses at these points, unless all are in the open.
+    /// The fractions of the key light and of the sky that the ground loses at these points, unless all are in the open.
     #[inline(always)]
     pub fn on_ground<S: Simd>(&self, point: Vectors<S>) -> Option<[Floats<S>; 2]> {
         let (place, [width, height]) = (self.to_key.apply(point), self.ground.shade.size);
@@ -135,28 +136,31 @@ impl Shadows {
 
 /// For each light, the moments around some points and the points' own depths.
 #[derive(Clone, Copy)]
-pub struct Surroundings<S: Simd> {
+pub struct ShadowSamples<S: Simd> {
     /// `None` if all the points face away from it.
     key: Option<([Floats<S>; 4], Floats<S>)>,
     sky: ([Floats<S>; 4], Floats<S>),
 }
 
-impl<S: Simd> Surroundings<S> {
-    /// The shares of the key light and of the sky that reach the points.
+impl<S: Simd> ShadowSamples<S> {
+    /// The fractions of the key light and of the sky that reach the points.
     #[inline(always)]
     pub fn reaching(&self) -> [Floats<S>; 2] {
-        let sky = share_in_front(self.sky.0, self.sky.1);
-        let key =
-            if let Some((moments, depth)) = self.key { share_in_front(moments, depth) } else { floats(sky.simd, 1.0) };
+        let sky = fraction_in_front(self.sky.0, self.sky.1);
+        let key = if let Some((moments, depth)) = self.key {
+            fraction_in_front(moments, depth)
+        } else {
+            floats(sky.simd, 1.0)
+        };
         // A lone wall still covers a fifth of the sky beside it, and that should not show as a smudge.
         [-key + 1.0, (sky * -1.25 + 1.25).min(1.0)]
     }
 }
 
-/// The least share of some depths that can be in front of `depth`, given their first four moments. This is the bound
+/// The least fraction of some depths that can be in front of `depth`, given their first four moments. This is the bound
 /// of Peters and Klein's moment shadow mapping: the depths are taken to be `depth` and two others that fit the moments.
 #[inline(always)]
-fn share_in_front<S: Simd>(moments: [Floats<S>; 4], depth: Floats<S>) -> Floats<S> {
+fn fraction_in_front<S: Simd>(moments: [Floats<S>; 4], depth: Floats<S>) -> Floats<S> {
     // A trace of a wide spread keeps the equations solvable where all depths are the same.
     const TRACE: f32 = 4e-6;
     let [m1, m2, m3, m4] = moments;
@@ -176,6 +180,6 @@ fn share_in_front<S: Simd>(moments: [Floats<S>; 4], depth: Floats<S>) -> Floats<
 
     let first_alone = (z * second - m1 * (z + second) + m2) / ((second - first) * (z - first));
     let both = -((first * second - m1 * (first + second) + m2) / ((z - first) * (z - second))) + 1.0;
-    let share = second.simd_lt(z).select(both, first.simd_lt(z).select(first_alone, floats(z.simd, 0.0)));
-    within(share * 1.06 - 0.02, 0.0, 1.0)
+    let fraction = second.simd_lt(z).select(both, first.simd_lt(z).select(first_alone, floats(z.simd, 0.0)));
+    within(fraction * 1.06 - 0.02, 0.0, 1.0)
 }

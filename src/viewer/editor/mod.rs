@@ -1,16 +1,15 @@
 //! The mechanism as the user has posed it, and its clock.
 
-mod assembly;
-mod outline;
+mod rows;
 mod snapshot;
 
-pub use outline::Outline;
-
 use crate::diagnostic::{Checked, Diagnostic};
-use crate::geometry::{Frame, Point};
-use crate::kinematics::{Mechanism, Playback, Posing, State, Stop};
-use crate::model::{Attachment, Drive, Model, ObjectId, Param};
+use crate::geometry::Point;
+use crate::kinematics::{Mechanism, Playback, Posing, Sampler, State, Stop};
+use crate::model::{Attachment, DofId, Drive, Frames, Model, ObjectId, Param};
+use crate::viewer::slider::JointSlider;
 use crate::viewer::trials::Trials;
+use rows::JointRows;
 use snapshot::{Prefer, Snapshot};
 use std::sync::Arc;
 
@@ -19,12 +18,12 @@ const LONGEST_TRAIL: usize = 4000;
 
 pub struct PoseEditor {
     pub mechanism: Arc<Mechanism>,
-    pub outline: Outline,
+    pub rows: JointRows,
     pub state: State,
     pub playback: Playback,
     pub is_paused: bool,
     /// The joint that the arrow keys move.
-    pub chosen: Option<ObjectId>,
+    pub chosen: Option<DofId>,
     /// Why the last move ended early, until the user has been told.
     pub stopped: Option<Diagnostic>,
     /// Where each traced point has been as the user moved it.
@@ -42,13 +41,13 @@ pub struct PoseEditor {
 impl PoseEditor {
     pub fn new(mechanism: Arc<Mechanism>, posing: &Posing) -> Checked<Self> {
         let (state, playback) = mechanism.pose_to_play(posing, true)?;
-        let outline = Outline::new(&mechanism.model);
+        let rows = JointRows::new(&mechanism.model);
         let mut editor = Self {
-            chosen: outline.drivable.first().copied(),
+            chosen: rows.drivable.first().copied(),
             is_paused: posing.time.is_some() || (playback.motion.is_some() && !playback.held.is_empty()),
             snapshot: Snapshot::of_pose(posing.pose.clone()),
             mechanism,
-            outline,
+            rows,
             state,
             playback,
             stopped: None,
@@ -67,8 +66,8 @@ impl PoseEditor {
         &self.mechanism.model
     }
 
-    pub fn frames(&self) -> Vec<Frame> {
-        self.mechanism.frames(&self.state)
+    pub fn frames(&self) -> Frames {
+        self.mechanism.world_frames(&self.state)
     }
 
     /// Takes a new version of the model, and keeps by name all that the user has set.
@@ -76,13 +75,13 @@ impl PoseEditor {
         let snapshot = self.take_snapshot();
         let had_motions = !self.model().motions.is_empty();
         let motion = self.playback.motion.map(|motion| self.model().motions[motion].name.clone());
-        self.outline = Outline::new(&mechanism.model);
+        self.rows = JointRows::new(&mechanism.model);
         self.mechanism = mechanism;
         let same = self.model().motions.iter().position(|other| Some(&other.name) == motion.as_ref());
         let may_start = motion.is_some() || (!had_motions && snapshot.pose.is_none());
         self.playback.motion = same.or(Playback::of(self.model()).motion.filter(|_| may_start));
-        let named = self.chosen_name.as_ref().and_then(|name| self.model().directory().moving_joint(name));
-        self.chosen = named.filter(|&id| self.model().is_drivable(id)).or(self.outline.drivable.first().copied());
+        let named = self.chosen_name.as_ref().and_then(|name| self.model().directory().named_dof(name));
+        self.chosen = named.filter(|&id| self.model().dofs[id].is_drivable()).or(self.rows.drivable.first().copied());
         self.restore(snapshot, if self.awaited.is_some() { Prefer::AsItStood } else { Prefer::FromStart });
     }
 
@@ -93,51 +92,48 @@ impl PoseEditor {
         next
     }
 
-    pub fn choose(&mut self, id: ObjectId) {
-        (self.chosen, self.chosen_name) = (Some(id), Some(self.model().joint(id).name.clone()));
+    pub fn choose(&mut self, id: DofId) {
+        (self.chosen, self.chosen_name) = (Some(id), Some(self.model().dofs[id].name.clone()));
     }
 
     pub fn choose_next(&mut self, backward: bool) {
-        let drivable = &self.outline.drivable;
+        let drivable = &self.rows.drivable;
         if let Some(at) = drivable.iter().position(|&id| Some(id) == self.chosen) {
             self.choose(drivable[next(at, drivable.len(), backward)]);
         }
     }
 
     /// The joint to drive when an object is grabbed: the nearest above it, or else the one that drives that.
-    pub fn handle_of(&self, object: ObjectId) -> Option<ObjectId> {
-        let own = self.outline.movers[object].filter(|&id| self.model().is_drivable(id));
+    pub fn handle_of(&self, object: ObjectId) -> Option<DofId> {
+        let own = self.model().mover_of(Some(object)).filter(|&id| self.model().dofs[id].is_drivable());
         own.or_else(|| self.mechanism.drivers_of(object).first().copied())
     }
 
     /// Moves a drivable joint as far toward a value as it goes.
-    pub fn drive(&mut self, id: ObjectId, value: f64) {
+    pub fn drive(&mut self, id: DofId, value: f64) {
         let Ok(line) = self.model().driver(id) else { return };
         self.choose(id);
-        let (leader, from) = (line.variable, self.state.values[line.variable]);
-        let to = self.model().ranges[leader].clamp(line.solve(value));
+        let (leader, from) = (line.variable, self.state.value(line.variable));
+        let to = self.model().dofs[leader].range.clamp(line.solve(value));
         // A trail needs the points on the way.
         let steps = if self.model().traces.is_empty() {
             1.0
         } else {
-            ((to - from).abs() / self.model().stroke(leader) * 120.0).clamp(1.0, 240.0).ceil()
+            ((to - from).abs() / JointSlider::of(self.model(), leader).stroke() * 120.0).clamp(1.0, 240.0).ceil()
         };
-        self.extend_trails();
-        for step in 1..=steps as usize {
-            let value = if step == steps as usize { to } else { from + (to - from) * step as f64 / steps };
-            let moved = self.mechanism.travel(&mut self.state, &[(leader, value)]);
-            self.extend_trails();
-            if self.has_stopped(moved) {
-                break;
-            }
-        }
+        extend_trails(&mut self.trails, &self.mechanism, &self.state);
+        let mut sampler = Sampler::along_dof(self.state.clone(), leader);
+        let visit = |state: &State| extend_trails(&mut self.trails, &self.mechanism, state);
+        let moved = sampler.step_to(&self.mechanism, to, steps as usize, visit);
+        self.state = sampler.state;
+        self.has_stopped(moved);
         self.take_over(leader);
     }
 
     /// Brings a point of the mechanism toward a target, with all the joints that move it.
     pub fn pull(&mut self, point: Attachment, target: Point) {
         self.mechanism.pull(&mut self.state, point, target);
-        self.extend_trails();
+        extend_trails(&mut self.trails, &self.mechanism, &self.state);
         point
             .object
             .map(|object| self.mechanism.drivers_of(object))
@@ -147,25 +143,13 @@ impl PoseEditor {
     }
 
     /// The user has set this joint, so a motion that also sets it must wait.
-    fn take_over(&mut self, id: ObjectId) {
-        self.is_paused = self.is_paused || self.playback.named(self.model()).values.contains_key(&id);
+    fn take_over(&mut self, id: DofId) {
+        self.is_paused |= self.playback.sets(&self.mechanism.model, id);
         self.note(id);
     }
 
     fn has_stopped(&mut self, moved: Result<(), Stop>) -> bool {
         moved.map_err(|stop| self.stopped = Some(stop.explain(self.model()))).is_err()
-    }
-
-    fn extend_trails(&mut self) {
-        let model = &self.mechanism.model;
-        let frames = if model.traces.is_empty() { Vec::new() } else { self.frames() };
-        self.trails.resize(model.traces.len(), Vec::new());
-        for (trail, point) in self.trails.iter_mut().zip(model.traced(&frames)) {
-            if trail.last().is_none_or(|last| (last - point).norm() > model.size * 1e-4) {
-                trail.drain(..trail.len().saturating_sub(LONGEST_TRAIL));
-                trail.push(point);
-            }
-        }
     }
 
     pub fn is_playing(&self) -> bool {
@@ -174,7 +158,7 @@ impl PoseEditor {
 
     /// Lets the model's own time pass, forward or back. A jam pauses it.
     pub fn advance(&mut self, seconds: f64) {
-        let moved = self.playback.advance(&self.mechanism, &mut self.state, seconds);
+        let moved = self.mechanism.advance(&mut self.state, &mut self.playback, seconds);
         self.is_paused |= self.has_stopped(moved);
     }
 
@@ -200,7 +184,7 @@ impl PoseEditor {
 
     /// Pauses at so many seconds into the cycle.
     pub fn scrub(&mut self, seconds: f64) {
-        let Some(cycle) = self.playback.cycle(&self.mechanism) else { return };
+        let Some(cycle) = self.mechanism.cycle(&self.playback) else { return };
         self.is_paused = true;
         self.yield_to_motion();
         self.advance(seconds.clamp(0.0, cycle * (1.0 - 1e-9)) - self.playback.time.rem_euclid(cycle));
@@ -258,8 +242,19 @@ impl PoseEditor {
         [self.undos.len(), self.redos.len()]
     }
 
-    fn is_direct(&self, id: ObjectId) -> bool {
-        self.model().drives[id] == Drive::Direct
+    fn is_direct(&self, id: DofId) -> bool {
+        self.model().dofs[id].drive == Drive::Direct
+    }
+}
+
+fn extend_trails(trails: &mut Vec<Vec<Point>>, mechanism: &Mechanism, state: &State) {
+    let traces = mechanism.traces(state);
+    trails.resize(traces.len(), Vec::new());
+    for (trail, (_, point)) in trails.iter_mut().zip(traces) {
+        if trail.last().is_none_or(|last| (last - point).norm() > mechanism.size() * 1e-4) {
+            trail.drain(..trail.len().saturating_sub(LONGEST_TRAIL));
+            trail.push(point);
+        }
     }
 }
 

@@ -1,8 +1,8 @@
 //! A snapshot of the pose, for reload, undo and reset. It goes by joints' names, since a reload renumbers them.
 
-use super::{PoseEditor, assembly};
-use crate::kinematics::{State, Stop};
-use crate::model::{Drive, JointKind, ObjectId, Param};
+use super::PoseEditor;
+use crate::kinematics::{State, Stop, resume};
+use crate::model::{DofId, Param, Quantity};
 use std::collections::BTreeMap;
 
 #[derive(Clone, Default, PartialEq)]
@@ -10,9 +10,9 @@ pub struct Snapshot {
     /// The `[POSE]` that the values are laid over.
     pub pose: Option<String>,
     /// By name: the joints that the user has set, whether or not the model has them now.
-    set: BTreeMap<String, Value>,
+    set: BTreeMap<String, JointValue>,
     /// The joints that a `Speed` or a loop moves.
-    moved: BTreeMap<String, Value>,
+    moved: BTreeMap<String, JointValue>,
     /// If there are loops, where every joint stood.
     stood: Vec<(String, f64)>,
     /// For loops on a dead centre, their joints' values just before it, which tell which way they go on.
@@ -33,11 +33,11 @@ pub enum Prefer {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-struct Value {
+struct JointValue {
     value: f64,
     is_returning: bool,
     /// The joint's `Type` and `Start` at the time. Once either is edited, this value no longer counts.
-    written: (JointKind, Option<f64>),
+    written: (Quantity, Option<f64>),
 }
 
 impl Snapshot {
@@ -47,20 +47,20 @@ impl Snapshot {
 }
 
 impl PoseEditor {
-    fn entry(&self, id: ObjectId) -> (String, Value) {
-        let joint = self.model().joint(id);
+    fn entry(&self, id: DofId) -> (String, JointValue) {
+        let joint = &self.model().dofs[id];
         (
             joint.name.clone(),
-            Value {
-                value: self.state.values[id],
+            JointValue {
+                value: self.state.value(id),
                 is_returning: self.state.returning[id],
-                written: (joint.kind, joint.first_value()),
+                written: (joint.quantity, joint.first_value()),
             },
         )
     }
 
     /// Remembers that the user has set a joint.
-    pub(super) fn note(&mut self, id: ObjectId) {
+    pub(super) fn note(&mut self, id: DofId) {
         let (name, value) = self.entry(id);
         self.snapshot.set.insert(name, value);
     }
@@ -68,7 +68,7 @@ impl PoseEditor {
     /// Hands the motion's joints back to it, by forgetting the values that the user gave them.
     pub(super) fn yield_to_motion(&mut self) {
         let model = &self.mechanism.model;
-        self.playback.named(model).values.keys().for_each(|&id| _ = self.snapshot.set.remove(&model.joint(id).name));
+        self.playback.dofs(model).for_each(|id| _ = self.snapshot.set.remove(&model.dofs[id].name));
     }
 
     /// The pose as it is now.
@@ -77,16 +77,16 @@ impl PoseEditor {
             return awaited.clone();
         }
         let model = self.model();
-        let named = |(id, value): (ObjectId, f64)| (model.joint(id).name.clone(), value);
-        let has_moved = |&id: &ObjectId| model.joint(id).speed.is_some() || matches!(model.drives[id], Drive::Loop(_));
+        let named = |(id, value): (DofId, f64)| (model.dofs[id].name.clone(), value);
+        let has_moved = |&id: &DofId| model.dofs[id].speed.is_some() || model.dofs[id].is_free();
         Snapshot {
-            moved: model.movable().filter(has_moved).map(|id| self.entry(id)).collect(),
+            moved: model.dofs_in_order().filter(has_moved).map(|id| self.entry(id)).collect(),
             stood: model
-                .movable()
+                .dofs_in_order()
                 .filter(|_| !model.loops.is_empty())
-                .map(|id| named((id, self.state.values[id])))
+                .map(|id| named((id, self.state.value(id))))
                 .collect(),
-            approach: self.mechanism.approach(&self.state).into_iter().map(named).collect(),
+            approach: resume::approach(&self.mechanism, &self.state).into_iter().map(named).collect(),
             time: self.is_paused.then_some(self.playback.time),
             trials: self.trials.wanted().to_vec(),
             ..self.snapshot.clone()
@@ -97,9 +97,9 @@ impl PoseEditor {
     pub(super) fn restore(&mut self, mut snapshot: Snapshot, prefer: Prefer) {
         let mechanism = self.mechanism.clone();
         let (model, start) = (&mechanism.model, mechanism.start());
-        let find = |name: &str| model.directory().moving_joint(name);
-        let is_current = |name: &String, value: &mut Value| {
-            find(name).is_none_or(|id| (model.joint(id).kind, model.joint(id).first_value()) == value.written)
+        let find = |name: &str| model.directory().named_dof(name);
+        let is_current = |name: &String, value: &mut JointValue| {
+            find(name).is_none_or(|id| (model.dofs[id].quantity, model.dofs[id].first_value()) == value.written)
         };
         let remembered = snapshot.moved.len();
         snapshot.set.retain(is_current);
@@ -110,13 +110,12 @@ impl PoseEditor {
         self.state = start.clone();
         self.state.shading = setting.shading;
         self.playback.aim(&mechanism, &mut self.state, &mut setting.values);
-        let in_motion = self.playback.named(model).values;
         let kept =
             snapshot.set.iter().map(|entry| (true, entry)).chain(snapshot.moved.iter().map(|entry| (false, entry)));
         for (was_set, (name, value)) in kept {
             let Some(id) = find(name).filter(|&id| self.is_direct(id)) else { continue };
-            if was_set || (model.joint(id).speed.is_some() && !in_motion.contains_key(&id)) {
-                setting.values.insert(id, model.ranges[id].clamp(value.value));
+            if was_set || (model.dofs[id].speed.is_some() && !self.playback.sets(model, id)) {
+                setting.values.insert(id, model.dofs[id].range.clamp(value.value));
                 self.state.returning[id] = value.is_returning;
             }
         }
@@ -125,34 +124,34 @@ impl PoseEditor {
         if snapshot.moved.len() != remembered {
             snapshot.stood.clear();
         }
-        let target = |id: ObjectId| (id, *setting.values.get(&id).unwrap_or(&start.values[id]));
-        let targets: Vec<_> = model.movable().filter(|&id| self.is_direct(id)).map(target).collect();
+        let target = |id: DofId| (id, setting.values.get(&id).copied().unwrap_or(start.value(id)));
+        let targets: Vec<_> = model.dofs_in_order().filter(|&id| self.is_direct(id)).map(target).collect();
         let moved = self.assemble(&targets, &snapshot, prefer);
         self.has_stopped(moved);
-        self.is_paused |= snapshot.set.keys().filter_map(|name| find(name)).any(|id| in_motion.contains_key(&id));
+        self.is_paused |= snapshot.set.keys().filter_map(|name| find(name)).any(|id| self.playback.sets(model, id));
         self.trails.clear();
         self.snapshot = snapshot;
     }
 
     /// Brings the driven joints to their targets, by the first route that does not jam. If all do, it stops where the
     /// route from the start does.
-    fn assemble(&mut self, targets: &[(ObjectId, f64)], snapshot: &Snapshot, prefer: Prefer) -> Result<(), Stop> {
+    fn assemble(&mut self, targets: &[(DofId, f64)], snapshot: &Snapshot, prefer: Prefer) -> Result<(), Stop> {
         let mechanism = &self.mechanism;
         let by_id = |named: &[(String, f64)]| -> Vec<_> {
-            let find = |name| mechanism.model.directory().moving_joint(name);
+            let find = |name| mechanism.model.directory().named_dof(name);
             named.iter().filter_map(|(name, value)| Some((find(name)?, *value))).collect()
         };
         let travel = |mut state: State| (mechanism.travel(&mut state, targets), state);
         let arrive = |from: Option<State>| from.map(travel).filter(|(moved, _)| moved.is_ok());
         let as_it_stood = || {
             let stood = Some(by_id(&snapshot.stood)).filter(|stood| !stood.is_empty())?;
-            arrive(assembly::closed_at(mechanism, &stood, &by_id(&snapshot.approach)))
+            arrive(resume::closed_at(mechanism, &stood, &by_id(&snapshot.approach)))
         };
-        let from_start = || match travel(assembly::start_toward(mechanism, targets)) {
+        let from_start = || match travel(resume::start_toward(mechanism, targets)) {
             arrived @ (Ok(()), _) => arrived,
             // The user or the motion may have gone round what is in the way.
             jammed => {
-                as_it_stood().or_else(|| arrive(assembly::along_motion(mechanism, &self.playback))).unwrap_or(jammed)
+                as_it_stood().or_else(|| arrive(resume::along_motion(mechanism, &self.playback))).unwrap_or(jammed)
             }
         };
         let (moved, mut state) = (prefer == Prefer::AsItStood).then(as_it_stood).flatten().unwrap_or_else(from_start);

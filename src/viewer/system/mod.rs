@@ -7,8 +7,8 @@ mod window;
 pub use window::prepare;
 
 use super::Settings;
+use super::capture::Capture;
 use super::event::{Event, Request};
-use super::keep::Keepsake;
 use super::workbench::Workbench;
 use crate::diagnostic::Report;
 use crate::render::Image;
@@ -36,23 +36,24 @@ impl EventSender {
 }
 
 /// A finished picture, and the window's title.
-type Frame = (Image, String);
+type Presentation = (Image, String);
 
 /// Shows a model until the window is closed. `show` gets the diagnostics of each load.
 pub fn run(settings: Settings, show: fn(&Report)) -> Result<()> {
+    settings.picture.check(Default::default())?;
     let (sender, inbox) = mpsc::channel();
     let events = EventSender(sender);
     let (size, stem) =
         (settings.picture.size, settings.model.file_stem().unwrap_or_default().to_string_lossy().into_owned());
     let reloader = reload::start(&settings, events.clone(), show);
-    let (keepsakes, to_keep) = mpsc::channel::<Keepsake>();
-    let keeper_events = events.clone();
-    let keeper = thread::spawn(move || {
-        for keepsake in to_keep {
-            let saved = keepsake.save(&stem);
+    let (captures, to_save) = mpsc::channel::<Capture>();
+    let saver_events = events.clone();
+    let saver = thread::spawn(move || {
+        for capture in to_save {
+            let saved = capture.save(&stem);
             let notice = saved.map_or_else(|error| format!("{error:#}"), |path| format!("saved {}", path.display()));
             let _ = writeln!(std::io::stderr(), "{notice}");
-            keeper_events.send(Event::Notice(notice));
+            saver_events.send(Event::Notice(notice));
         }
     });
     // There is room for one picture in the queue, so the workbench never runs far ahead of the screen.
@@ -63,7 +64,7 @@ pub fn run(settings: Settings, show: fn(&Report)) -> Result<()> {
     let worker = thread::spawn(move || {
         let carry_out = |request| match request {
             Request::Try(trials) => _ = reloader.send(reload::Message::Try(trials)),
-            Request::Keep(keepsake) => _ = keepsakes.send(keepsake),
+            Request::Capture(capture) => _ = captures.send(capture),
             Request::Print(text) => _ = writeln!(std::io::stdout(), "{text}"),
             Request::Quit(_) => {}
         };
@@ -73,7 +74,7 @@ pub fn run(settings: Settings, show: fn(&Report)) -> Result<()> {
     events.send(Event::Closed);
     let outcome = worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
     // A film that is being saved is finished first.
-    keeper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+    saver.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
     outcome
 }
 
@@ -82,7 +83,7 @@ fn work(
     mut workbench: Workbench,
     inbox: &Receiver<(Instant, Event)>,
     spares: &Receiver<Image>,
-    present: impl Fn(Frame) -> bool,
+    present: impl Fn(Presentation) -> bool,
     carry_out: impl Fn(Request),
 ) -> Result<()> {
     let start = Instant::now();

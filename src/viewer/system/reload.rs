@@ -3,13 +3,12 @@
 use super::EventSender;
 use super::watch::Watch;
 use crate::diagnostic::Report;
-use crate::formats::{LoadOptions, Loaded, Loader, Stamp};
+use crate::import::{Disk, LoadOptions, Loaded, Loader, Stamps, World};
 use crate::kinematics::Mechanism;
 use crate::model::Param;
 use crate::scene::Scene;
 use crate::viewer::{Settings, event::Event, trials};
 use std::{
-    collections::BTreeMap,
     path::{Path, PathBuf},
     sync::Arc,
     sync::mpsc::{self, Receiver, Sender},
@@ -35,7 +34,7 @@ struct Reloader {
     loader: Loader,
     /// The last trials that gave a model.
     trials: Vec<Param>,
-    files: BTreeMap<PathBuf, Stamp>,
+    files: Stamps,
     scene: Option<Arc<Scene>>,
     events: EventSender,
     show: fn(&Report),
@@ -53,7 +52,7 @@ pub fn start(settings: &Settings, events: EventSender, show: fn(&Report)) -> Sen
         model,
         loader,
         trials: Vec::new(),
-        files: BTreeMap::new(),
+        files: Stamps::new(),
         scene: None,
         events,
         show,
@@ -112,7 +111,7 @@ impl Reloader {
     }
 
     fn has_changed(&self) -> bool {
-        self.files.iter().any(|(path, stamp)| Stamp::of(path) != *stamp)
+        self.files.iter().any(|(path, stamp)| Disk.stamp(path) != *stamp)
     }
 
     fn load(&mut self) -> Loaded {

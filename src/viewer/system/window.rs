@@ -1,6 +1,6 @@
 //! The one file that knows minifb. It polls often and does nothing slow, since input between two polls is lost.
 
-use super::{EventSender, Frame};
+use super::{EventSender, Presentation};
 use crate::canvas::Pixel;
 use crate::diagnostic::Diagnostic;
 use crate::render::Image;
@@ -39,7 +39,7 @@ pub fn show(
     title: &str,
     [width, height]: [usize; 2],
     events: &EventSender,
-    frames: Receiver<Frame>,
+    frames: Receiver<Presentation>,
     spares: &Sender<Image>,
 ) -> Result<()> {
     let options = WindowOptions { resize: true, scale_mode: ScaleMode::UpperLeft, ..WindowOptions::default() };

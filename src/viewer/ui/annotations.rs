@@ -6,7 +6,7 @@ use super::status::Status;
 use super::text::brief;
 use crate::canvas::{Paint, Pixel, Rect};
 use crate::geometry::{Frame, Point, Rotation, Vector};
-use crate::model::{JointKind, ObjectId};
+use crate::model::{DofId, Frames, JointKind};
 use crate::render::Lens;
 use crate::scene::{AXIS_COLORS, label};
 use crate::viewer::keys::Action;
@@ -25,19 +25,16 @@ pub fn paint(painter: &mut Painter, status: &Status, hover: Hover, viewport: &Vi
     let whole = std::mem::replace(&mut painter.canvas.clip, status.layout.space);
     if status.controls.is_measuring {
         ruler(painter, viewport, &drawn.frames, &lens);
-    } else if let Some(id) =
-        viewport.selection.inspected.and_then(|id| viewport.editor.outline.movers[id]).or(viewport.editor.chosen)
+    } else if let Some(id) = viewport
+        .selection
+        .inspected
+        .and_then(|id| viewport.editor.model().mover_of(Some(id)))
+        .or(viewport.editor.chosen)
     {
-        joint(painter, viewport, id, drawn.frames[id], &lens);
+        joint(painter, viewport, id, drawn.frames[model.dofs[id].object], &lens);
     }
-    let sight = (&drawn.list, &lens, viewport.look(status.options).style);
-    status.options.marks.draw(
-        &mut painter.canvas,
-        &mut painter.fonts[Size::Small as usize],
-        model,
-        &drawn.frames,
-        sight,
-    );
+    let sight = (&lens, viewport.render_settings(status.options).style);
+    status.options.marks.draw(&mut painter.canvas, &painter.fonts[Size::Small as usize], model, drawn, sight);
     gizmo(painter, viewport, &lens);
     if let Some((id, at)) = hover.object.zip(hover.at).filter(|_| hover.control.is_none()) {
         tag(painter, at + Vector2::new(painter.px(14.0), painter.px(22.0)), model.objects[id].label(), WHITE);
@@ -47,7 +44,7 @@ pub fn paint(painter: &mut Painter, status: &Status, hover: Hover, viewport: &Vi
 
 /// A label, moved to stay in sight.
 fn tag(painter: &mut Painter, at: Pixel, text: &str, color: crate::Color) {
-    let (space, font) = (painter.canvas.clip, &mut painter.fonts[Size::Small as usize]);
+    let (space, font) = (painter.canvas.clip, &painter.fonts[Size::Small as usize]);
     let text = font.shorten(text, space.width() - 2.0 * font.advance);
     let x = at.x.min(space.right - font.width(&text) - 2.0 * font.advance).max(space.left);
     label(
@@ -70,35 +67,40 @@ fn stroke(painter: &mut Painter, lens: &Lens, points: &[Point], width: f64, colo
 }
 
 /// A joint's axis, the arc or the stretch that its limits allow, and where in that it stands.
-fn joint(painter: &mut Painter, viewport: &Viewport, id: ObjectId, frame: Frame, lens: &Lens) {
-    let (model, value) = (viewport.editor.model(), viewport.editor.state.values[id]);
-    let (joint, pivot, range) = (model.joint(id), frame * Point::origin(), model.reach_of(id));
+fn joint(painter: &mut Painter, viewport: &Viewport, id: DofId, frame: Frame, lens: &Lens) {
+    let (model, value) = (viewport.editor.model(), viewport.editor.state.value(id));
+    let (joint, pivot, range) = (&model.joints[model.dofs[id].joint], frame * Point::origin(), model.allowed_range(id));
     let Some(radius) =
         lens.scale_at(&pivot).map(|scale| painter.canvas.clip.height().min(painter.canvas.clip.width()) / 13.0 / scale)
     else {
         return;
     };
     let along = |distance: f64| frame * Point::from(joint.axis.scale(distance));
-    let (here, path): (Point, Vec<Point>) = if joint.kind == JointKind::Slide {
-        let ends = if range.is_bounded() { [range.low - value, range.high - value] } else { [-radius, radius] };
-        (pivot, ends.map(along).into())
-    } else {
-        let across = |way: Vector, least: f64| (way - joint.axis.scale(way.dot(&joint.axis))).try_normalize(least);
-        let arm = across(viewport.scene.heading(id), model.size * 0.01)
-            .or(across(Vector::ith(joint.axis.iamin(), 1.0), 0.0))
-            .unwrap_or_default()
-            * radius;
-        let at = |angle: f64| {
-            frame * Point::from(Rotation::from_axis_angle(&joint.axis, (angle - value).to_radians()) * arm)
-        };
-        let (low, sweep) =
-            if range.high - range.low < 360.0 { (range.low, range.high - range.low) } else { (value, 360.0) };
-        stroke(painter, lens, &[along(-0.7 * radius), along(0.7 * radius)], 1.3, WHITE);
-        stroke(painter, lens, &[pivot, at(value)], 1.3, MARK);
-        (at(value), (0..=64).map(|step| at(low + sweep * f64::from(step) / 64.0)).collect())
+    let (here, path): (Point, Vec<Point>) = match joint.kind {
+        JointKind::Fixed => return,
+        JointKind::Slide => {
+            let ends = if range.is_bounded() { [range.low - value, range.high - value] } else { [-radius, radius] };
+            (pivot, ends.map(along).into())
+        }
+        JointKind::Hinge => {
+            let across = |way: Vector, least: f64| (way - joint.axis.scale(way.dot(&joint.axis))).try_normalize(least);
+            let arm = across(viewport.scene.heading(joint.object), model.size * 0.01)
+                .or(across(Vector::ith(joint.axis.iamin(), 1.0), 0.0))
+                .unwrap_or_default()
+                * radius;
+            let at = |angle: f64| {
+                frame * Point::from(Rotation::from_axis_angle(&joint.axis, (angle - value).to_radians()) * arm)
+            };
+            let (low, sweep) =
+                if range.high - range.low < 360.0 { (range.low, range.high - range.low) } else { (value, 360.0) };
+            stroke(painter, lens, &[along(-0.7 * radius), along(0.7 * radius)], 1.3, WHITE);
+            stroke(painter, lens, &[pivot, at(value)], 1.3, MARK);
+            (at(value), (0..=64).map(|step| at(low + sweep * f64::from(step) / 64.0)).collect())
+        }
     };
     stroke(painter, lens, &path, 1.8, MARK);
-    let has_ends = range.is_bounded() && (joint.kind == JointKind::Slide || range.high - range.low < 360.0);
+    let has_ends =
+        range.is_bounded() && model.dofs[id].quantity.period().is_none_or(|turn| range.high - range.low < turn);
     [path[0], path[path.len() - 1]]
         .into_iter()
         .filter(|_| has_ends)
@@ -106,7 +108,7 @@ fn joint(painter: &mut Painter, viewport: &Viewport, id: ObjectId, frame: Frame,
     stroke(painter, lens, &[here; 2], 8.0, WHITE);
 }
 
-fn ruler(painter: &mut Painter, viewport: &Viewport, frames: &[Frame], lens: &Lens) {
+fn ruler(painter: &mut Painter, viewport: &Viewport, frames: &Frames, lens: &Lens) {
     let ends: Vec<_> = viewport.selection.measured.iter().map(|end| end.to_world(frames)).collect();
     stroke(painter, lens, &ends, 1.6, MARK);
     ends.iter().for_each(|&end| stroke(painter, lens, &[end; 2], 7.0, MARK));

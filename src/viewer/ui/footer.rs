@@ -27,19 +27,19 @@ pub fn paint(painter: &mut Painter, status: &Status, hover: Hover, viewport: &Vi
     hints(painter, status, hover, viewport, line);
 }
 
-fn hints(painter: &mut Painter, status: &Status, hover: Hover, viewport: &Viewport, mut room: Rect) {
-    let (editor, model, y) = (&viewport.editor, viewport.editor.model(), room.centre().y);
+fn hints(painter: &mut Painter, status: &Status, hover: Hover, viewport: &Viewport, mut area: Rect) {
+    let (editor, model, y) = (&viewport.editor, viewport.editor.model(), area.centre().y);
     let problems = &status.controls.problems;
     if let Some(reminder) = problems.reminder() {
         let color = if problems.has_errors { painter.theme.error } else { painter.theme.warning };
-        let left = painter.text_to(Size::Small, Pixel::new(room.right, y), reminder, color);
-        painter.hotspots.push((Rect { left, ..room }, Control::Problems));
-        room.right = left - painter.px(16.0);
+        let left = painter.text_to(Size::Small, Pixel::new(area.right, y), reminder, color);
+        painter.hotspots.push((Rect { left, ..area }, Control::Problems));
+        area.right = left - painter.px(16.0);
     }
-    if viewport.look(status.options).style == Style::Studio {
-        let grid = format!("grid {}{}", number(viewport.survey.stage.grid_spacing()), model.unit.suffix());
-        room.right =
-            painter.text_to(Size::Small, Pixel::new(room.right, y), &grid, painter.theme.dim) - painter.px(16.0);
+    if viewport.render_settings(status.options).style == Style::Studio {
+        let grid = format!("grid {}{}", number(viewport.envelope.stage.grid_spacing()), model.unit.suffix());
+        area.right =
+            painter.text_to(Size::Small, Pixel::new(area.right, y), &grid, painter.theme.dim) - painter.px(16.0);
     }
     let has_joints = editor.chosen.is_some();
     // With the panel hidden, this is the only place that shows the joint.
@@ -66,27 +66,27 @@ fn hints(painter: &mut Painter, status: &Status, hover: Hover, viewport: &Viewpo
     ];
     for (action, what, _) in hints.into_iter().filter(|hint| hint.2) {
         let label = BINDINGS.iter().find(|binding| binding.action == action).map_or("", |binding| binding.label);
-        let rect = Rect { right: room.left + painter.font(Size::Small).width(&format!("{label} {what}")), ..room };
-        if rect.right > room.right {
+        let rect = Rect { right: area.left + painter.font(Size::Small).width(&format!("{label} {what}")), ..area };
+        if rect.right > area.right {
             break;
         }
         let is_pointed_at = hover.control == Some(Control::Button(action));
         let end = painter.text(
             Size::Small,
-            Pixel::new(room.left, y),
+            Pixel::new(area.left, y),
             f64::MAX,
             label,
             if is_pointed_at { painter.theme.accent } else { painter.theme.text },
         );
         painter.text(Size::Small, Pixel::new(end, y), f64::MAX, &format!(" {what}"), painter.theme.dim);
         painter.hotspots.push((rect, Control::Button(action)));
-        room.left = rect.right + painter.px(18.0);
+        area.left = rect.right + painter.px(18.0);
     }
 }
 
-fn timeline(painter: &mut Painter, editor: &PoseEditor, room: Rect) {
-    let (model, theme, y) = (editor.model(), painter.theme, room.centre().y.round());
-    let button = Rect { right: room.left + painter.px(22.0), ..room };
+fn timeline(painter: &mut Painter, editor: &PoseEditor, area: Rect) {
+    let (model, theme, y) = (editor.model(), painter.theme, area.centre().y.round());
+    let button = Rect { right: area.left + painter.px(22.0), ..area };
     play_icon(painter, Pixel::new(button.left, y), editor.is_playing());
     painter.hotspots.push((button.grown(painter.px(6.0), 0.0), Control::Button(Action::Play)));
     let motion = editor.playback.motion.map(|motion| &model.motions[motion]);
@@ -94,13 +94,13 @@ fn timeline(painter: &mut Painter, editor: &PoseEditor, room: Rect) {
         .map(|motion| motion.name.clone())
         .or(editor.pose_name().map(|pose| format!("pose {pose}")))
         .unwrap_or_default();
-    let left = painter.text(Size::Small, Pixel::new(button.right, y), room.width() / 4.0, &name, theme.text);
-    painter.hotspots.push((Rect { left: button.right, right: left, ..room }, Control::Button(Action::Motion)));
-    let Some(cycle) = editor.playback.cycle(&editor.mechanism) else { return };
+    let left = painter.text(Size::Small, Pixel::new(button.right, y), area.width() / 4.0, &name, theme.text);
+    painter.hotspots.push((Rect { left: button.right, right: left, ..area }, Control::Button(Action::Motion)));
+    let Some(cycle) = editor.mechanism.cycle(&editor.playback) else { return };
     let (time, total) = (editor.playback.time.rem_euclid(cycle), format!("{cycle:.1}"));
     let clock = format!("{time:width$.1} / {total} s", width = total.len());
-    let right = painter.text_to(Size::Small, Pixel::new(room.right, y), &clock, theme.dim);
-    let track = Rect { left: left + painter.px(14.0), right: right - painter.px(14.0), ..room };
+    let right = painter.text_to(Size::Small, Pixel::new(area.right, y), &clock, theme.dim);
+    let track = Rect { left: left + painter.px(14.0), right: right - painter.px(14.0), ..area };
     for key in motion.iter().flat_map(|motion| motion.keys.iter().take(200)) {
         let x = (track.left + track.width() * key.time / cycle).round();
         painter.canvas.rect(Rect::new(x, y - painter.px(5.0), painter.px(1.0), painter.px(9.0)), 0.0, theme.dim);
@@ -113,8 +113,8 @@ fn timeline(painter: &mut Painter, editor: &PoseEditor, room: Rect) {
 fn play_icon(painter: &mut Painter, at: Pixel, is_playing: bool) {
     let (side, ink) = (painter.px(12.0), painter.theme.text);
     for column in 0..side as usize {
-        let share = (column as f64 + 0.5) / side;
-        let height = if is_playing { side * f64::from((share - 0.5).abs() > 0.15) } else { side * (1.0 - share) };
+        let fraction = (column as f64 + 0.5) / side;
+        let height = if is_playing { side * f64::from((fraction - 0.5).abs() > 0.15) } else { side * (1.0 - fraction) };
         if height > 0.0 {
             painter.canvas.rect(Rect::new(at.x + column as f64, at.y - height / 2.0, 1.0, height), 0.0, ink);
         }

@@ -1,15 +1,15 @@
 //! What the pointer can be over.
 
 use crate::canvas::Pixel;
-use crate::model::ObjectId;
+use crate::model::{DofId, ObjectId};
 use crate::viewer::keys::Action;
 
 /// Something that can be pointed at.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Control {
     /// A joint's row.
-    Joint(ObjectId),
-    Slider(ObjectId),
+    Joint(DofId),
+    Slider(DofId),
     Param(usize),
     Timeline,
     Scrollbar,

@@ -29,11 +29,10 @@ impl Layout {
         let model = viewport.map(|viewport| viewport.editor.model());
         // Params come under a heading.
         let params = model.map_or(0, |model| model.params.len() + usize::from(!model.params.is_empty()));
-        let rows = viewport.map_or(0, |viewport| viewport.editor.outline.rows.len()) + params;
+        let rows = viewport.map_or(0, |viewport| viewport.editor.rows.all.len()) + params;
         // Room for an indented name and its value.
-        let wanted = viewport
-            .map_or(0.0, |viewport| viewport.editor.outline.longest_name as f64 * 8.0 + 146.0)
-            .clamp(284.0, 420.0);
+        let wanted =
+            viewport.map_or(0.0, |viewport| viewport.editor.rows.longest_name as f64 * 8.0 + 146.0).clamp(284.0, 420.0);
         let width =
             if controls.shows_panel && rows > 0 { px(wanted).min((window.width() * 0.36).round()) } else { 0.0 };
         let panel = Rect { right: width, ..window };

@@ -21,39 +21,34 @@ pub use hotspot::{Control, Hover};
 pub use layout::Layout;
 pub use status::Status;
 
-use crate::canvas::{Canvas, Font, Rect};
+use crate::canvas::{DisplayList, Font, Rasterizer, Rect};
 use crate::render::Image;
 use painter::{Painter, Size};
 use theme::Theme;
 
-/// What is kept from one painting to the next.
+/// What the controls keep from one frame to the next.
 #[derive(Default)]
 pub struct Ui {
     /// Where each control is, in the order of painting, so the last is on top.
     pub hotspots: Vec<(Rect, Control)>,
     pub hidden_problem_lines: usize,
-    /// A font of each [`Size`], and the scale that they were made for.
-    fonts: Option<(f64, [Font; 3])>,
+    rasterizer: Rasterizer,
 }
 
 impl Ui {
     /// `image` already holds the model's picture, if there is a model.
     pub fn paint(&mut self, status: &Status, hover: Hover, image: &mut Image) {
         let &Status { viewport, options, controls, ref layout } = status;
-        self.fonts.take_if(|(scale, _)| *scale != layout.scale);
-        let fonts = &mut self
-            .fonts
-            .get_or_insert_with(|| (layout.scale, [13.5, 15.5, 19.0].map(|size| Font::new(size * layout.scale))))
-            .1;
-        let theme = Theme::on(viewport.map(|viewport| viewport.look(options).background).unwrap_or_default());
+        let theme =
+            Theme::on(viewport.map(|viewport| viewport.render_settings(options).background).unwrap_or_default());
         if viewport.is_none() {
             *image = Image::new(layout.size);
             image.pixels_mut().fill(theme.surface.pixel());
         }
         self.hotspots.clear();
         let painter = &mut Painter {
-            canvas: Canvas::new(image),
-            fonts,
+            canvas: DisplayList::new(image.size()),
+            fonts: [13.5, 15.5, 19.0].map(|size| Font::new(size * layout.scale)),
             hotspots: &mut self.hotspots,
             theme,
             scale: layout.scale,
@@ -80,5 +75,6 @@ impl Ui {
         if controls.shows_help {
             help::paint(painter, |action| status.state_of(action));
         }
+        self.rasterizer.draw(&painter.canvas, image);
     }
 }

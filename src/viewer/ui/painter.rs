@@ -3,7 +3,7 @@
 use super::hotspot::Control;
 use super::theme::Theme;
 use crate::appearance::Color;
-use crate::canvas::{Canvas, Font, Paint, Pixel, Rect};
+use crate::canvas::{DisplayList, Font, Paint, Pixel, Rect};
 
 #[derive(Clone, Copy)]
 pub enum Size {
@@ -13,8 +13,8 @@ pub enum Size {
 }
 
 pub struct Painter<'a> {
-    pub canvas: Canvas<'a>,
-    pub fonts: &'a mut [Font; 3],
+    pub canvas: DisplayList,
+    pub fonts: [Font; 3],
     pub hotspots: &'a mut Vec<(Rect, Control)>,
     pub theme: &'static Theme,
     /// The size of text and controls, where 1 is the usual.
@@ -33,7 +33,7 @@ impl Painter<'_> {
 
     /// Writes from `at`, in at most `width`. Returns where it ends.
     pub fn text(&mut self, size: Size, at: Pixel, width: f64, text: &str, paint: impl Into<Paint>) -> f64 {
-        let font = &mut self.fonts[size as usize];
+        let font = &self.fonts[size as usize];
         let text = font.shorten(text, width);
         self.canvas.text(font, at, &text, paint)
     }
@@ -57,10 +57,11 @@ impl Painter<'_> {
         self.hotspots.push((rect, control));
     }
 
-    /// A track along the middle of `rect`, filled from one share of it to another, with a knob at the second.
+    /// A track along the middle of `rect`, filled from one fraction of it to another, with a knob at the second.
     pub fn track(&mut self, rect: Rect, [from, to]: [f64; 2], color: Color, knob: f64) {
         let y = rect.centre().y.round();
-        let x = |share: f64| rect.left + rect.width() * if share.is_nan() { 0.5 } else { share.clamp(0.0, 1.0) };
+        let x =
+            |fraction: f64| rect.left + rect.width() * if fraction.is_nan() { 0.5 } else { fraction.clamp(0.0, 1.0) };
         let half = self.px(3.0) / 2.0;
         let bar = |left: f64, right: f64| Rect { left, right, top: (y - half).floor(), bottom: (y + half).floor() };
         self.canvas.rect(bar(rect.left, rect.right), half, self.theme.line);

@@ -7,9 +7,10 @@ use super::text::brief;
 use crate::appearance::Keyword;
 use crate::canvas::{Pixel, Rect};
 use crate::diagnostic::{count, number};
-use crate::geometry::Vector;
-use crate::model::{Drive, JointKind, Model, ObjectId, Range};
+use crate::geometry::{Vector, axis_name};
+use crate::model::{DofId, Model, ObjectId, Range};
 use crate::viewer::editor::PoseEditor;
+use crate::viewer::slider::{JointSlider, ParamSlider};
 use crate::viewer::viewport::Viewport;
 
 /// Deeper joints are indented no further.
@@ -25,11 +26,8 @@ pub fn paint(painter: &mut Painter, layout: &Layout, scroll: f64, hover: Hover, 
     painter.hotspots.push((panel, Control::Blank));
     let inner = panel.grown(-painter.px(14.0), 0.0);
     painter.text(Size::Title, Pixel::new(inner.left, painter.px(22.0)), inner.width(), &model.name, theme.text);
-    let totals = format!(
-        "{} · {}",
-        count(viewport.editor.outline.rows.len(), "joint"),
-        count(model.triangle_count(), "triangle")
-    );
+    let totals =
+        format!("{} · {}", count(viewport.editor.rows.all.len(), "joint"), count(model.triangle_count(), "triangle"));
     painter.text(Size::Small, Pixel::new(inner.left, painter.px(43.0)), inner.width(), &totals, theme.dim);
     rule(painter, panel, list.top - painter.px(1.0));
     rows(painter, layout, scroll, hover, &viewport.editor);
@@ -38,7 +36,7 @@ pub fn paint(painter: &mut Painter, layout: &Layout, scroll: f64, hover: Hover, 
         viewport
             .selection
             .inspected
-            .or(viewport.editor.chosen)
+            .or(viewport.editor.chosen.map(|id| model.dofs[id].object))
             .inspect(|&id| facts(painter, viewport, id, Rect { top: list.bottom, ..inner }));
     }
 }
@@ -49,7 +47,7 @@ fn rule(painter: &mut Painter, panel: Rect, y: f64) {
 
 fn rows(painter: &mut Painter, layout: &Layout, scroll: f64, hover: Hover, editor: &PoseEditor) {
     let (list, height, most) = (layout.list, layout.row_height, layout.most_scroll);
-    let (joints, scroll) = (&editor.outline.rows, scroll.min(most));
+    let (joints, scroll) = (&editor.rows.all, scroll.min(most));
     let (whole, first_hotspot) = (std::mem::replace(&mut painter.canvas.clip, list), painter.hotspots.len());
     for index in scroll as usize..(scroll + list.height() / height).ceil() as usize {
         let row = Rect::new(0.0, (list.top + (index as f64 - scroll) * height).round(), list.width(), height);
@@ -121,13 +119,13 @@ fn joint_row(
     painter: &mut Painter,
     hovered: Option<ObjectId>,
     editor: &PoseEditor,
-    id: ObjectId,
+    id: DofId,
     depth: usize,
     row: Rect,
 ) {
-    let (model, theme, value) = (editor.model(), painter.theme, editor.state.values[id]);
-    let (is_chosen, is_drivable) = (editor.chosen == Some(id), model.is_drivable(id));
-    let is_hovered = hovered.and_then(|object| editor.outline.movers[object]) == Some(id);
+    let (model, theme, value) = (editor.model(), painter.theme, editor.state.value(id));
+    let (is_chosen, is_drivable) = (editor.chosen == Some(id), model.dofs[id].is_drivable());
+    let is_hovered = hovered.and_then(|object| editor.model().mover_of(Some(object))) == Some(id);
     if is_chosen || is_hovered {
         painter.canvas.rect(row, 0.0, crate::canvas::Paint(theme.raised, if is_chosen { 1.0 } else { 0.6 }));
     }
@@ -140,19 +138,18 @@ fn joint_row(
         painter,
         row,
         depth,
-        [model.objects[id].joint_label(), &model.show_value(id, value)],
+        [model.label(id), &JointSlider::of(model, id).show(value)],
         [ink, if is_chosen { theme.accent } else { ink }],
     );
-    let range = model.slider_range(id);
-    let shares = [0.0, model.on_slider(id, value)].map(|value| share(range, value));
+    let slider @ JointSlider { range, .. } = JointSlider::of(model, id);
+    let fractions = [0.0, slider.position(value)].map(|value| fraction(range, value));
     if is_drivable {
-        let limits = [range.low, range.high].map(|limit| brief(limit, model.stroke(id)));
-        let track =
-            ends(painter, line, if model.reach_of(id).is_bounded() { limits } else { ["-∞".into(), "∞".into()] });
-        painter.track(track, shares, if is_chosen { theme.accent } else { theme.dim }, 5.0);
+        let limits = [range.low, range.high].map(|limit| brief(limit, slider.stroke()));
+        let track = ends(painter, line, if slider.is_limited { limits } else { ["-∞".into(), "∞".into()] });
+        painter.track(track, fractions, if is_chosen { theme.accent } else { theme.dim }, 5.0);
         painter.hotspots.push((track, Control::Slider(id)));
     } else {
-        let verb = if matches!(model.drives[id], Drive::Loop(_)) { "" } else { "follows " };
+        let verb = if model.dofs[id].is_free() { "" } else { "follows " };
         let track = Rect { left: line.right - painter.px(44.0), ..line };
         let at = Pixel::new(line.left, line.centre().y);
         painter.text(
@@ -162,13 +159,13 @@ fn joint_row(
             &format!("{verb}{}", model.moved_by(id)),
             theme.dim,
         );
-        painter.track(track, [shares[1]; 2], theme.dim, 2.5);
+        painter.track(track, [fractions[1]; 2], theme.dim, 2.5);
     }
 }
 
 fn param_row(painter: &mut Painter, model: &Model, index: usize, row: Rect) {
     let Some(param) = model.params.get(index) else { return };
-    let (value, range) = (param.value, param.slider_range());
+    let (value, range) = (param.value, ParamSlider::of(param).range);
     let is_tried = value != param.written;
     let line = heading(
         painter,
@@ -180,36 +177,33 @@ fn param_row(painter: &mut Painter, model: &Model, index: usize, row: Rect) {
     let track = ends(painter, line, [range.low, range.high].map(|end| brief(end, range.high - range.low)));
     painter.track(
         track,
-        [param.written, value].map(|value| share(range, value)),
+        [param.written, value].map(|value| fraction(range, value)),
         if is_tried { painter.theme.accent } else { painter.theme.dim },
         5.0,
     );
     painter.hotspots.push((track, Control::Param(index)));
 }
 
-fn facts(painter: &mut Painter, viewport: &Viewport, id: ObjectId, room: Rect) {
+fn facts(painter: &mut Painter, viewport: &Viewport, id: ObjectId, area: Rect) {
     let (model, Some(drawn)) = (viewport.editor.model(), viewport.picture.posed()) else { return };
-    let (object, joint) = (&model.objects[id], model.joint(id));
+    let object = &model.objects[id];
     let triple =
         |vector: Vector, scale: f64| vector.iter().map(|&value| brief(value, scale)).collect::<Vec<_>>().join(", ");
-    let axis = match joint.axis.iamax() {
-        along if joint.axis[along].abs() == 1.0 => {
-            format!("{}{}", if joint.axis[along] < 0.0 { "-" } else { "" }, ["X", "Y", "Z"][along])
-        }
-        _ => triple(*joint.axis, 1.0),
+    let movement = |id: DofId| {
+        let (limits, joint) = (model.dofs[id].limits, &model.joints[model.dofs[id].joint]);
+        let [low, high] = [limits.low, limits.high].map(|limit| brief(limit, JointSlider::of(model, id).stroke()));
+        let limits =
+            if limits.is_bounded() { format!(", {low} to {high}{}", model.unit_of(id)) } else { String::new() };
+        format!(
+            "{} on {}{limits}",
+            joint.kind.word(),
+            axis_name(*joint.axis).unwrap_or_else(|| triple(*joint.axis, 1.0))
+        )
     };
-    let limits = [joint.limits.low, joint.limits.high].map(|limit| brief(limit, model.stroke(id)));
-    let limits = if joint.limits.is_bounded() {
-        format!(", {} to {}{}", limits[0], limits[1], model.joint_unit(id))
-    } else {
-        String::new()
-    };
-    let kind = match joint.kind {
-        JointKind::Fixed => viewport.editor.outline.movers[id]
-            .map_or("fixed".into(), |mover| format!("moved by {}", model.objects[mover].joint_label())),
-        kind => format!("{} on {axis}{limits}", kind.word()),
-    };
-    let file = object.place.path().file_name().unwrap_or_default().to_string_lossy();
+    let carried =
+        || model.mover_of(Some(id)).map_or("fixed".into(), |mover| format!("moved by {}", model.label(mover)));
+    let kind = model.dofs_of(id).next().map_or_else(carried, movement);
+    let file = object.location.path().file_name().unwrap_or_default().to_string_lossy();
     let position =
         format!("at {}{}", triple(drawn.frames[id].translation.vector, model.size / 10.0), model.unit.suffix());
     let title = if object.label() == object.name {
@@ -219,22 +213,22 @@ fn facts(painter: &mut Painter, viewport: &Viewport, id: ObjectId, room: Rect) {
     };
     painter.text(
         Size::Body,
-        Pixel::new(room.left, room.top + painter.px(21.0)),
-        room.width(),
+        Pixel::new(area.left, area.top + painter.px(21.0)),
+        area.width(),
         &title,
         painter.theme.text,
     );
-    for (index, line) in [kind, position, format!("{file}:{}", object.place.line())].iter().enumerate() {
+    for (index, line) in [kind, position, format!("{file}:{}", object.location.line())].iter().enumerate() {
         painter.text(
             Size::Small,
-            Pixel::new(room.left, room.top + painter.px(44.0 + 19.0 * index as f64)),
-            room.width(),
+            Pixel::new(area.left, area.top + painter.px(44.0 + 19.0 * index as f64)),
+            area.width(),
             line,
             painter.theme.dim,
         );
     }
 }
 
-fn share(range: Range, value: f64) -> f64 {
+fn fraction(range: Range, value: f64) -> f64 {
     (value - range.low) / (range.high - range.low)
 }

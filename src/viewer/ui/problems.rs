@@ -70,8 +70,8 @@ pub fn paint(painter: &mut Painter, space: Rect, problems: &Problems) -> usize {
     let wanted =
         text.lines().map(|line| line.chars().count()).max().unwrap_or(0) as f64 * advance + 2.0 * (pad + margin);
     let takes_all = problems.is_open && wanted > space.width() && space.width() < painter.px(720.0);
-    let room = if takes_all { painter.canvas.bounds() } else { space }.grown(-margin, -margin);
-    let columns = painter.font(Size::Small).columns(room.width() - 2.0 * pad);
+    let area = if takes_all { painter.canvas.bounds() } else { space }.grown(-margin, -margin);
+    let columns = painter.font(Size::Small).columns(area.width() - 2.0 * pad);
     let severe = if problems.has_errors { theme.error } else { theme.warning };
     let mut tone = severe;
     let mut lines = Vec::new();
@@ -90,7 +90,7 @@ pub fn paint(painter: &mut Painter, space: Rect, problems: &Problems) -> usize {
         };
         lines.extend(wrap(line, columns).into_iter().map(|piece| (piece, color)));
     }
-    let fitting = (((room.height() - 2.0 * pad) / line_height) as usize).max(2);
+    let fitting = (((area.height() - 2.0 * pad) / line_height) as usize).max(2);
     let hidden = if lines.len() > fitting { lines.len() + 1 - fitting } else { 0 };
     let more = format!("↕ the wheel scrolls to {}", count(hidden, "more line"));
     let width = lines.iter().map(|(line, _)| line.chars().count()).max().unwrap_or(0) as f64 * advance;
@@ -103,14 +103,14 @@ pub fn paint(painter: &mut Painter, space: Rect, problems: &Problems) -> usize {
         .collect();
     let pad_y = if problems.is_open { pad } else { pad / 2.0 };
     painter.card(
-        Rect::new(room.left, room.top, width + 2.0 * pad, shown.len() as f64 * line_height + 2.0 * pad_y),
+        Rect::new(area.left, area.top, width + 2.0 * pad, shown.len() as f64 * line_height + 2.0 * pad_y),
         severe,
         Control::Problems,
     );
     for (index, (line, color)) in shown.into_iter().enumerate() {
         painter.text(
             Size::Small,
-            Pixel::new(room.left + pad, room.top + pad_y + (index as f64 + 0.5) * line_height),
+            Pixel::new(area.left + pad, area.top + pad_y + (index as f64 + 0.5) * line_height),
             f64::MAX,
             line,
             color,

@@ -5,8 +5,9 @@ use super::layout::Layout;
 use crate::appearance::Keyword;
 use crate::diagnostic::count;
 use crate::scene::PictureOptions;
-use crate::viewer::keep;
 use crate::viewer::keys::Action;
+use crate::viewer::sections;
+use crate::viewer::slider::JointSlider;
 use crate::viewer::viewport::Viewport;
 
 pub struct Status<'a> {
@@ -21,20 +22,22 @@ impl Status<'_> {
     /// The present state of what an action changes, in a word or two.
     pub fn state_of(&self, action: Action) -> String {
         let Some(viewport) = self.viewport else { return String::new() };
-        let (editor, model, look, marks) =
-            (&viewport.editor, viewport.editor.model(), viewport.look(self.options), self.options.marks);
+        let (editor, model, render_settings, marks) =
+            (&viewport.editor, viewport.editor.model(), viewport.render_settings(self.options), self.options.marks);
         let switch = |is_on: bool| if is_on { "on" } else { "off" }.to_owned();
         match action {
-            Action::Choose => editor.chosen.map_or("", |id| model.objects[id].joint_label()).into(),
-            Action::Move => editor.chosen.map(|id| model.show_value(id, editor.state.values[id])).unwrap_or_default(),
+            Action::Choose => editor.chosen.map_or("", |id| model.label(id)).into(),
+            Action::Move => {
+                editor.chosen.map(|id| JointSlider::of(model, id).show(editor.state.value(id))).unwrap_or_default()
+            }
             Action::Play => if editor.is_playing() { "playing" } else { "still" }.into(),
             Action::Pose => editor.pose_name().unwrap_or("start").into(),
             Action::Motion => editor.playback.motion.map_or("none", |motion| &model.motions[motion].name).into(),
             Action::Undo => count(editor.history()[0], "step"),
             Action::Redo => count(editor.history()[1], "step"),
             Action::Projection => viewport.camera.current.projection.word().into(),
-            Action::Style => look.style.word().into(),
-            Action::Background => keep::background_word(look.background),
+            Action::Style => render_settings.style.word().into(),
+            Action::Background => sections::background_word(render_settings.background),
             Action::PointIds => switch(marks.points),
             Action::PlaneIds => switch(marks.planes),
             Action::Frames => switch(marks.frames),

@@ -7,7 +7,7 @@ use crate::canvas::Rect;
 use crate::geometry::Point;
 use crate::model::View;
 use crate::render::{Camera, Lens};
-use crate::scene::{FILL, Framing, Survey, outermost};
+use crate::scene::{FILL, Framing, MotionEnvelope, outermost};
 
 const EASE_SECONDS: f64 = 0.4;
 /// How much of the space the model may take before a camera at rest backs away. Small moves leave it still.
@@ -28,7 +28,7 @@ pub struct ViewCamera {
     pub space: Rect,
     /// There is none once the user, or an `Eye`, has placed the camera.
     automatic: Option<Automatic>,
-    ease: Option<Ease>,
+    ease: Option<CameraEasing>,
     /// In seconds.
     now: f64,
 }
@@ -36,26 +36,26 @@ pub struct ViewCamera {
 /// What the camera keeps in view by itself, and from where.
 struct Automatic {
     view: View,
-    framed: Survey,
+    framed: MotionEnvelope,
 }
 
 #[derive(Clone, Copy)]
-struct Ease {
+struct CameraEasing {
     from: Camera,
     to: Camera,
     start: f64,
 }
 
 impl ViewCamera {
-    pub fn new(view: View, survey: Survey, size: [usize; 2], space: Rect, now: f64) -> Self {
-        let current = Framing { survey: &survey, size, space, turntable: false }.camera(&view);
-        let automatic = view.eye.is_none().then_some(Automatic { view, framed: survey });
+    pub fn new(view: View, envelope: MotionEnvelope, size: [usize; 2], space: Rect, now: f64) -> Self {
+        let current = Framing { envelope: &envelope, size, space, turntable: false }.camera(&view);
+        let automatic = view.eye.is_none().then_some(Automatic { view, framed: envelope });
         Self { current, size, space, automatic, ease: None, now }
     }
 
     /// Starts afresh from a view.
-    pub fn open_on(&mut self, view: View, survey: Survey) {
-        *self = Self::new(view, survey, self.size, self.space, self.now);
+    pub fn open_on(&mut self, view: View, envelope: MotionEnvelope) {
+        *self = Self::new(view, envelope, self.size, self.space, self.now);
     }
 
     pub fn lens(&self) -> Lens {
@@ -76,9 +76,9 @@ impl ViewCamera {
         &mut self.current
     }
 
-    /// Frames a survey from the same side, as a move of the user's.
-    pub fn fit(&mut self, survey: &Survey) {
-        let framing = self.framing(survey);
+    /// Frames a motion envelope from the same side, as a move of the user's.
+    pub fn fit(&mut self, envelope: &MotionEnvelope) {
+        let framing = self.framing(envelope);
         framing.fit(self.steer(), true);
     }
 
@@ -108,7 +108,7 @@ impl ViewCamera {
     /// Lets time pass.
     pub fn tick(&mut self, now: f64) {
         self.now = now;
-        if let Some(Ease { from, to, start }) = self.ease {
+        if let Some(CameraEasing { from, to, start }) = self.ease {
             let left = 1.0 - (now - start) / EASE_SECONDS;
             self.current = if left > 0.0 { between(&from, &to, 1.0 - left.powi(4)) } else { to };
             self.ease.take_if(|_| left <= 0.0);
@@ -123,10 +123,10 @@ impl ViewCamera {
         let outside: Vec<_> = points.filter(|point| !is_inside(point)).collect();
         if !outside.is_empty() {
             let Automatic { view, framed } = &mut automatic;
-            framed.outline.extend(outermost(&outside));
+            framed.hull.extend(outermost(&outside));
             let mut wider = self.framing(framed).camera(view);
             wider.look_from_distance(wider.distance().max(goal.distance()));
-            framed.outline = outermost(&framed.outline);
+            framed.hull = outermost(&framed.hull);
             self.ease_to(wider);
         }
         self.automatic = Some(automatic);
@@ -135,34 +135,34 @@ impl ViewCamera {
     /// Skips as much of the ease as it takes to have these points in view now.
     pub fn catch_up_with(&mut self, points: impl Iterator<Item = Point>) {
         const STEPS: u32 = 64;
-        let Some(Ease { to, .. }) = self.ease else { return };
+        let Some(CameraEasing { to, .. }) = self.ease else { return };
         let is_inside = self.inside(&self.current, FILL_LAGGING);
         let outside: Vec<_> = points.filter(|point| !is_inside(point)).collect();
         if !outside.is_empty() {
             let mut on_the_way = (1..STEPS).map(|step| between(&self.current, &to, f64::from(step) / f64::from(STEPS)));
             self.current =
                 on_the_way.find(|camera| outside.iter().all(self.inside(camera, FILL_LAGGING))).unwrap_or(to);
-            self.ease = Some(Ease { from: self.current, to, start: self.now });
+            self.ease = Some(CameraEasing { from: self.current, to, start: self.now });
         }
     }
 
     /// Takes a model of another shape, and frames it afresh if it has outgrown the view or shrunk to a speck.
-    pub fn reshape(&mut self, survey: Survey) {
+    pub fn reshape(&mut self, envelope: MotionEnvelope) {
         let goal = self.goal();
-        let fits_in = |fill| survey.outline.iter().all(self.inside(&goal, fill));
+        let fits_in = |fill| envelope.hull.iter().all(self.inside(&goal, fill));
         let is_well_framed = fits_in(FILL_AT_REST) && !fits_in(FILL_OF_SPECK);
         let Some(automatic) = &mut self.automatic else { return };
         if is_well_framed {
-            automatic.framed.outline = survey.outline;
+            automatic.framed.hull = envelope.hull;
         } else {
             let view = automatic.view;
-            self.ease_to(self.framing(&survey).camera(&view));
-            self.automatic = Some(Automatic { view, framed: survey });
+            self.ease_to(self.framing(&envelope).camera(&view));
+            self.automatic = Some(Automatic { view, framed: envelope });
         }
     }
 
-    fn framing<'a>(&self, survey: &'a Survey) -> Framing<'a> {
-        Framing { survey, size: self.size, space: self.space, turntable: false }
+    fn framing<'a>(&self, envelope: &'a MotionEnvelope) -> Framing<'a> {
+        Framing { envelope, size: self.size, space: self.space, turntable: false }
     }
 
     /// Where the camera will come to rest.
@@ -172,7 +172,7 @@ impl ViewCamera {
 
     fn ease_to(&mut self, to: Camera) {
         if to != self.goal() {
-            self.ease = Some(Ease { from: self.current, to, start: self.now });
+            self.ease = Some(CameraEasing { from: self.current, to, start: self.now });
         }
     }
 
@@ -192,6 +192,6 @@ impl ViewCamera {
     }
 }
 
-fn between(from: &Camera, to: &Camera, share: f64) -> Camera {
-    Camera { eye: from.eye.lerp(&to.eye, share), target: from.target.lerp(&to.target, share), ..*to }
+fn between(from: &Camera, to: &Camera, fraction: f64) -> Camera {
+    Camera { eye: from.eye.lerp(&to.eye, fraction), target: from.target.lerp(&to.target, fraction), ..*to }
 }

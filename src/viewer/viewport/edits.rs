@@ -2,7 +2,7 @@
 
 use crate::geometry::Bounds;
 use crate::model::{Model, View};
-use crate::scene::Survey;
+use crate::scene::MotionEnvelope;
 
 /// Drops each of the user's choices whose key in `[VIEW]` has been edited, so that the edit shows.
 pub fn drop_edited(chosen: &mut View, was: &View, is: &View) {
@@ -22,7 +22,7 @@ pub fn has_new_viewpoint(old: &Model, new: &Model) -> bool {
 }
 
 /// Whether the box around the model's movement has changed by more than rounding.
-pub fn has_new_extent(old: &Survey, new: &Survey) -> bool {
-    let [was, is] = [old, new].map(|survey| Bounds::of(survey.outline.iter().copied()));
+pub fn has_new_extent(old: &MotionEnvelope, new: &MotionEnvelope) -> bool {
+    let [was, is] = [old, new].map(|envelope| Bounds::of(envelope.hull.iter().copied()));
     (was.low - is.low).amax().max((was.high - is.high).amax()) > 1e-5 * was.size()
 }

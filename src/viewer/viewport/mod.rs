@@ -2,7 +2,6 @@
 
 mod camera;
 mod edits;
-mod orbit;
 mod picture;
 mod selection;
 mod shot;
@@ -13,11 +12,11 @@ use crate::diagnostic::Checked;
 use crate::geometry::Point;
 use crate::kinematics::{Playback, Posing, State};
 use crate::model::{Attachment, ObjectId, View};
-use crate::render::{Camera, Image, Lens, Look};
-use crate::scene::{self, DEFAULT_FOV, PictureOptions, Scene, Survey};
+use crate::render::{Camera, Image, Lens, RenderSettings};
+use crate::scene::{self, DEFAULT_FOV, MotionEnvelope, PictureOptions, PosedScene, Scene};
 use crate::viewer::editor::PoseEditor;
 use camera::ViewCamera;
-use picture::{CachedPicture, Highlight, Inputs, Posed};
+use picture::{CachedPicture, Highlight, PictureInputs};
 use selection::Selection;
 use std::sync::Arc;
 
@@ -25,15 +24,15 @@ pub struct Viewport {
     pub scene: Arc<Scene>,
     pub editor: PoseEditor,
     /// Taken from the opening pose, so that the ground depends on the file and not on the pose at the last save.
-    pub survey: Survey,
+    pub envelope: MotionEnvelope,
     /// The path of each trace over one cycle from the present pose.
     paths: Vec<Vec<Point>>,
     pub camera: ViewCamera,
     pub selection: Selection,
     /// What the window was opened with.
     posing: Posing,
-    /// The joint values that the camera has last made room for.
-    followed: Option<Vec<f64>>,
+    /// The pose that the camera has last made room for.
+    followed: Option<State>,
     pub picture: CachedPicture,
 }
 
@@ -42,14 +41,14 @@ impl Viewport {
         let own = scene.mechanism.model.view;
         options.check(own)?;
         let editor = PoseEditor::new(scene.mechanism.clone(), posing)?;
-        let survey = survey(&scene, &editor.state, &editor.playback);
+        let envelope = envelope(&scene, &editor.state, &editor.playback);
         let camera =
-            ViewCamera::new(options.view.or(own), survey.clone(), options.size, Rect::of_size(options.size), now);
+            ViewCamera::new(options.view.or(own), envelope.clone(), options.size, Rect::of_size(options.size), now);
         Ok(Self {
             scene,
             editor,
-            paths: survey.paths.clone(),
-            survey,
+            paths: envelope.paths.clone(),
+            envelope,
             camera,
             selection: Selection::default(),
             posing: posing.clone(),
@@ -66,18 +65,18 @@ impl Viewport {
         // The file may have lost a joint or a pose that the command line names.
         let opening = scene.mechanism.pose_to_play(&self.posing, true);
         let (state, playback) = opening.unwrap_or_else(|_| (scene.mechanism.start(), Playback::of(new)));
-        let earlier = std::mem::replace(&mut self.survey, survey(&scene, &state, &playback));
+        let earlier = std::mem::replace(&mut self.envelope, envelope(&scene, &state, &playback));
         (self.scene, self.followed) = (scene, None);
         self.picture.invalidate();
         self.retrace();
-        edits::has_new_extent(&earlier, &self.survey)
+        edits::has_new_extent(&earlier, &self.envelope)
     }
 
     /// Takes the model with params at other values. The camera only backs away, so a slider does not make it pump.
     pub fn show_trial(&mut self, scene: Arc<Scene>) {
         self.editor.trials.accept();
         if self.replace_scene(scene) {
-            self.camera.make_room_for(self.survey.outline.iter().copied());
+            self.camera.make_room_for(self.envelope.hull.iter().copied());
         }
     }
 
@@ -92,18 +91,18 @@ impl Viewport {
         if is_reframed {
             self.open_on(view);
         } else if is_reshaped && self.camera.is_automatic() {
-            self.camera.reshape(self.survey_with_pose());
+            self.camera.reshape(self.envelope_with_pose());
         }
     }
 
-    /// The survey, with room for the present pose too.
-    fn survey_with_pose(&self) -> Survey {
-        let points: Vec<_> = self.scene.extremes(&self.editor.frames()).chain(self.survey.outline.clone()).collect();
-        Survey { outline: scene::outermost(&points), ..self.survey.clone() }
+    /// The motion envelope, with room for the present pose too.
+    fn envelope_with_pose(&self) -> MotionEnvelope {
+        let points: Vec<_> = self.scene.extremes(&self.editor.frames()).chain(self.envelope.hull.clone()).collect();
+        MotionEnvelope { hull: scene::outermost(&points), ..self.envelope.clone() }
     }
 
     pub fn open_on(&mut self, view: View) {
-        self.camera.open_on(view, self.survey_with_pose());
+        self.camera.open_on(view, self.envelope_with_pose());
     }
 
     /// Centres the model in `space`, the part of the window that the controls leave.
@@ -123,19 +122,21 @@ impl Viewport {
     /// Has an automatic camera make room for the pose. After a jump it eases there; while a joint `is_gliding`, as
     /// under a held key, it hurries so that no part leaves the view.
     pub fn follow_pose(&mut self, is_gliding: bool) {
-        if self.camera.is_automatic() && self.followed.as_ref() != Some(&self.editor.state.values) {
+        if self.camera.is_automatic()
+            && !self.followed.as_ref().is_some_and(|followed| followed.stands_as(&self.editor.state))
+        {
             let frames = self.editor.frames();
             self.camera.make_room_for(self.scene.extremes(&frames));
             if is_gliding {
                 self.camera.catch_up_with(self.scene.extremes(&frames));
             }
-            self.followed = Some(self.editor.state.values.clone());
+            self.followed = Some(self.editor.state.clone());
         }
     }
 
     /// Frames the model as it is posed now, from the same side.
     pub fn fit(&mut self) {
-        self.camera.fit(&survey(&self.scene, &self.editor.state, &self.editor.playback));
+        self.camera.fit(&envelope(&self.scene, &self.editor.state, &self.editor.playback));
     }
 
     /// Traces the model's cycle again, from the pose that it is in now.
@@ -151,19 +152,19 @@ impl Viewport {
         self.camera.lens()
     }
 
-    pub fn look(&self, options: &PictureOptions) -> Look {
-        let look = scene::look(options, &self.editor.model().view, &self.editor.state);
+    pub fn render_settings(&self, options: &PictureOptions) -> RenderSettings {
+        let render_settings = scene::render_settings(options, &self.editor.model().view, &self.editor.state);
         // A window has nothing behind it to show through.
-        if look.background == crate::Background::Transparent {
-            Look { background: Default::default(), ..look }
+        if render_settings.background == crate::Background::Transparent {
+            RenderSettings { background: Default::default(), ..render_settings }
         } else {
-            look
+            render_settings
         }
     }
 
     /// The point under a pixel, on the object that it belongs to. With a `reach` in pixels, a corner that near wins.
     pub fn pick(&self, pixel: Pixel, reach: f64) -> Option<Attachment> {
-        let pick = |posed: &Posed| self.scene.pick(&posed.list, &posed.frames, &self.lens(), pixel, reach);
+        let pick = |posed: &PosedScene| self.scene.pick(posed, &self.lens(), pixel, reach);
         self.picture.posed().map_or_else(|| pick(&self.untinted()), pick)
     }
 
@@ -177,20 +178,20 @@ impl Viewport {
         point.to_world(&self.editor.frames())
     }
 
-    fn untinted(&self) -> Posed {
-        Posed::new(&self.scene, &self.editor, self.survey.stage, &self.paths, Highlight::default())
+    fn untinted(&self) -> PosedScene {
+        picture::pose(&self.scene, &self.editor, self.envelope.stage, &self.paths, Highlight::default())
     }
 
     pub fn draw(&mut self, options: &PictureOptions, hovered: Option<ObjectId>, image: &mut Image) {
         let highlight = Highlight { chosen: self.editor.chosen, hovered };
-        let inputs = Inputs {
-            values: self.editor.state.values.clone(),
+        let inputs = PictureInputs {
+            state: self.editor.state.clone(),
             camera: self.camera.current,
-            look: self.look(options),
+            render_settings: self.render_settings(options),
             size: self.camera.size,
             highlight,
         };
-        let pose = || Posed::new(&self.scene, &self.editor, self.survey.stage, &self.paths, highlight);
+        let pose = || picture::pose(&self.scene, &self.editor, self.envelope.stage, &self.paths, highlight);
         self.picture.draw(inputs, pose, image);
     }
 
@@ -202,11 +203,14 @@ impl Viewport {
     /// That picture, with nothing tinted.
     pub fn still(&mut self, options: &PictureOptions) -> Image {
         let (model, posed) = (self.editor.model(), self.untinted());
-        let look = scene::look(options, &model.view, &self.editor.state);
-        shot::draw(&mut self.picture.renderer, model, &posed, &self.camera, &look, options.marks)
+        let render_settings = scene::render_settings(options, &model.view, &self.editor.state);
+        let (size, camera) = shot::cropped(&self.camera);
+        let mut image = Image::new(size);
+        scene::draw(&mut self.picture.renderer, (model, &posed), &camera, &render_settings, options.marks, &mut image);
+        image
     }
 }
 
-fn survey(scene: &Scene, state: &State, playback: &Playback) -> Survey {
-    scene.survey(state, playback, playback.cycle(&scene.mechanism).unwrap_or(0.0), &View::default())
+fn envelope(scene: &Scene, state: &State, playback: &Playback) -> MotionEnvelope {
+    scene.envelope(state, playback, scene.mechanism.cycle(playback).unwrap_or(0.0), &View::default())
 }

@@ -2,9 +2,10 @@
 
 use super::Workbench;
 use crate::appearance::{Background, Keyword};
+use crate::viewer::capture::Capture;
 use crate::viewer::event::Request;
-use crate::viewer::keep::{self, Keepsake};
 use crate::viewer::keys::Action;
+use crate::viewer::sections;
 
 /// The longest side of a GIF that is saved from the window.
 const GIF_SIDE: f64 = 720.0;
@@ -28,7 +29,7 @@ impl Workbench {
             Action::Close | Action::Quit => self.requests.push(Request::Quit(Ok(()))),
             Action::Move => {
                 self.viewport.iter_mut().for_each(|viewport| viewport.editor.checkpoint());
-                self.move_chosen(|model, id| if backward { -model.tap(id) } else { model.tap(id) });
+                self.move_chosen(|slider| if backward { -slider.tap() } else { slider.tap() });
             }
             _ => self.act_on_model(action, backward),
         }
@@ -39,7 +40,8 @@ impl Workbench {
 
     fn act_on_model(&mut self, action: Action, backward: bool) {
         let Some(viewport) = &mut self.viewport else { return };
-        let (look, view, editor) = (viewport.look(&self.options), &mut self.options.view, &mut viewport.editor);
+        let (render_settings, view, editor) =
+            (viewport.render_settings(&self.options), &mut self.options.view, &mut viewport.editor);
         match action {
             Action::Choose => {
                 editor.choose_next(backward);
@@ -70,31 +72,34 @@ impl Workbench {
                 viewport.next_projection();
                 view.projection = Some(viewport.camera.current.projection);
             }
-            Action::Style => view.style = Some(look.style.next()),
+            Action::Style => view.style = Some(render_settings.style.next()),
             Action::Background => {
-                view.background =
-                    Some(if look.background == Background::Dark { Background::Light } else { Background::Dark })
+                view.background = Some(if render_settings.background == Background::Dark {
+                    Background::Light
+                } else {
+                    Background::Dark
+                })
             }
             Action::Measure => {
                 self.controls.is_measuring ^= true;
                 viewport.selection.measured.clear();
             }
-            Action::SavePng => self.requests.push(Request::Keep(Keepsake::Png(viewport.still(&self.options)))),
+            Action::SavePng => self.requests.push(Request::Capture(Capture::Png(viewport.still(&self.options)))),
             Action::SaveGif => {
                 let mut shot = viewport.shot(&self.options);
                 let scale = (GIF_SIDE / shot.size[0].max(shot.size[1]) as f64).min(1.0);
                 shot.size = shot.size.map(|side| ((side as f64 * scale) as usize).max(1));
                 let editor = &viewport.editor;
-                self.requests.push(Request::Keep(Keepsake::Gif(
+                self.requests.push(Request::Capture(Capture::Gif(
                     editor.mechanism.clone(),
                     Box::new((editor.state.clone(), editor.playback.clone(), shot)),
                 )));
             }
-            Action::Print => self.requests.push(Request::Print(keep::sections(
+            Action::Print => self.requests.push(Request::Print(sections::pose_and_view(
                 &editor.mechanism,
                 &editor.state,
                 &viewport.camera.current,
-                &look,
+                &render_settings,
             ))),
             _ => {}
         }
@@ -113,7 +118,7 @@ impl Workbench {
             Action::Play if !editor.playback.moves(model) => {
                 "nothing moves by itself: give a joint a Speed, or write a [MOTION]".into()
             }
-            Action::PointIds | Action::PlaneIds if model.drawings.is_empty() && (marks.points || marks.planes) => {
+            Action::PointIds | Action::PlaneIds if model.point_tables.is_empty() && (marks.points || marks.planes) => {
                 "this model has no [POINTS]".into()
             }
             Action::Pose => format!("pose: {state}"),
@@ -130,7 +135,7 @@ impl Workbench {
     /// Scrolls the panel to the chosen joint.
     pub(super) fn reveal_chosen(&mut self) {
         let Some(editor) = self.viewport.as_ref().map(|viewport| &viewport.editor) else { return };
-        if let Some(row) = editor.outline.rows.iter().position(|&(id, _)| Some(id) == editor.chosen) {
+        if let Some(row) = editor.rows.all.iter().position(|&(id, _)| Some(id) == editor.chosen) {
             self.controls.scroll = self.layout().scroll_to(row, self.controls.scroll);
         }
     }

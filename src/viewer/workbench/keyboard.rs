@@ -3,6 +3,7 @@
 use super::Workbench;
 use crate::viewer::event::Key;
 use crate::viewer::keys::{self, Action};
+use crate::viewer::slider::JointSlider;
 
 /// For how many seconds a key is down before it counts as held.
 const HOLD_DELAY: f64 = 0.22;
@@ -58,16 +59,16 @@ impl Workbench {
         let Some((_, direction, since)) = self.keyboard.held else { return };
         let seconds = self.now - before.max(since + HOLD_DELAY);
         if seconds > 0.0 {
-            self.move_chosen(|model, id| direction * model.stroke(id) * seconds / STROKE_SECONDS);
+            self.move_chosen(|slider| direction * slider.stroke() * seconds / STROKE_SECONDS);
         }
     }
 
-    pub(super) fn move_chosen(&mut self, by: impl Fn(&crate::model::Model, usize) -> f64) {
+    pub(super) fn move_chosen(&mut self, by: impl Fn(JointSlider) -> f64) {
         let fineness = if self.keyboard.shift { FINE } else { 1.0 };
         if let Some(editor) = self.viewport.as_mut().map(|viewport| &mut viewport.editor)
             && let Some(id) = editor.chosen
         {
-            editor.drive(id, editor.state.values[id] + by(editor.model(), id) * fineness);
+            editor.drive(id, editor.state.value(id) + by(JointSlider::of(editor.model(), id)) * fineness);
         }
     }
 }

@@ -4,9 +4,10 @@ use super::Workbench;
 use super::keyboard::FINE;
 use crate::canvas::{Pixel, Rect};
 use crate::geometry::Point;
-use crate::model::{Attachment, JointKind, ObjectId};
+use crate::model::{Attachment, DofId};
 use crate::viewer::event::Button;
 use crate::viewer::keys::Action;
+use crate::viewer::slider::{JointSlider, ParamSlider};
 use crate::viewer::ui::{Control, Hover};
 use crate::viewer::viewport::Viewport;
 use nalgebra::Vector2;
@@ -44,7 +45,7 @@ enum Drag {
     /// Keeps this point under the pointer.
     Pan(Point),
     /// Moves a joint so that the point follows the pointer.
-    Turn(Attachment, ObjectId),
+    Turn(Attachment, DofId),
     /// Moves all joints so that the point follows the pointer, at the depth that it was grabbed at.
     Pull(Attachment, Point),
     Control(Control, Rect),
@@ -74,7 +75,9 @@ impl Workbench {
             let at = self.pointer.hover.at.filter(|&at| Rect::of_size(self.options.size).contains(at));
             self.pointer.hover.control = at.and_then(|at| self.control_at(at)).map(|(_, control)| control);
             self.pointer.hover.object = match self.pointer.hover.control {
-                Some(Control::Joint(id) | Control::Slider(id)) => Some(id),
+                Some(Control::Joint(id) | Control::Slider(id)) => {
+                    self.viewport.as_ref().map(|viewport| viewport.editor.model().dofs[id].object)
+                }
                 Some(_) => None,
                 None => at.zip(self.viewport.as_ref()).and_then(|(at, viewport)| viewport.pick(at, 0.0)?.object),
             };
@@ -191,8 +194,10 @@ impl Workbench {
     fn press(&mut self, control: Control) {
         match (control, &mut self.viewport) {
             (Control::Joint(id) | Control::Slider(id), Some(viewport)) => {
-                viewport.selection.inspected = Some(id);
-                viewport.editor.handle_of(id).inspect(|&handle| viewport.editor.choose(handle));
+                let dof = &viewport.editor.model().dofs[id];
+                viewport.selection.inspected = Some(dof.object);
+                let handle = if dof.is_drivable() { Some(id) } else { viewport.editor.handle_of(dof.object) };
+                handle.inspect(|&handle| viewport.editor.choose(handle));
                 if control == Control::Slider(id) {
                     viewport.editor.checkpoint();
                 }
@@ -208,28 +213,28 @@ impl Workbench {
     /// Sets the slider in `rect` to the pointer's place. In a fine drag, `fine` is where the pointer last was, and a
     /// joint moves by a tenth of the way from there.
     fn slide(&mut self, control: Control, rect: Rect, at: Pixel, fine: Option<Pixel>) {
-        let (share, layout) = (((at.x - rect.left) / rect.width()).clamp(0.0, 1.0), self.layout());
+        let (fraction, layout) = (((at.x - rect.left) / rect.width()).clamp(0.0, 1.0), self.layout());
         let Some(editor) = self.viewport.as_mut().map(|viewport| &mut viewport.editor) else { return };
         match control {
             Control::Slider(id) => {
-                let (model, now) = (editor.model(), editor.state.values[id]);
-                let (range, stroke, step) = (model.slider_range(id), model.stroke(id), model.tap(id) / 10.0);
-                let along = if share % 1.0 == 0.0 {
-                    range.low + share * stroke
+                let (slider, now) = (JointSlider::of(editor.model(), id), editor.state.value(id));
+                let (range, stroke, step) = (slider.range, slider.stroke(), slider.tap() / 10.0);
+                let along = if fraction % 1.0 == 0.0 {
+                    range.low + fraction * stroke
                 } else {
-                    ((range.low + share * stroke) / step).round() * step
+                    ((range.low + fraction * stroke) / step).round() * step
                 };
                 // A hinge that has gone round stays in the turn that it is in.
-                let turns = now - model.on_slider(id, now);
-                let along = if model.wraps(id) { along.clamp(range.low, range.high - step) } else { along };
+                let turns = now - slider.position(now);
+                let along = if slider.period.is_some() { along.clamp(range.low, range.high - step) } else { along };
                 editor
                     .drive(id, fine.map_or(along + turns, |from| now + (at.x - from.x) / rect.width() * stroke * FINE));
             }
             Control::Param(index) => {
                 let Some(param) = editor.mechanism.model.params.get(index) else { return };
-                editor.trials.want(param, param.at_share(share));
+                editor.trials.want(param, ParamSlider::of(param).at_fraction(fraction));
             }
-            Control::Timeline => editor.scrub(share * editor.playback.cycle(&editor.mechanism).unwrap_or(0.0)),
+            Control::Timeline => editor.scrub(fraction * editor.mechanism.cycle(&editor.playback).unwrap_or(0.0)),
             Control::Scrollbar => {
                 self.controls.scroll = ((at.y - rect.top) / rect.height()).clamp(0.0, 1.0) * layout.most_scroll
             }
@@ -249,7 +254,7 @@ impl Workbench {
                     (self.controls.scroll.min(layout.most_scroll) - 2.0 * notches).clamp(0.0, layout.most_scroll)
             }
             (_, Some(viewport)) => {
-                let (anchor, size) = (viewport.anchor(at), viewport.survey.stage.bounds.size());
+                let (anchor, size) = (viewport.anchor(at), viewport.envelope.stage.bounds.size());
                 viewport.camera.steer().zoom(ZOOM_PER_NOTCH.powf(notches), anchor, size);
             }
             _ => {}
@@ -258,22 +263,23 @@ impl Workbench {
 }
 
 /// Moves one joint until the grabbed point is as near to the pointer as it gets. It goes by trial, and so works
-/// through links and loops too.
-fn turn(viewport: &mut Viewport, point: Attachment, joint: ObjectId, pointer: Pixel) {
+/// through couplings and loops too.
+fn turn(viewport: &mut Viewport, point: Attachment, joint: DofId, pointer: Pixel) {
     let (lens, editor) = (viewport.lens(), &mut viewport.editor);
     let (mechanism, model) = (&editor.mechanism, editor.model());
     let Ok(line) = model.driver(joint) else { return };
     let miss = |state: &crate::State| {
-        lens.project(&point.to_world(&mechanism.frames(state)))
+        lens.project(&point.to_world(&mechanism.world_frames(state)))
             .map_or(f64::INFINITY, |pixel| (pixel - pointer).norm_squared())
     };
-    let is_hinge = model.joint(line.variable).kind == JointKind::Hinge;
-    let (mut best, mut step) =
-        ((editor.state.clone(), miss(&editor.state)), if is_hinge { 8.0 } else { model.stroke(line.variable) / 16.0 });
+    let (mut best, mut step) = (
+        (editor.state.clone(), miss(&editor.state)),
+        model.dofs[line.variable].quantity.choose(8.0, JointSlider::of(model, line.variable).stroke() / 16.0),
+    );
     let mut stopped = None;
     for _ in 0..if model.objects.len() < 2000 { 60 } else { 16 } {
         let mut tried = best.0.clone();
-        let value = model.ranges[line.variable].clamp(tried.values[line.variable] + step);
+        let value = model.dofs[line.variable].range.clamp(tried.value(line.variable) + step);
         let stop = mechanism.travel(&mut tried, &[(line.variable, value)]).err();
         match miss(&tried) {
             // Ignore tiny gains, or a point on the axis would spin the joint.
@@ -282,6 +288,6 @@ fn turn(viewport: &mut Viewport, point: Attachment, joint: ObjectId, pointer: Pi
         }
     }
     let stopped = stopped.map(|stop| stop.explain(model));
-    editor.drive(joint, line.apply(best.0.values[line.variable]));
+    editor.drive(joint, line.apply(best.0.value(line.variable)));
     editor.stopped = stopped;
 }

@@ -2,8 +2,8 @@
 
 use super::*;
 use crate::canvas::{Pixel, Rect};
-use crate::formats::{LoadOptions, Loaded, Loader};
 use crate::geometry::Point;
+use crate::import::{LoadOptions, Loaded, Loader};
 use crate::kinematics::Posing;
 use crate::model::Param;
 use crate::viewer::event::{Button, Key};
@@ -92,11 +92,11 @@ impl Session {
     }
 
     /// Holds a key for some seconds at 60 frames a second, with a look at each frame.
-    fn hold(&mut self, key: Key, seconds: f64, mut look: impl FnMut(&Self)) {
+    fn hold(&mut self, key: Key, seconds: f64, mut render_settings: impl FnMut(&Self)) {
         self.send(Event::KeyDown(key));
         for _ in 0..(seconds * 60.0) as usize {
             self.wait(1.0 / 60.0);
-            look(self);
+            render_settings(self);
         }
         self.send(Event::KeyUp(key));
     }
@@ -110,8 +110,9 @@ impl Session {
         let (model, frames, lens) =
             (self.viewport().editor.model(), self.viewport().editor.frames(), self.viewport().lens());
         let space = self.bench.layout().space;
-        model.parts.iter().all(|part| {
-            let mut corners = part.mesh.positions.iter().map(|corner| part.to_world(&frames).transform_point(corner));
+        model.posed_geoms(&frames).all(|posed| {
+            let (mesh, transform) = (posed.mesh(), posed.transform());
+            let mut corners = mesh.positions.iter().map(|corner| transform.transform_point(corner));
             corners.all(|corner| lens.project(&corner).is_some_and(|pixel| space.contains(pixel)))
         })
     }
@@ -161,10 +162,10 @@ impl Session {
         self.drag(at, at, Button::Left);
     }
 
-    /// Clicks a share of the way along a control.
-    fn slide(&mut self, control: Control, share: f64) {
+    /// Clicks a fraction of the way along a control.
+    fn slide(&mut self, control: Control, fraction: f64) {
         let rect = self.find(control).unwrap();
-        self.click(Pixel::new(rect.left + rect.width() * share, rect.centre().y));
+        self.click(Pixel::new(rect.left + rect.width() * fraction, rect.centre().y));
     }
 
     fn find(&self, control: Control) -> Option<Rect> {
@@ -241,7 +242,7 @@ fn an_edited_start_or_view_takes_effect() {
     session.assert_joint("tip", 30.0, 0.0);
     let (viewport, options) = (session.viewport(), &session.bench.options);
     assert_eq!(
-        (viewport.look(options).style, session.camera().projection, session.camera().eye.z),
+        (viewport.render_settings(options).style, session.camera().projection, session.camera().eye.z),
         (Style::Xray, Projection::Orthographic, 500.0)
     );
 }
@@ -253,7 +254,7 @@ fn a_broken_save_keeps_the_model_and_shows_the_whole_error_until_it_is_mended() 
     session.save(&ARM.replace("Limits", "Limist"));
     let text = &session.bench.controls.problems.text;
     assert!(["model.ini:15", "Limist=0,45", "^^^^^^", "`Limits`"].iter().all(|piece| text.contains(piece)), "{text}");
-    assert!(session.find(Control::Problems).is_some() && session.find(Control::Slider(1)).is_some());
+    assert!(session.find(Control::Problems).is_some() && session.find(Control::Slider(1.into())).is_some());
     session.save(ARM);
     assert!(session.image == sound);
 }
@@ -292,7 +293,7 @@ fn a_joint_with_speed_runs_on_from_where_it_is_put_and_through_a_reload() {
 #[test]
 fn a_jam_names_its_loop_and_a_reload_keeps_the_crank_where_it_was() {
     let mut session = Session::open(FOUR_BAR);
-    session.slide(Control::Slider(0), 0.9);
+    session.slide(Control::Slider(0.into()), 0.9);
     let jam = ((16.0 + 36.0 - 6.3_f64.powi(2)) / 48.0).acos().to_degrees();
     session.assert_joint("crank", jam, 1e-4);
     assert!(session.bench.controls.notice.as_ref().unwrap().contains("loop ring"));
@@ -324,8 +325,8 @@ fn a_parallelogram_that_is_saved_while_flat_stays_one() {
 #[test]
 fn undo_goes_back_a_gesture_at_a_time_even_over_a_reload() {
     let mut session = Session::open(ARM);
-    session.slide(Control::Slider(0), 0.75);
-    session.slide(Control::Slider(1), 0.4);
+    session.slide(Control::Slider(0.into()), 0.75);
+    session.slide(Control::Slider(1.into()), 0.4);
     session.type_in("r");
     session.save(&format!("[OBJECT first]\n{ARM}"));
     for (keys, base, tip) in [("z", 90.0, 18.0), ("z", 90.0, 0.0), ("zz", 0.0, 0.0), ("y", 90.0, 0.0)] {
@@ -342,7 +343,7 @@ fn pointing_names_a_part_a_click_chooses_it_and_drags_move_it() {
     session.click(session.pixel(100.0, 30.0, 5.0));
     assert_eq!(
         (session.bench.pointer.hover.object, session.bench.status().state_of(Action::Choose)),
-        (Some(1), "tip".into())
+        (Some(1.into()), "tip".into())
     );
     session.wait(1.0);
     session.drag(session.pixel(100.0, 30.0, 5.0), session.pixel(90.0, 42.0, 5.0), Button::Left);
@@ -401,7 +402,7 @@ fn a_param_stops_at_the_last_value_that_works_and_says_why() {
     // The rod reaches 3 + 3.03 at most, and its slider runs from 0.4 to 8 in steps of 0.05.
     let mut session = Session::open(&LINKAGE.replace("rocker,3,", "rocker,3.03,"));
     let track = session.find(Control::Param(0)).unwrap();
-    let along = |share: f64| Pixel::new(track.left + track.width() * share, track.centre().y);
+    let along = |fraction: f64| Pixel::new(track.left + track.width() * fraction, track.centre().y);
     session.begin_drag(along(0.5), along(0.9), Button::Left);
     assert_eq!(session.params(), [6.0]);
     assert!(session.notice().starts_with("rod stops at 6. At 6.05, the loop ring cannot"), "{}", session.notice());
@@ -541,10 +542,10 @@ fn only_a_save_that_changes_the_geometry_moves_the_camera_or_the_ground() {
     let mut session = Session::open(ARM);
     session.hold(Key::Left, 1.5, |_| ());
     session.wait(0.5);
-    let (camera, stage) = (session.camera(), session.viewport().survey.stage.bounds);
+    let (camera, stage) = (session.camera(), session.viewport().envelope.stage.bounds);
     session.save(&format!("{ARM}Color=red"));
     session.wait(0.5);
-    assert_eq!((session.camera(), session.viewport().survey.stage.bounds), (camera, stage));
+    assert_eq!((session.camera(), session.viewport().envelope.stage.bounds), (camera, stage));
     session.save(&ARM.replace("long=100", "long=2000"));
     session.wait(0.5);
     assert!(session.shows_whole_model());
@@ -558,7 +559,7 @@ fn a_linkage_that_jammed_comes_back_in_the_assembly_that_pose_gives_with_its_gro
     let text = LINKAGE.replace("crank]", "crank]\nSpeed=60");
     for (seconds, rod) in [(1, "rod=1.5"), (4, "rod=1.5"), (8, "rod=0.9"), (4, "rod=1.9")] {
         let mut session = Session::open(&text);
-        let stage = session.viewport().survey.stage.bounds;
+        let stage = session.viewport().envelope.stage.bounds;
         (0..seconds).for_each(|_| session.wait(1.0));
         session.save(&text.replace("rod=4", rod));
         (0..70).for_each(|_| session.wait(0.1));
@@ -568,7 +569,7 @@ fn a_linkage_that_jammed_comes_back_in_the_assembly_that_pose_gives_with_its_gro
         let posed = editor.mechanism.pose(&Posing { set: vec![("crank".into(), crank)], ..Posing::default() }).unwrap();
         session.assert_joint("coupler", editor.mechanism.value(&posed, "coupler").unwrap(), 1e-6);
         session.assert_joint("rocker", rocker_angle(crank, 4.0), 1e-6);
-        assert_eq!(session.viewport().survey.stage.bounds, stage);
+        assert_eq!(session.viewport().envelope.stage.bounds, stage);
     }
 }
 
@@ -578,7 +579,7 @@ fn a_save_after_thousands_of_turns_keeps_the_crank_and_its_assembly() {
     let mut session = Session::open(&text);
     let crank = 5000.0 * 360.0 + 100.0;
     let editor = &mut session.bench.viewport.as_mut().unwrap().editor;
-    editor.state.values[0] = crank;
+    editor.mechanism.set(&mut editor.state, "crank", crank).unwrap();
     session.save(&text.replace("rod=4", "rod=4.5"));
     session.assert_joint("crank", crank, 0.0);
     session.assert_joint("rocker", rocker_angle(100.0, 4.5), 1e-5);
@@ -592,7 +593,7 @@ fn the_printed_sections_give_the_same_pose_and_view() {
     let Some(Request::Print(sections)) = session.bench.requests.pop() else { panic!("nothing was printed") };
     let mut pasted = Session::open(&format!("{ARM}{sections}"));
     pasted.type_in("p");
-    assert_eq!(pasted.viewport().editor.state.values, [-5.0, 0.5]);
+    assert_eq!([0, 1].map(|id| pasted.viewport().editor.state.value(id.into())), [-5.0, 0.5]);
     assert!((pasted.pixel(100.0, 0.0, 9.0) - session.pixel(100.0, 0.0, 9.0)).norm() < 0.5);
 }
 
@@ -601,10 +602,10 @@ fn the_panel_scrolls_to_the_chosen_joint_and_paints_only_what_shows() {
     let text: String = (0..500).map(|id| format!("[OBJECT j{id}]\nAxis=Z\n")).collect();
     let mut session = Session::open(&text);
     session.tap(&[Key::Up]);
-    assert!(session.find(Control::Slider(499)).is_some() && session.find(Control::Slider(480)).is_none());
+    assert!(session.find(Control::Slider(499.into())).is_some() && session.find(Control::Slider(480.into())).is_none());
     session.send(Event::Pointer(Pixel::new(100.0, 300.0)));
     session.send(Event::Wheel(6.0));
-    assert!(session.find(Control::Slider(480)).is_some());
+    assert!(session.find(Control::Slider(480.into())).is_some());
     session.tap(&[Key::Tab]);
     assert_eq!(session.bench.layout().space.left, 0.0);
 }
@@ -636,7 +637,7 @@ proptest! {
                 _ => session.send(Event::Pointer(Pixel::new(x, y))),
             }
             let viewport = session.viewport();
-            prop_assert!(viewport.editor.model().movable().all(|id| viewport.editor.model().joint(id).limits.holds(viewport.editor.state.values[id])));
+            prop_assert!(viewport.editor.model().dofs_in_order().all(|id| viewport.editor.model().dofs[id].limits.holds(viewport.editor.state.value(id))));
             prop_assert!(session.camera().distance().is_normal() && session.image.size() == session.bench.options.size);
         }
     }

@@ -1,0 +1,49 @@
+//! A pose as two tables, for people.
+
+use armini::text::{number, number_between};
+use armini::{Mechanism, State};
+use std::io::{self, Write};
+
+pub fn write(mechanism: &Mechanism, state: &State, out: &mut impl Write) -> io::Result<()> {
+    // This keeps 1e-16 from showing as such.
+    let snapped = |value: f64, scale: f64| if value.abs() < scale * 1e-9 { 0.0 } else { value };
+    let described = |name: &str, label: &str| if name == label { name.to_owned() } else { format!("{name} ({label})") };
+    let joints = mechanism.joint_infos().zip(mechanism.values(state)).map(|(joint, (_, value))| {
+        let runs = joint.speed.map(|speed| format!("itself, at {}{} a second", number(speed), joint.unit));
+        vec![
+            described(joint.name, joint.label),
+            number_between(snapped(value, 1.0), [joint.limits.low, joint.limits.high]) + joint.unit,
+            if joint.limits.is_bounded() { joint.limits.to_string() } else { String::new() },
+            runs.unwrap_or(joint.moved_by),
+        ]
+    });
+    write_table(out, &["joint", "value", "limits", "moved by"], joints.collect(), 1..2)?;
+    let objects = mechanism.objects().zip(mechanism.frames(state)).map(|(object, (_, frame))| {
+        let (roll, pitch, yaw) = frame.rotation.euler_angles();
+        let at = frame.translation.vector.iter().map(|&value| number(snapped(value, mechanism.size())));
+        let turn = [roll, pitch, yaw].map(|angle| number(snapped(angle.to_degrees(), 100.0)) + "°");
+        [described(object.name, object.label)].into_iter().chain(at).chain(turn).collect()
+    });
+    write_table(out, &["object", "x", "y", "z", "turn x", "turn y", "turn z"], objects.collect(), 1..7)
+}
+
+fn write_table(
+    out: &mut impl Write,
+    heading: &[&str],
+    mut rows: Vec<Vec<String>>,
+    numeric: std::ops::Range<usize>,
+) -> io::Result<()> {
+    if rows.is_empty() {
+        return Ok(());
+    }
+    rows.insert(0, heading.iter().map(|&word| word.to_owned()).collect());
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(60);
+    let widths: Vec<_> = (0..heading.len()).map(width).collect();
+    for row in &rows {
+        let pad = |(column, (cell, &width))| {
+            if numeric.contains(&column) { format!("{cell:>width$}") } else { format!("{cell:width$}") }
+        };
+        writeln!(out, "{}", row.iter().zip(&widths).enumerate().map(pad).collect::<Vec<_>>().join("  ").trim_end())?;
+    }
+    writeln!(out)
+}

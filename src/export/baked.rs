@@ -1,0 +1,94 @@
+//! STL and OBJ: the posed faces, in the model's own axes and unit.
+
+use super::job::Job;
+use super::names::{Unique, file_name, side_file_stem};
+use super::rigid::{ByObject, Rigid};
+use super::{precision, stamp};
+use crate::geometry::{Bounds, Mesh, Point};
+use crate::model::Frames;
+use std::{
+    collections::BTreeSet,
+    io::{self, Write},
+};
+
+/// Everything that is drawn, and the frames that place it.
+fn posed(job: &Job) -> io::Result<(Vec<Rigid>, Frames)> {
+    let (model, frames) = (job.model, job.mechanism.world_frames(job.state));
+    if model.triangle_count() == 0 {
+        return Err(io::Error::other("the model has no faces"));
+    }
+    Ok((model.posed_geoms(&frames).map(Rigid::of).collect(), frames))
+}
+
+pub fn write_stl(job: &mut Job) -> io::Result<()> {
+    let (parts, frames) = posed(job)?;
+    let triangles = job.model.triangle_count();
+    let bounds = parts.iter().map(|part| part.mesh.bounds(&part.to_world(&frames)));
+    let size = bounds.fold(Bounds::EMPTY, Bounds::union).size();
+    let meshes = parts.iter().map(|part| part.mesh.transformed(&part.to_world(&frames)));
+    job.plain_file(|out| stl("Binary STL from armini", triangles, size, meshes, out))
+}
+
+/// A binary STL file of meshes that have so many triangles, and this size, in all.
+pub fn stl(
+    header: &str,
+    triangles: usize,
+    size: f64,
+    meshes: impl IntoIterator<Item = Mesh>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    write!(out, "{header:80}")?;
+    out.write_all(&(triangles as u32).to_le_bytes())?;
+    for mesh in meshes {
+        precision::check(&mesh, size)?;
+        for [a, b, c] in mesh.corners() {
+            let normal = (b - a).cross(&(c - a)).try_normalize(0.0).unwrap_or_default();
+            let mut record = [0; 50];
+            let numbers = [Point::from(normal), a, b, c].into_iter().flat_map(|point| [point.x, point.y, point.z]);
+            record.as_chunks_mut().0.iter_mut().zip(numbers).for_each(|(slot, x)| *slot = (x as f32).to_le_bytes());
+            out.write_all(&record)?;
+        }
+    }
+    Ok(())
+}
+
+pub fn write_obj(job: &mut Job) -> io::Result<()> {
+    let (model, library) = (job.model, side_file_stem(job.path) + ".mtl");
+    let (parts, frames) = posed(job)?;
+    let material = |part: &Rigid| part.color.to_string().replace('#', "color_");
+    job.side_file(&library, |out| {
+        writeln!(out, "# {}\n", stamp::BLANK)?;
+        let mut written = BTreeSet::new();
+        parts.iter().filter(|part| written.insert(part.color.0)).try_for_each(|part| {
+            let [red, green, blue] = part.color.fractions();
+            writeln!(out, "newmtl {}\nKd {red:.4} {green:.4} {blue:.4}\n", material(part))
+        })
+    })?;
+    job.plain_file(|out| {
+        writeln!(out, "mtllib {library}")?;
+        let (mut names, mut first) = (Unique::default(), 1);
+        for (id, parts) in ByObject::new(model, &parts).iter().filter(|(_, parts)| !parts.is_empty()) {
+            // OBJ has no quoting, so a name is cut down to what cannot be taken for anything else.
+            let name = id.map_or(&model.name, |id| &model.objects[id].name);
+            writeln!(out, "o {}", names.name(&name.split('.').map(file_name).collect::<Vec<_>>().join(".")))?;
+            for part in parts {
+                writeln!(out, "usemtl {}", material(part))?;
+                obj(&part.mesh.transformed(&part.to_world(&frames)), first, out)?;
+                first += part.mesh.positions.len() as u32;
+            }
+        }
+        Ok(())
+    })
+}
+
+/// A mesh whose vertices are numbered from `first`.
+fn obj(mesh: &Mesh, first: u32, out: &mut dyn Write) -> io::Result<()> {
+    for (index, position) in mesh.positions.iter().enumerate() {
+        write!(out, "v {} {} {}", position.x, position.y, position.z)?;
+        if let Some([red, green, blue]) = mesh.colors.get(index).map(|color| color.fractions()) {
+            write!(out, " {red:.4} {green:.4} {blue:.4}")?;
+        }
+        writeln!(out)?;
+    }
+    mesh.triangles.iter().try_for_each(|[a, b, c]| writeln!(out, "f {} {} {}", first + a, first + b, first + c))
+}

@@ -1,0 +1,62 @@
+//! The formats that are written, and which of a model's features each holds.
+
+use crate::appearance::Keyword;
+use crate::model::{Feature, Model};
+use crate::paths;
+use std::path::Path;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ExportFormat {
+    Urdf,
+    Ini,
+    Glb,
+    Stl,
+    Obj,
+}
+
+impl Keyword for ExportFormat {
+    const WORDS: &[(&str, Self)] =
+        &[("urdf", Self::Urdf), ("ini", Self::Ini), ("glb", Self::Glb), ("stl", Self::Stl), ("obj", Self::Obj)];
+}
+
+impl ExportFormat {
+    pub fn of(path: &Path) -> Option<Self> {
+        Self::from_word(&paths::extension(path))
+    }
+
+    /// What becomes of a feature. The match is exhaustive, so that a new one cannot vanish in silence.
+    fn support(self, feature: Feature) -> Support {
+        use {ExportFormat::*, Feature::*};
+        let held_by = |formats: &[Self]| if formats.contains(&self) { Support::Held } else { Support::Dropped };
+        match feature {
+            Joints | AffineCouplings => held_by(&[Urdf, Ini]),
+            CompoundJoints if matches!(self, Urdf | Ini | Glb) => Support::Refused,
+            NonlinearCouplings | Loops | Stretching if self == Urdf => Support::Lossy,
+            StartValues => held_by(&[Ini]),
+            Motions | Stretching => held_by(&[Glb]),
+            Colors => held_by(&[Urdf, Ini, Glb, Obj]),
+            BlendedColors => held_by(&[Ini, Glb, Obj]),
+            CompoundJoints | NonlinearCouplings | Loops | Speeds | Poses | Descriptions | CollisionShapes | Traces
+            | Params | View => Support::Dropped,
+        }
+    }
+
+    /// The model's features that get this support. The details of one that is dropped are not listed apart.
+    pub fn features(self, model: &Model, support: Support) -> impl Iterator<Item = Feature> {
+        let is_listed = move |feature: &Feature| {
+            let goes_with_whole = feature.detail_of().is_some_and(|whole| self.support(whole) == Support::Dropped);
+            self.support(*feature) == support && !(support == Support::Dropped && goes_with_whole)
+        };
+        model.features().into_iter().filter(is_listed)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Support {
+    Held,
+    /// It is left out, with a warning.
+    Dropped,
+    /// Without it the model moves differently, so it is left out only if that is asked for.
+    Lossy,
+    Refused,
+}

@@ -1,0 +1,148 @@
+//! Motions as animations, in which each node has the samples that it needs.
+
+use super::container::Container;
+use super::placing::{Placing, ropes};
+use super::sampling;
+use super::track::Track;
+use crate::diagnostic::{Checked, Diagnostic};
+use crate::geometry::{Frame, Rotation, Vector};
+use crate::kinematics::{Mechanism, Posing};
+use crate::limits::ANIMATION_SAMPLES;
+use crate::model::DofId;
+use gltf_json::accessor::Type;
+use gltf_json::animation::{Channel, Interpolation, Property, Sampler, Target};
+use gltf_json::validation::Checked::Valid;
+use gltf_json::{Animation, Index};
+use std::io;
+
+/// A sample is dropped if interpolation comes this near to it, in radians or as a share of the model's size.
+const TOLERANCE: f64 = 1e-6;
+
+/// Times, and where a node is at each.
+type NodeSamples = Vec<(f64, Placing)>;
+
+/// An animation for each motion or, if there is none, one of the joints that have a `Speed`.
+pub fn add_all(glb: &mut Container, mechanism: &Mechanism, rest: &[Placing], offsets: &[Vector]) -> io::Result<()> {
+    let model = &mechanism.model;
+    let names = model.motions.iter().map(|motion| Some(motion.name.clone()));
+    for motion in names.chain(model.motions.is_empty().then_some(None)) {
+        let name = motion.clone().unwrap_or("run".into());
+        let mut animation = Animation {
+            name: Some(name.clone()),
+            channels: Vec::new(),
+            samplers: Vec::new(),
+            extensions: None,
+            extras: Default::default(),
+        };
+        let add =
+            |node: usize, path: NodeSamples| add_channels(glb, &mut animation, node, &path, &rest[node], offsets[node]);
+        record(mechanism, &Posing { motion, ..Posing::default() }, rest, add)
+            .map_err(|fault| io::Error::other(format!("in the animation `{name}`, {}", fault.summary())))?;
+        if !animation.channels.is_empty() {
+            glb.root.push(animation);
+        }
+    }
+    Ok(())
+}
+
+/// Plays a movement, if there is one, and gives `add` the path of each node that can move.
+fn record(
+    mechanism: &Mechanism,
+    posing: &Posing,
+    rest: &[Placing],
+    mut add: impl FnMut(usize, NodeSamples),
+) -> Checked<()> {
+    let (model, metres) = (&mechanism.model, mechanism.model.unit.metres());
+    let (start, playback) = mechanism.pose_to_play(posing, true)?;
+    if playback.motion.is_none() && !playback.moves(model) {
+        return Ok(());
+    }
+    let joint_track = |id: DofId| {
+        let (hinge, slide) =
+            ((TOLERANCE.to_degrees(), sampling::LONGEST_TURN), (TOLERANCE * model.size, f64::INFINITY));
+        let (tolerance, longest_step) = model.dofs[id].quantity.choose(hinge, slide);
+        (id, Track::new([tolerance], longest_step))
+    };
+    let mut joints: Vec<_> = model.dofs_in_order().map(joint_track).collect();
+    let tolerances = std::array::from_fn(|at| if at < 4 { TOLERANCE } else { TOLERANCE * model.size * metres });
+    let rope_track =
+        |((_, rope), node): (_, usize)| (node, rope, rest[node].frame.rotation, Track::new(tolerances, f64::INFINITY));
+    let mut ropes: Vec<_> = ropes(model).zip(model.objects.len()..).map(rope_track).collect();
+    sampling::play(mechanism, (start, playback), |time, state| {
+        let mut stored = 0;
+        for (id, track) in &mut joints {
+            track.push(time, [state.value(*id)]);
+            stored += track.samples.len();
+        }
+        let frames = if ropes.is_empty() { Default::default() } else { mechanism.world_frames(state) };
+        for (_, rope, turn, track) in &mut ropes {
+            let placing = Placing::of_rope(rope, &frames, *turn, metres);
+            *turn = placing.frame.rotation;
+            track.push(time, flatten(&placing));
+            stored += track.samples.len();
+        }
+        if stored > ANIMATION_SAMPLES.most {
+            return Err(Diagnostic::error(format!("the nodes together pass {ANIMATION_SAMPLES}")));
+        }
+        Ok(())
+    })?;
+    for (id, track) in joints {
+        let object = model.dofs[id].object;
+        add(
+            object.index(),
+            track.samples.iter().map(|at| (at.time, Placing::of_object(model, object, |_| at.values[0]))).collect(),
+        );
+    }
+    for (node, _, _, track) in ropes {
+        add(node, track.samples.iter().map(|sample| (sample.time, unflatten(&sample.values))).collect());
+    }
+    Ok(())
+}
+
+/// The rotation, the translation and the scale.
+fn flatten(Placing { frame, scale }: &Placing) -> [f64; 10] {
+    let (turn, shift) = (frame.rotation, frame.translation);
+    [turn.i, turn.j, turn.k, turn.w, shift.x, shift.y, shift.z, scale.x, scale.y, scale.z]
+}
+
+fn unflatten(&[i, j, k, w, x, y, z, scale @ ..]: &[f64; 10]) -> Placing {
+    Placing {
+        frame: Frame::from_parts([x, y, z].into(), Rotation::new_unchecked([i, j, k, w].into())),
+        scale: scale.into(),
+    }
+}
+
+/// A channel for each property of a node that is not always as it is at rest.
+fn add_channels(
+    glb: &mut Container,
+    animation: &mut Animation,
+    node: usize,
+    path: &NodeSamples,
+    rest: &Placing,
+    offset: Vector,
+) {
+    let numbers = |placing: &Placing| flatten(&Placing { frame: Frame::from(-offset) * placing.frame, ..*placing });
+    let (rest, rows) = (numbers(rest), Vec::from_iter(path.iter().map(|(_, placing)| numbers(placing))));
+    let times: Vec<_> = path.iter().map(|&(time, _)| time as f32).collect();
+    let mut input = None;
+    for (property, kind, columns) in [
+        (Property::Rotation, Type::Vec4, 0..4),
+        (Property::Translation, Type::Vec3, 4..7),
+        (Property::Scale, Type::Vec3, 7..10),
+    ] {
+        if rows.iter().all(|row| row[columns.clone()] == rest[columns.clone()]) {
+            continue;
+        }
+        let values: Vec<_> = rows.iter().flat_map(|row| &row[columns.clone()]).map(|&value| value as f32).collect();
+        let sampler = Sampler {
+            input: *input.get_or_insert_with(|| glb.accessor(&times, Type::Scalar, None)),
+            output: glb.accessor(&values, kind, None),
+            interpolation: Valid(Interpolation::Linear),
+            extensions: None,
+            extras: Default::default(),
+        };
+        let (sampler, node) = (Index::push(&mut animation.samplers, sampler), Index::new(node as u32));
+        let target = Target { node, path: Valid(property), extensions: None, extras: Default::default() };
+        animation.channels.push(Channel { sampler, target, extensions: None, extras: Default::default() });
+    }
+}

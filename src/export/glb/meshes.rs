@@ -1,0 +1,171 @@
+//! Meshes, with the same smooth curves and crisp creases as the window shows.
+
+use super::container::{Container, INDICES, VERTICES};
+use crate::appearance::Color;
+use crate::export::precision;
+use crate::export::rigid::Rigid;
+use crate::geometry::{Mesh, Transform, Vector, corner_normals};
+use crate::model::{ObjectId, PosedGeom};
+use foldhash::HashMap;
+use gltf_json::material::{PbrBaseColorFactor, PbrMetallicRoughness, StrengthFactor};
+use gltf_json::mesh::{Mode, Semantic};
+use gltf_json::validation::Checked::Valid;
+use gltf_json::{self as json, Index, Material, accessor::Type};
+use std::{collections::BTreeMap, io};
+
+/// Triangles of one material.
+#[derive(Default)]
+struct VertexData {
+    positions: Vec<[f32; 3]>,
+    normals: Vec<[f32; 3]>,
+    colors: Vec<[f32; 3]>,
+    indices: Vec<u32>,
+}
+
+impl VertexData {
+    /// Adds a mesh, splitting its positions along creases. Returns the position that each new vertex came from.
+    fn add(&mut self, mesh: &Mesh) -> Vec<u32> {
+        let normals_of = corner_normals(mesh, mesh.bounds(&Transform::identity()).size());
+        let (mut known, mut origins) = (HashMap::default(), Vec::new());
+        for (triangle, corners) in mesh.triangles.iter().enumerate() {
+            for (&corner, normal) in corners.iter().zip(normals_of(triangle)) {
+                // A triangle with no area has no normal, but glTF wants one.
+                let normal = normal.try_normalize(1e-3).unwrap_or(nalgebra::Vector3::y());
+                let key = (corner, normal.map(|share| (share * 1000.0).round() as i16));
+                self.indices.push(*known.entry(key).or_insert_with(|| {
+                    origins.push(corner);
+                    self.positions.push(mesh.positions[corner as usize].coords.cast().into());
+                    self.normals.push(normal.into());
+                    self.colors
+                        .extend(mesh.colors.get(corner as usize).map(|color| color.linear().map(|light| light as f32)));
+                    self.positions.len() as u32 - 1
+                }));
+            }
+        }
+        origins
+    }
+}
+
+impl Container {
+    /// The parts of an object as one mesh, or as one for each offset that they need.
+    pub(super) fn rigid_meshes(
+        &mut self,
+        name: Option<String>,
+        parts: &[&Rigid],
+        to_metres: &Transform,
+    ) -> io::Result<Vec<(Vector, Index<json::Mesh>)>> {
+        let mut meshes = BTreeMap::<[u64; 3], BTreeMap<_, VertexData>>::new();
+        for part in parts {
+            let mut mesh = part.mesh.transformed(&(to_metres * part.transform));
+            let offset = precision::recentre(&mut mesh).map(f64::to_bits).into();
+            precision::check(&mesh, f64::INFINITY)?;
+            let material = (part.color.0, part.two_sided, part.mesh.colors.is_empty());
+            meshes.entry(offset).or_default().entry(material).or_default().add(&mesh);
+        }
+        let store = |(offset, primitives): ([u64; 3], BTreeMap<_, _>)| {
+            let store = |((rgb, two_sided, _), primitive)| self.primitive(&primitive, Color(rgb), two_sided);
+            let primitives = primitives.into_iter().map(store).collect();
+            (offset.map(f64::from_bits).into(), self.mesh(name.clone(), primitives))
+        };
+        Ok(meshes.into_iter().map(store).collect())
+    }
+
+    /// A unit cylinder.
+    pub(super) fn rope_mesh(&mut self, color: Color, mesh: &Mesh) -> Index<json::Mesh> {
+        if !self.rope_meshes.contains_key(&color) {
+            let mut primitive = VertexData::default();
+            primitive.add(mesh);
+            let primitives = vec![self.primitive(&primitive, color, false)];
+            let mesh = self.mesh(Some("rope".into()), primitives);
+            self.rope_meshes.insert(color, mesh);
+        }
+        self.rope_meshes[&color]
+    }
+
+    /// A mesh as it stands in the world, and the skin that ties each vertex wholly to one node.
+    pub(super) fn skinned_mesh(
+        &mut self,
+        skin: PosedGeom,
+        to_world: &Transform,
+        root: usize,
+        metres: f64,
+    ) -> io::Result<(Index<json::Mesh>, Index<json::Skin>)> {
+        let mut primitive = VertexData::default();
+        let mut mesh = skin.mesh().transformed(to_world);
+        let offset = precision::recentre(&mut mesh);
+        precision::check(&mesh, f64::INFINITY)?;
+        let origins = primitive.add(&mesh);
+        let owners: Vec<_> = origins
+            .iter()
+            .map(|&origin| skin.geom.shape.anchors()[origin as usize].object.map_or(root, ObjectId::index))
+            .collect();
+        let mut joints = owners.clone();
+        joints.sort_unstable();
+        joints.dedup();
+        if joints.len() > usize::from(u16::MAX) {
+            return Err(io::Error::other("glTF cannot stretch one mesh between more than 65,535 objects"));
+        }
+        let places: Vec<_> =
+            owners.iter().flat_map(|owner| [joints.partition_point(|joint| joint < owner) as u16, 0, 0, 0]).collect();
+        let mut stored = self.primitive(&primitive, skin.geom.material.color, skin.geom.material.two_sided);
+        let weights = [1.0_f32, 0.0, 0.0, 0.0].repeat(owners.len());
+        stored.attributes.insert(Valid(Semantic::Joints(0)), self.accessor(&places, Type::Vec4, VERTICES));
+        stored.attributes.insert(Valid(Semantic::Weights(0)), self.accessor(&weights, Type::Vec4, VERTICES));
+        let from_world = to_world.try_inverse().unwrap_or_default().prepend_translation(&offset);
+        let unbind = |&joint: &usize| {
+            let into_node = skin.frames.raw.get(joint).copied().unwrap_or_default().inverse().to_homogeneous();
+            let mut matrix = (into_node * from_world).append_scaling(metres).cast::<f32>();
+            matrix.set_row(3, &nalgebra::Vector4::w().transpose());
+            matrix.data.0.into_iter().flatten()
+        };
+        let matrices = self.accessor(&joints.iter().flat_map(unbind).collect::<Vec<_>>(), Type::Mat4, None);
+        let skin = json::Skin {
+            joints: joints.into_iter().map(|joint| Index::new(joint as u32)).collect(),
+            inverse_bind_matrices: Some(matrices),
+            skeleton: None,
+            name: None,
+            extensions: None,
+            extras: Default::default(),
+        };
+        Ok((self.mesh(None, vec![stored]), self.root.push(skin)))
+    }
+
+    fn mesh(&mut self, name: Option<String>, primitives: Vec<json::mesh::Primitive>) -> Index<json::Mesh> {
+        self.root.push(json::Mesh { name, primitives, weights: None, extensions: None, extras: Default::default() })
+    }
+
+    fn primitive(&mut self, primitive: &VertexData, color: Color, two_sided: bool) -> json::mesh::Primitive {
+        let VertexData { positions, normals, colors, indices } = primitive;
+        let lists = [(Semantic::Positions, positions), (Semantic::Normals, normals), (Semantic::Colors(0), colors)];
+        let lists = lists.into_iter().filter(|(_, list)| !list.is_empty());
+        json::mesh::Primitive {
+            attributes: lists
+                .map(|(name, list)| (Valid(name), self.accessor(list.as_flattened(), Type::Vec3, VERTICES)))
+                .collect(),
+            indices: Some(self.accessor(indices, Type::Scalar, INDICES)),
+            // The colours of vertices are multiplied by the material's.
+            material: Some(self.material(if colors.is_empty() { color } else { Color::hex(0xffffff) }, two_sided)),
+            mode: Valid(Mode::Triangles),
+            targets: None,
+            extensions: None,
+            extras: Default::default(),
+        }
+    }
+
+    fn material(&mut self, color: Color, two_sided: bool) -> Index<Material> {
+        *self.materials.entry((color, two_sided)).or_insert_with(|| {
+            let [red, green, blue] = color.linear().map(|light| light as f32);
+            self.root.push(Material {
+                name: Some(color.to_string()),
+                double_sided: two_sided,
+                pbr_metallic_roughness: PbrMetallicRoughness {
+                    base_color_factor: PbrBaseColorFactor([red, green, blue, 1.0]),
+                    metallic_factor: StrengthFactor(0.0),
+                    roughness_factor: StrengthFactor(0.6),
+                    ..Default::default()
+                },
+                ..Material::default()
+            })
+        })
+    }
+}

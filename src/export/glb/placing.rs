@@ -1,0 +1,33 @@
+//! Where each node is in its parent, in metres.
+
+use crate::geometry::{Frame, Rotation, Vector};
+use crate::model::{DofId, Frames, Geom, Model, ObjectId, Rope, Shape};
+
+#[derive(Clone, Copy)]
+pub struct Placing {
+    pub frame: Frame,
+    pub scale: Vector,
+}
+
+impl Placing {
+    pub fn of_object(model: &Model, id: ObjectId, value: impl Fn(DofId) -> f64) -> Self {
+        let mut frame = model.local_frame(id, value);
+        frame.translation.vector *= model.unit.metres();
+        Self { frame, scale: Vector::repeat(1.0) }
+    }
+
+    /// A rope turns as little as it can from where it was `before`.
+    pub fn of_rope(Rope { radius, ends }: &Rope, frames: &Frames, before: Rotation, metres: f64) -> Self {
+        let [from, to] = ends.map(|end| end.to_world(frames));
+        // A rod is the same from either end, so the half turn, which has no one axis, is never needed.
+        let turn = Rotation::rotation_between(&(before * Vector::y()), &(to - from)).unwrap_or_default() * before;
+        let size = Vector::new(*radius, (to - from).norm().max(radius * 1e-6), *radius);
+        Self { frame: Frame::from_parts((nalgebra::center(&from, &to) * metres).into(), turn), scale: size * metres }
+    }
+}
+
+/// The ropes, in the order of their nodes.
+pub fn ropes(model: &Model) -> impl Iterator<Item = (&Geom, &Rope)> {
+    let seen = model.geoms.iter().filter(|geom| geom.role.is_seen);
+    seen.filter_map(|geom| if let Shape::Rope(rope) = &geom.shape { Some((geom, rope)) } else { None })
+}

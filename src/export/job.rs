@@ -1,0 +1,63 @@
+//! An export in progress, and the files that it writes.
+
+use super::stamp;
+use crate::kinematics::{Mechanism, State};
+use crate::model::Model;
+use crate::output::Staged;
+use crate::paths;
+use std::{
+    fs,
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+pub struct Job<'a> {
+    pub mechanism: &'a Mechanism,
+    pub model: &'a Model,
+    pub state: &'a State,
+    pub path: &'a Path,
+    /// What goes before the path of each mesh in a URDF file.
+    pub mesh_prefix: &'a str,
+    /// Whether to replace a model or a side file that is not as armini wrote it.
+    pub force: bool,
+    /// Fails for a file that must not be replaced.
+    pub protect: &'a dyn Fn(&Path) -> io::Result<()>,
+    pub staged: Staged,
+    pub side_files: Vec<PathBuf>,
+}
+
+impl Job<'_> {
+    /// Writes the file that was asked for. It comes last, so that it never names a file that is not there yet.
+    pub fn plain_file(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+        self.staged.add(self.path, write)
+    }
+
+    /// Writes a file that starts with a blank stamp, unless that would lose someone's work.
+    pub fn stamped_file(&mut self, path: &Path, write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> io::Result<()> {
+        (self.protect)(path)?;
+        let force = self.force;
+        self.staged.add(path, |out| {
+            if !force && fs::metadata(path).is_ok_and(|old| old.len() > 0) && !stamp::is_intact(path)? {
+                return Err(io::Error::other(
+                    "it has been edited, or armini did not write it; choose another name, or replace it with --force",
+                ));
+            }
+            let mut bytes = Vec::new();
+            write(&mut bytes)?;
+            stamp::fill_in(&mut bytes);
+            out.write_all(&bytes)
+        })
+    }
+
+    /// Writes a stamped file beside the output, or in a folder beside it.
+    pub fn side_file(&mut self, name: &str, write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> io::Result<()> {
+        let path = paths::beside(self.path, name);
+        // The output's own folder is not made, since its name may be mistyped.
+        if let Some((folder, _)) = name.split_once('/').filter(|_| paths::beside(self.path, ".").is_dir()) {
+            self.staged.add_folder(&paths::beside(self.path, folder))?;
+        }
+        self.stamped_file(&path, write)?;
+        self.side_files.push(path);
+        Ok(())
+    }
+}

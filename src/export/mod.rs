@@ -1,0 +1,110 @@
+//! From a model to another format. What each format loses is worked out, and nothing appears until all is written.
+
+mod baked;
+mod format;
+mod glb;
+mod ini;
+mod job;
+mod names;
+mod numbers;
+mod precision;
+mod rigid;
+mod stamp;
+mod urdf;
+
+use crate::appearance::Keyword;
+use crate::diagnostic::{Checked, Diagnostic, Report, list};
+use crate::import::{Loaded, ModelFormat};
+use crate::kinematics::Posing;
+use crate::model::Feature;
+use format::{ExportFormat, Support};
+use job::Job;
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
+
+/// How to convert a model.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ConvertOptions {
+    /// The pose to write, in any format but URDF.
+    pub posing: Posing,
+    /// Whether to write URDF even if it cannot move as the model does.
+    pub lossy: bool,
+    /// Whether to replace a model or a side file that armini did not write, or that has been edited since.
+    pub force: bool,
+    /// What goes before the path of each mesh in URDF.
+    pub mesh_prefix: String,
+}
+
+impl ConvertOptions {
+    /// Fails if no model, or none that was read `from` this format, could be written to `path` with these options.
+    pub fn check(&self, from: Option<ModelFormat>, path: &Path) -> Checked<()> {
+        self.format(from, path).map(drop)
+    }
+
+    fn format(&self, from: Option<ModelFormat>, path: &Path) -> Checked<ExportFormat> {
+        Err(Diagnostic::error(match ExportFormat::of(path) {
+            None => format!("{} must end in one of {}", path.display(), list(ExportFormat::words())),
+            Some(ExportFormat::Urdf) if self.posing != Posing::default() => {
+                "URDF holds no pose; to keep one, write .ini, .glb, .stl or .obj".into()
+            }
+            Some(ExportFormat::Ini) if from == Some(ModelFormat::Ini) => {
+                "this model is INI already: copy the file or, for a sample, use `armini new FILE --from SAMPLE`".into()
+            }
+            Some(format) => return Ok(format),
+        }))
+    }
+}
+
+/// What a conversion has done.
+#[derive(Debug)]
+pub struct Converted {
+    /// The files that go with the main one.
+    pub side_files: Vec<PathBuf>,
+    /// Warnings of what the output does not hold.
+    pub report: Report,
+}
+
+/// Writes a model as URDF, INI, GLB, STL or OBJ, as the extension of `path` says. It never replaces a file that the
+/// model names.
+pub fn convert(loaded: &Loaded, path: &Path, options: &ConvertOptions) -> Result<Converted, Report> {
+    let mechanism = loaded.whole()?;
+    let (model, format) = (&*mechanism.model, options.format(loaded.format, path)?);
+    loaded.protect(path)?;
+    let mut report = Report::default();
+    for feature in format.features(model, Support::Refused) {
+        report.add(Diagnostic::error(format!("{} cannot hold {}", format.word().to_uppercase(), feature.name())));
+    }
+    for loss in format.features(model, Support::Lossy).flat_map(|feature| urdf::losses(model, feature)) {
+        report.add(if options.lossy { loss.warning() } else { loss });
+    }
+    if report.has_errors() {
+        return Err(report);
+    }
+    let mut job = Job {
+        mechanism,
+        model,
+        state: &mechanism.pose(&options.posing)?,
+        path,
+        mesh_prefix: &options.mesh_prefix,
+        force: options.force,
+        protect: &|path| loaded.protect(path).map_err(|fault| io::Error::other(fault.summary())),
+        staged: Default::default(),
+        side_files: Vec::new(),
+    };
+    let written = match format {
+        ExportFormat::Urdf => urdf::write(&mut job),
+        ExportFormat::Ini => ini::write(&mut job),
+        ExportFormat::Glb => glb::write(&mut job),
+        ExportFormat::Stl => baked::write_stl(&mut job),
+        ExportFormat::Obj => baked::write_obj(&mut job),
+    };
+    written.and_then(|()| job.staged.replace()).map_err(|error| Diagnostic::error(error.to_string()))?;
+    let mut dropped = model.not_carried.clone();
+    dropped.extend(format.features(model, Support::Dropped).map(Feature::name).map(String::from));
+    if !dropped.is_empty() {
+        report.add(Diagnostic::error(format!("not carried over: {}", Vec::from_iter(dropped).join(", "))).warning());
+    }
+    Ok(Converted { side_files: job.side_files, report })
+}

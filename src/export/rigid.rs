@@ -1,0 +1,110 @@
+//! A model's faces as other formats want them: rigid, and placed by a frame alone.
+
+use crate::appearance::Color;
+use crate::geometry::{Frame, Mesh, Rotation, Transform, Vector};
+use crate::model::{Frames, Model, ObjectId, PerObject, PosedGeom, Primitive, Shape};
+use nalgebra::{Matrix3, Rotation3};
+use std::sync::Arc;
+
+/// A geom that is fixed to one object, or to the ground.
+pub struct Rigid {
+    pub object: Option<ObjectId>,
+    pub mesh: Arc<Mesh>,
+    /// From the mesh to the object's frame.
+    pub transform: Transform,
+    pub primitive: Primitive,
+    pub color: Color,
+    pub two_sided: bool,
+}
+
+impl Rigid {
+    /// A geom that stretches is frozen as it is posed, and fixed to an object that it touches.
+    pub fn of(posed: PosedGeom) -> Self {
+        let PosedGeom { geom, frames } = posed;
+        let object = geom.object.or(geom.shape.anchors().first().and_then(|anchor| anchor.object));
+        let frozen =
+            || object.map_or(posed.transform(), |id| frames[id].inverse().to_homogeneous() * posed.transform());
+        let (transform, primitive) = match &geom.shape {
+            Shape::Rigid(part) => (part.transform, part.primitive.clone()),
+            Shape::Rope(_) => (frozen(), Primitive::Cylinder),
+            Shape::Skin(_) => (frozen(), Primitive::Other),
+        };
+        let (color, two_sided) = (geom.material.color, geom.material.two_sided);
+        Self { object, mesh: posed.mesh().into_owned(), transform, primitive, color, two_sided }
+    }
+
+    pub fn to_world(&self, frames: &Frames) -> Transform {
+        self.object.map_or(self.transform, |object| frames[object].to_homogeneous() * self.transform)
+    }
+}
+
+/// Rigid geoms, sorted by what they are fixed to.
+pub struct ByObject<'a> {
+    pub objects: PerObject<Vec<&'a Rigid>>,
+    pub ground: Vec<&'a Rigid>,
+}
+
+impl<'a> ByObject<'a> {
+    pub fn new(model: &Model, parts: &'a [Rigid]) -> Self {
+        let mut all = Self { objects: vec![Vec::new(); model.objects.len()].into(), ground: Vec::new() };
+        for part in parts {
+            part.object.map_or(&mut all.ground, |id| &mut all.objects[id]).push(part);
+        }
+        all
+    }
+
+    /// Each object's, and last the ground's.
+    pub fn iter(&self) -> impl Iterator<Item = (Option<ObjectId>, &[&'a Rigid])> {
+        self.objects.iter_enumerated().map(|(id, parts)| (Some(id), &parts[..])).chain([(None, &self.ground[..])])
+    }
+}
+
+/// A transform as a stretch, which may shear and mirror, and then a frame.
+pub struct Placement {
+    pub stretch: Matrix3<f64>,
+    pub frame: Frame,
+}
+
+impl Placement {
+    pub fn of(transform: &Transform) -> Self {
+        let (mut turn, mut stretch) = transform.fixed_view::<3, 3>(0, 0).into_owned().qr().unpack();
+        if turn.determinant() < 0.0 {
+            // Mirror along the axis that leaves the least turning to do.
+            let axis = turn.diagonal().imin();
+            turn.column_mut(axis).neg_mut();
+            stretch.row_mut(axis).neg_mut();
+        }
+        let turn = Rotation::from_rotation_matrix(&Rotation3::from_matrix_unchecked(turn));
+        Self { stretch, frame: Frame::from_parts(transform.column(3).xyz().into(), turn) }
+    }
+
+    /// The factors along its own axes, unless it shears.
+    pub fn factors(&self) -> Option<Vector> {
+        let factors = self.stretch.diagonal();
+        ((self.stretch - Matrix3::from_diagonal(&factors)).amax() <= factors.amax() * 1e-9).then_some(factors)
+    }
+
+    /// The solid that a unit one becomes, if that is still one that has a name.
+    pub fn solid(&self, primitive: &Primitive) -> Option<SizedPrimitive> {
+        let size = self.factors()?.abs();
+        let is_round = |other: f64| (other - size.x).abs() <= size.x * 1e-9;
+        match primitive {
+            Primitive::Cube => Some(SizedPrimitive::Box(size)),
+            Primitive::Cylinder if is_round(size.z) => {
+                Some(SizedPrimitive::Cylinder { radius: size.x, length: size.y })
+            }
+            Primitive::Sphere if is_round(size.y) && is_round(size.z) => Some(SizedPrimitive::Sphere(size.x)),
+            _ => None,
+        }
+    }
+}
+
+pub enum SizedPrimitive {
+    Box(Vector),
+    /// Along Y.
+    Cylinder {
+        radius: f64,
+        length: f64,
+    },
+    Sphere(f64),
+}

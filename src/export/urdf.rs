@@ -1,0 +1,248 @@
+//! URDF, Z-up and in metres, with an STL file for each shape that URDF has no word for.
+
+use super::job::Job;
+use super::names::{Unique, file_name, side_file_stem};
+use super::numbers::{angles, precise_triple, tidy, triple};
+use super::rigid::{ByObject, Placement, Rigid, SizedPrimitive};
+use super::{baked, precision, stamp};
+use crate::appearance::Color;
+use crate::diagnostic::{Diagnostic, list};
+use crate::expression::Affine;
+use crate::geometry::{Frame, Mesh, Vector};
+use crate::import::urdf::{UNBOUNDED, per_urdf_unit};
+use crate::model::{
+    Coupling, DofId, Feature, Geom, Joint, JointKind, Loop, Model, ObjectId, PerDof, Primitive, Range, Shape, Up,
+};
+use crate::paths;
+use foldhash::HashMap;
+use quick_xml::events::{BytesComment, BytesDecl, BytesEnd, BytesStart, Event};
+use std::{io, io::Write, sync::Arc};
+
+/// Each use of a feature that changes how the model moves and that URDF cannot hold, with what `--lossy` does about it.
+pub fn losses(model: &Model, feature: Feature) -> Vec<Diagnostic> {
+    let open = |closed: &Loop| {
+        let fault = closed.location.error(format!("URDF cannot hold the loop `{}`", closed.name));
+        fault.hint("`--lossy` leaves it open, and its free joints move on their own")
+    };
+    let formula = |coupling: &Coupling| {
+        let (follower, leaders) = (&model.dofs[coupling.follower].name, model.list(coupling.leaders()));
+        let fault =
+            coupling.location.error(format!("URDF cannot hold the formula by which `{follower}` follows {leaders}"));
+        fault.hint("a mimic is a straight line of one leader; `--lossy` lets the joint move on its own")
+    };
+    let stretching = |geom: &Geom| {
+        let ends = model.stretched_ends(geom.shape.anchors())?;
+        let names = list(ends.map(|end| end.object.map_or("the ground", |id| &model.objects[id].name)));
+        let what = if matches!(geom.shape, Shape::Rope(_)) { "the rope" } else { "the planes that stretch" };
+        let fault = geom.location.error(format!("URDF cannot hold {what} between {names}"));
+        Some(fault.hint("`--lossy` makes it rigid, as it is with the joints at 0"))
+    };
+    match feature {
+        Feature::Loops => model.loops.iter().map(open).collect(),
+        Feature::NonlinearCouplings => {
+            model.couplings.iter().filter(|own| own.affine().is_none()).map(formula).collect()
+        }
+        Feature::Stretching => model.geoms.iter().filter_map(stretching).collect(),
+        other => vec![Diagnostic::error(format!("URDF cannot hold {}", other.name()))],
+    }
+}
+
+struct UrdfWriter<'a, 'j> {
+    job: &'a mut Job<'j>,
+    xml: quick_xml::Writer<Vec<u8>>,
+    /// The length of the model's unit.
+    metres: f64,
+    file_names: Unique,
+    /// The file of each mesh and the offset that it is measured from, by its address and the stretch that is baked into it.
+    files: HashMap<(*const Mesh, String), (String, Vector)>,
+}
+
+pub fn write(job: &mut Job) -> io::Result<()> {
+    let model = job.model;
+    let first = first_values(model);
+    let parts: Vec<_> = model.posed_geoms(&model.frames(|id| first[id])).map(Rigid::of).collect();
+    let parts = ByObject::new(model, &parts);
+    let upright = Frame::from_parts(Default::default(), model.up.turn_to(Up::Z));
+    let roots: Vec<_> = model.objects.keys().filter(|&id| model.objects[id].parent.is_none()).collect();
+    let grounded = &parts.ground;
+    let has_own_root = model.up == Up::Z
+        && grounded.is_empty()
+        && matches!(roots[..], [root] if model.dofs_of(root).next().is_none() && model.objects[root].mount == Frame::identity());
+    let ground = Unique::besides(model.objects.iter().map(|object| object.name.as_str())).name("base_link");
+
+    let xml = quick_xml::Writer::new_with_indent(Vec::new(), ' ', 2);
+    let mut writer =
+        UrdfWriter { job, xml, metres: model.unit.metres(), file_names: Unique::default(), files: HashMap::default() };
+    writer.xml.write_event(Event::Decl(BytesDecl::new("1.0", None, None)))?;
+    writer.xml.write_event(Event::Comment(BytesComment::new(stamp::BLANK).expect("it holds no `--`")))?;
+    writer.open("robot", &[("name", &model.name)])?;
+    if !has_own_root {
+        writer.link(&ground, grounded, &upright)?;
+    }
+    // Only the names of moving joints are known to differ.
+    let mut taken: foldhash::HashSet<_> = model.dofs.iter().map(|dof| dof.name.as_str()).collect();
+    let mut spare = Unique::besides(model.objects.keys().map(|id| model.joint_name(id)));
+    for &id in &model.tree.order {
+        let object = &model.objects[id];
+        if object.parent.is_some() || !has_own_root {
+            let (own, moves) = (model.joint_name(id), model.dofs_of(id).next().is_some());
+            let name = if moves || taken.insert(own) { own.to_owned() } else { spare.name(own) };
+            match object.parent {
+                Some(parent) => writer.joint(id, &name, &model.objects[parent].name, object.mount),
+                None => writer.joint(id, &name, &ground, upright * object.mount),
+            }?;
+        }
+        writer.link(&object.name, &parts.objects[id], &Frame::identity())?;
+    }
+    writer.close("robot")?;
+    let text = writer.xml.into_inner();
+    job.stamped_file(job.path, |out| out.write_all(&text).and_then(|()| writeln!(out)))
+}
+
+/// Where the joints stand when the URDF is opened, since it has no start values.
+fn first_values(model: &Model) -> PerDof<f64> {
+    let mut values: PerDof<_> = model.dofs.iter().map(|dof| dof.range.clamp(0.0)).collect();
+    for coupling in model.couplings.iter().filter(|coupling| coupling.affine().is_some()) {
+        values[coupling.follower] = coupling.evaluate(&values);
+    }
+    values
+}
+
+impl UrdfWriter<'_, '_> {
+    fn open(&mut self, name: &str, attributes: &[(&str, &str)]) -> io::Result<()> {
+        self.xml.write_event(Event::Start(tag(name, attributes)?))
+    }
+
+    fn close(&mut self, name: &str) -> io::Result<()> {
+        self.xml.write_event(Event::End(BytesEnd::new(name)))
+    }
+
+    fn empty(&mut self, name: &str, attributes: &[(&str, &str)]) -> io::Result<()> {
+        self.xml.write_event(Event::Empty(tag(name, attributes)?))
+    }
+
+    /// `frame` is in metres.
+    fn origin(&mut self, frame: Frame) -> io::Result<()> {
+        let [xyz, rpy] = [frame.translation.vector, angles(frame.rotation)].map(|vector| precise_triple(vector, " "));
+        self.empty("origin", &[("xyz", &xyz), ("rpy", &rpy)])
+    }
+
+    fn joint(&mut self, id: ObjectId, name: &str, parent: &str, mut mount: Frame) -> io::Result<()> {
+        let model = self.job.model;
+        let moving = model.dofs_of(id).next().map(|dof| (dof, &model.joints[model.dofs[dof].joint]));
+        let kind = moving.map_or("fixed", |(dof, joint)| match joint.kind {
+            JointKind::Fixed => "fixed",
+            JointKind::Slide => "prismatic",
+            JointKind::Hinge if range(model, dof) == Range::ALL => "continuous",
+            JointKind::Hinge => "revolute",
+        });
+        mount.translation.vector *= self.metres;
+        self.open("joint", &[("name", name), ("type", kind)])?;
+        self.empty("parent", &[("link", parent)])?;
+        self.empty("child", &[("link", &model.objects[id].name)])?;
+        self.origin(mount)?;
+        moving.into_iter().try_for_each(|(dof, joint)| self.movement(joint, dof, kind != "continuous"))?;
+        self.close("joint")
+    }
+
+    fn movement(&mut self, joint: &Joint, id: DofId, is_limited: bool) -> io::Result<()> {
+        let model = self.job.model;
+        let per_unit = |id: DofId| per_urdf_unit(model.dofs[id].quantity, model.unit);
+        self.empty("axis", &[("xyz", &triple(*joint.axis, " "))])?;
+        if is_limited {
+            let Range { low, high } = range(model, id);
+            let [low, high] = [low, high].map(|end| tidy((end / per_unit(id)).clamp(-UNBOUNDED, UNBOUNDED)));
+            // ROS insists on an effort and a velocity, which a model does not have.
+            self.empty("limit", &[("lower", &low), ("upper", &high), ("effort", "100"), ("velocity", "1")])?;
+        }
+        let Some(line) = mimic(model, id) else { return Ok(()) };
+        let (leader, offset) = (&model.dofs[line.variable].name, tidy(line.offset / per_unit(id)));
+        let multiplier = tidy(line.scale * per_unit(line.variable) / per_unit(id));
+        self.empty("mimic", &[("joint", leader), ("multiplier", &multiplier), ("offset", &offset)])
+    }
+
+    fn link(&mut self, name: &str, parts: &[&Rigid], turn: &Frame) -> io::Result<()> {
+        if parts.is_empty() {
+            return self.empty("link", &[("name", name)]);
+        }
+        self.open("link", &[("name", name)])?;
+        parts.iter().try_for_each(|part| self.visual(name, part, turn))?;
+        self.close("link")
+    }
+
+    fn visual(&mut self, link: &str, part: &Rigid, turn: &Frame) -> io::Result<()> {
+        let placement = Placement::of(&(turn.to_homogeneous() * part.transform).append_scaling(self.metres));
+        let mut frame = placement.frame;
+        let geometry = match placement.solid(&part.primitive) {
+            Some(SizedPrimitive::Box(size)) => tag("box", &[("size", &triple(size, " "))]),
+            Some(SizedPrimitive::Sphere(radius)) => tag("sphere", &[("radius", &tidy(radius))]),
+            Some(SizedPrimitive::Cylinder { radius, length }) => {
+                frame *= Up::Z.turn_to(Up::Y);
+                tag("cylinder", &[("radius", &tidy(radius)), ("length", &tidy(length))])
+            }
+            None => {
+                let (address, offset) = self.mesh(link, part, &placement)?;
+                frame *= Frame::from(offset);
+                tag("mesh", &[("filename", &address)])
+            }
+        }?;
+        let color = average(&part.mesh.colors).unwrap_or(part.color);
+        let [red, green, blue] = color.fractions();
+        self.open("visual", &[])?;
+        self.origin(frame)?;
+        self.open("geometry", &[])?;
+        self.xml.write_event(Event::Empty(geometry))?;
+        self.close("geometry")?;
+        self.open("material", &[("name", &color.to_string().replace('#', "color_"))])?;
+        self.empty("color", &[("rgba", &format!("{red:.4} {green:.4} {blue:.4} 1"))])?;
+        self.close("material")?;
+        self.close("visual")
+    }
+
+    /// The address of a part's mesh, which is written once however often it is used, and the offset that it needs.
+    fn mesh(
+        &mut self,
+        link: &str,
+        part: &Rigid,
+        Placement { stretch, .. }: &Placement,
+    ) -> io::Result<(String, Vector)> {
+        let shape = stretch.column_iter().map(|column| triple(Vector::from(column), " ") + " ").collect();
+        let key = (Arc::as_ptr(&part.mesh), shape);
+        if !self.files.contains_key(&key) {
+            let wanted =
+                if let Primitive::File { path, .. } = &part.primitive { paths::stem(path) } else { link.to_owned() };
+            let (stem, name) = (side_file_stem(self.job.path), self.file_names.name(&file_name(&wanted)));
+            let (path, mut mesh) =
+                (format!("{stem}_meshes/{name}.stl"), part.mesh.transformed(&stretch.to_homogeneous()));
+            let offset = precision::recentre(&mut mesh);
+            self.job
+                .side_file(&path, |out| baked::stl(stamp::BLANK, mesh.triangles.len(), f64::INFINITY, [mesh], out))?;
+            self.files.insert(key.clone(), (path, offset));
+        }
+        let (prefix, (path, offset)) = (self.job.mesh_prefix, &self.files[&key]);
+        Ok((format!("{prefix}{}{path}", if prefix.is_empty() || prefix.ends_with('/') { "" } else { "/" }), *offset))
+    }
+}
+
+fn mimic(model: &Model, id: DofId) -> Option<Affine<DofId>> {
+    model.couplings[model.dofs[id].coupling?].affine()
+}
+
+/// ROS ignores a mimic's own limits, so they are those that its leader holds it to.
+fn range(model: &Model, id: DofId) -> Range {
+    let line = mimic(model, id).filter(|line| line.scale != 0.0 && model.dofs[line.variable].range.is_bounded());
+    line.map_or(model.dofs[id].range, |line| model.dofs[line.variable].range.map(|value| line.apply(value)))
+}
+
+fn average(colors: &[Color]) -> Option<Color> {
+    let sum: Vector = colors.iter().map(|color| Vector::from(color.fractions())).sum();
+    (!colors.is_empty()).then(|| Color::from_fractions((sum / colors.len() as f64).into()))
+}
+
+fn tag<'a>(name: &'a str, attributes: &[(&str, &str)]) -> io::Result<BytesStart<'a>> {
+    let is_forbidden = |c: char| c < ' ' && !matches!(c, '\t' | '\n' | '\r');
+    match attributes.iter().find(|(_, text)| text.contains(is_forbidden)) {
+        Some((_, text)) => Err(io::Error::other(format!("XML cannot hold the control character in {text:?}"))),
+        None => Ok(BytesStart::new(name).with_attributes(attributes.iter().copied())),
+    }
+}

@@ -1,0 +1,73 @@
+//! Normals that make curves smooth and leave creases crisp.
+//!
+//! A corner's normal is the mean of those of the faces around its point that bend away from its own face by less than
+//! the crease angle. Each counts by its area, so that a broad face stays flat beside a narrow fillet, and by its angle
+//! there, so that it does not matter how a face was cut into triangles.
+
+use super::Vector;
+use super::mesh::Mesh;
+use nalgebra::Vector3;
+
+/// The cosine of the crease angle, 35°: a twelve-sided prism is round, and an icosahedron is not.
+pub const CREASE: f32 = 0.819;
+/// Of more faces than this around one point, an even sample is taken.
+const MOST_FACES: usize = 128;
+
+struct Face {
+    normal: Vector3<f32>,
+    /// How much it counts at each corner.
+    weights: [f32; 3],
+}
+
+/// For a mesh about this large, the normals at the three corners of any triangle.
+pub fn corner_normals(mesh: &Mesh, size: f64) -> impl Fn(usize) -> [Vector3<f32>; 3] + Sync {
+    let faces: Vec<Face> = mesh
+        .triangles
+        .iter()
+        .map(|corners| face(corners.map(|at| mesh.positions[at as usize].coords / size)))
+        .collect();
+    let (starts, corners) = corners_by_point(mesh);
+    let normal_at = move |point: usize, triangle: usize| {
+        let own = &faces[triangle];
+        let around = &corners[starts[point] as usize..starts[point + 1] as usize];
+        let mut sum = Vector3::zeros();
+        for &corner in around.iter().step_by(around.len() / MOST_FACES + 1) {
+            let other = &faces[corner as usize / 3];
+            let weight = if other.normal.dot(&own.normal) > CREASE { other.weights[corner as usize % 3] } else { 0.0 };
+            sum += other.normal * weight;
+        }
+        sum.try_normalize(1e-18).unwrap_or(own.normal)
+    };
+    move |triangle| mesh.triangles[triangle].map(|point| normal_at(point as usize, triangle))
+}
+
+fn face([a, b, c]: [Vector; 3]) -> Face {
+    let sides = [b - a, c - b, a - c];
+    let across = sides[0].cross(&sides[1]);
+    let area = across.norm();
+    if !area.is_normal() {
+        return Face { normal: Vector3::zeros(), weights: [0.0; 3] };
+    }
+    let angle = |corner: usize| (area as f32).atan2(-sides[corner].dot(&sides[(corner + 2) % 3]) as f32);
+    let (first, second) = (angle(0), angle(1));
+    let angles = [first, second, (std::f32::consts::PI - first - second).max(0.0)];
+    Face { normal: (across / area).cast(), weights: angles.map(|angle| angle * area as f32) }
+}
+
+/// All corners, as `3·triangle + corner`, sorted by their point; and where each point's begin.
+fn corners_by_point(mesh: &Mesh) -> (Vec<u32>, Vec<u32>) {
+    let points = mesh.triangles.as_flattened();
+    let mut starts = vec![0_u32; mesh.positions.len() + 1];
+    for &point in points {
+        starts[point as usize] += 1;
+    }
+    for point in 1..starts.len() {
+        starts[point] += starts[point - 1];
+    }
+    let mut corners = vec![0; points.len()];
+    for (corner, &point) in points.iter().enumerate() {
+        starts[point as usize] -= 1;
+        corners[starts[point as usize] as usize] = corner as u32;
+    }
+    (starts, corners)
+}

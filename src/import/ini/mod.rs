@@ -1,0 +1,66 @@
+//! Reads the INI format into a draft. It goes on after a fault with a stand-in for what was wrong, and keeps quiet
+//! about whatever follows from that, so that one run reports each mistake once.
+
+mod classic;
+mod couplings;
+mod document;
+mod include;
+pub mod keys;
+mod lines;
+mod movement;
+mod numbers;
+mod objects;
+mod params;
+mod resolver;
+mod settings;
+mod shapes;
+mod steps;
+mod text;
+mod values;
+
+pub use numbers::parse_background;
+
+use super::load::Load;
+use super::options::Argument;
+use crate::diagnostic::{Checked, Diagnostic, Span};
+use crate::model::{Draft, Tree};
+use crate::paths;
+use classic::hierarchy::{self, Hierarchy};
+use classic::{faces, table};
+use document::Document;
+use keys::Kind;
+use objects::Includer;
+use params::Params;
+use resolver::Resolver;
+
+pub(super) fn read(load: &mut Load, text: Span, arguments: &[Argument], includer: &mut Includer) -> Checked<Draft> {
+    let mut document = Document::read(text, &mut load.report)?;
+    let params = Params::read(document.single(Kind::Params), arguments, &mut load.report);
+    let mut draft = Draft { name: paths::stem(text.location().path()), ..Draft::default() };
+    let winding = settings::read(&document, &params, &mut draft, &mut load.report);
+    let (names, damaged) = Default::default();
+    let mut resolver = Resolver { params, names, damaged, lost_section: document.lost_section };
+
+    let table = table::read(&mut document, text, &resolver, load)?;
+    let mut written = objects::read(&document, &mut resolver, &mut draft, load, includer)?;
+    let lists = hierarchy::read_lists(&mut written.raw, &table, &mut load.report);
+    hierarchy::infer_parents(&mut draft.objects.raw, &written.raw, &lists.points);
+    // A ring of parents is reported when the draft is built.
+    let placed = Tree::new(&draft.objects).ok().map(|tree| (objects::place(&mut draft.objects, &written, &tree), tree));
+    shapes::read(&written, &resolver, &mut draft, load);
+    if let Some((rest, tree)) = placed.filter(|_| !table.points.is_empty()) {
+        let is_sure = !resolver.lost_section && !written.iter().any(|object| object.fields.is_damaged);
+        let hierarchy = Hierarchy { written: &written.raw, objects: &draft.objects.raw, tree: &tree, is_sure };
+        let (geoms, points) = faces::build(table, &lists, &hierarchy, &rest, winding, load);
+        draft.geoms.extend(geoms);
+        draft.point_tables.insert(0, points);
+    }
+    draft.couplings.extend(couplings::read(&document, &resolver, &mut load.report));
+    movement::read(&document, &resolver, &mut draft, &mut load.report);
+
+    let params = resolver.params;
+    (draft.params, draft.param_names) = (params.adjustable(), params.names().iter().map(Into::into).collect());
+    load.refuse_arguments(arguments.iter().filter(|given| params.names().get(&given.name).is_none()), "param", &draft);
+    params.check_apart_from(&resolver.names, &mut load.report);
+    if load.report.is_full() { Err(Diagnostic::echo()) } else { Ok(draft) }
+}

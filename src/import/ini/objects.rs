@@ -1,0 +1,149 @@
+//! `[OBJECT]` sections: joints, parents and pivots.
+
+use super::document::{Document, Fields, Section, given_twice};
+use super::include::{self, IncludeLine};
+use super::keys::{Kind, NUM};
+use super::params::Params;
+use super::resolver::Resolver;
+use super::settings::check_num;
+use super::{text, values};
+use crate::appearance::Color;
+use crate::diagnostic::{Checked, Location, Report, Span, number};
+use crate::geometry::{self, Frame, Point, Vector};
+use crate::import::load::Load;
+use crate::import::options::Argument;
+use crate::kinematics::Mechanism;
+use crate::model::{self, Draft, Frames, JointKind, Object, ObjectId, PerObject, Range, Tree};
+use std::{path::Path, sync::Arc};
+
+/// Loads the model at a path, with these arguments, for the line that includes it.
+pub type Includer<'a> = dyn FnMut(&mut Load, &Path, &[Argument], &Location) -> Checked<Arc<Mechanism>> + 'a;
+
+/// What an object's section says beyond the object itself. These are the draft's first objects, in the same order.
+pub struct Written<'a> {
+    pub fields: Fields<'a>,
+    pub color: Color,
+    pub two_sided: bool,
+    /// Its pivot in model coordinates.
+    offset: Option<Point>,
+}
+
+/// Adds the objects and all that they include to the draft, and their names to the resolver.
+pub fn read<'a>(
+    document: &Document<'a>,
+    resolver: &mut Resolver,
+    draft: &mut Draft,
+    load: &mut Load,
+    includer: &mut Includer,
+) -> Checked<PerObject<Written<'a>>> {
+    let sections = document.all(Kind::Object);
+    for section in sections.clone() {
+        load.spent.add(1, 0.0, &section.header.location())?;
+    }
+    if let Some(fields) = document.single(Kind::Objects).map(|section| section.fields(&mut load.report)) {
+        let num = fields.get(NUM).filter(|_| !resolver.lost_section);
+        resolver.lost_section |=
+            check_num(num, sections.clone().count(), "object", &resolver.params, &mut load.report) > 0;
+    }
+    let mut objects: PerObject<_> =
+        sections.map(|section| read_object(section, &resolver.params, draft, load)).collect();
+    for (id, object) in objects.iter_mut_enumerated() {
+        if let Some(value) = object.fields.get("Include") {
+            let embedded =
+                include::read(&resolver.params, value).and_then(|IncludeLine { path, location, arguments, scale }| {
+                    let inner = includer(load, &path, &arguments, &location)?;
+                    let start = inner.start();
+                    model::embed(draft, id, &inner.model, |id| start.value(id), scale);
+                    Ok(())
+                });
+            object.fields.is_damaged |= load.report.take(embedded).is_none();
+        }
+        resolver.damaged.extend(object.fields.is_damaged.then_some(id));
+    }
+    resolver.names = draft.directory();
+    for (id, object) in objects.iter_mut_enumerated() {
+        draft.objects[id].parent = object.fields.read("Parent", &mut load.report, |parent| resolver.object(parent));
+    }
+    Ok(objects)
+}
+
+fn read_object<'a>(section: &Section<'a>, params: &Params, draft: &mut Draft, load: &mut Load) -> Written<'a> {
+    let mut fields = section.fields(&mut load.report);
+    let usual_color = load.next_color(!fields.shapes.is_empty() || fields.get("Planes").is_some());
+    let (id, report) = (
+        draft.objects.push_and_get_key(Object::new(section.name.clone(), section.header.location())),
+        &mut load.report,
+    );
+    read_joint(id, &mut fields, params, draft, report);
+    let object = &mut draft.objects[id];
+    object.desc = fields.get("Desc").map(text::free).filter(|desc| !desc.is_empty());
+    let [at, offset, turn] =
+        ["At", "Offset", "Turn"].map(|key| fields.read(key, report, |value| params.vector(value, key)));
+    if let (Some(at), Some(offset)) = (fields.entry("At"), fields.entry("Offset")) {
+        let (first, second) = if at.key.range().start < offset.key.range().start { (at, offset) } else { (offset, at) };
+        let hint = "keep either `At`, in the parent's frame, or `Offset`, in model coordinates";
+        report.add(given_twice("the pivot, as `At` and `Offset`,", second.key, first.key).hint(hint));
+    }
+    object.mount = Frame::from_parts(at.unwrap_or_default().into(), geometry::turn(turn.unwrap_or_default()));
+    let color = fields.read("Color", report, |value| params.color(value)).unwrap_or(usual_color);
+    let sides = fields.read("Sides", report, |value| match params.number(value, "Sides")? {
+        sides @ (1.0 | 2.0) => Ok(sides),
+        sides => Err(value.error(format!("Sides is 1 or 2, found {}", number(sides)))),
+    });
+    Written { fields, color, two_sided: sides == Some(2.0), offset: offset.map(Point::from) }
+}
+
+fn read_joint(object: ObjectId, fields: &mut Fields, params: &Params, draft: &mut Draft, report: &mut Report) {
+    let axis = fields.read("Axis", report, |value| params.axis(value, &text::items(value)));
+    let kind = fields.read("Type", report, |value| values::keyword(value, "joint type"));
+    let limits = fields.read("Limits", report, |value: Span| {
+        match params.numbers(value, "Limits takes 2 numbers (low, high)")? {
+            [low, high] if low <= high => Ok(Range { low, high }),
+            [low, high] => Err(value.error("the low limit is above the high one").hint(format!(
+                "write {}, {}",
+                number(high),
+                number(low)
+            ))),
+        }
+    });
+    let [start, speed] = ["Start", "Speed"]
+        .map(|key| fields.read(key, report, |value| Ok((params.number(value, key)?, value.location()))));
+    let name = fields.get("Joint").map_or_else(|| draft.objects[object].name.clone(), text::name);
+    let moves_by = axis.map_or(JointKind::Fixed, |_| kind.unwrap_or(JointKind::Hinge));
+    if let Some(id) = draft.add_joint(object, name, moves_by, axis.unwrap_or(Vector::x_axis())) {
+        let dof = &mut draft.dofs[id];
+        (dof.limits, dof.start, dof.speed) = (limits.unwrap_or(Range::ALL), start, speed);
+    }
+    match (axis, kind) {
+        (_, Some(JointKind::Fixed)) | (Some(_), _) => {}
+        (None, _) if fields.is_damaged => {}
+        (None, _) => {
+            let hint = "add `Axis = X`, `Y` or `Z`";
+            if let Some(kind) = fields.get("Type") {
+                report.add(kind.error(format!("a {kind} needs an `Axis`")).hint(hint));
+                fields.is_damaged = true;
+            } else if let Some(idle) = ["Speed", "Start", "Limits"].into_iter().find_map(|key| fields.entry(key)) {
+                report.add(
+                    idle.key
+                        .error(format!("`{}` does nothing here: with no `Axis` the object is fixed", idle.key))
+                        .warning()
+                        .hint(hint),
+                );
+            }
+        }
+    }
+}
+
+/// Turns each `Offset` into a place in the parent's frame. Returns the frames at rest.
+pub fn place(objects: &mut PerObject<Object>, written: &PerObject<Written>, tree: &Tree) -> Frames {
+    let mut rest = Frames::from(vec![Frame::identity(); objects.len()]);
+    for &id in &tree.order {
+        let object = &mut objects[id];
+        let parent = object.parent.map_or(Frame::identity(), |parent| rest[parent]);
+        if let Some(offset) = written.get(id).and_then(|written| written.offset) {
+            object.mount.translation = parent.inverse_transform_point(&offset).into();
+        }
+        rest[id] = parent * object.mount;
+    }
+    rest
+}

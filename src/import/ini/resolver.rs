@@ -1,0 +1,39 @@
+//! What the names in a file stand for. A name that an earlier fault may have lost is no fault of its own.
+
+use super::params::Params;
+use super::text;
+use crate::diagnostic::{Checked, Diagnostic, Span};
+use crate::model::{Directory, DofId, ObjectId};
+
+pub struct Resolver {
+    pub params: Params,
+    /// Empty until the objects are read.
+    pub names: Directory,
+    /// The objects that have a fault, whose joints and includes may not be as they were meant.
+    pub damaged: foldhash::HashSet<ObjectId>,
+    /// Whether a section's header could not be read, so that any name might have been defined in it.
+    pub lost_section: bool,
+}
+
+impl Resolver {
+    pub fn object(&self, written: Span) -> Checked<ObjectId> {
+        self.look_up(&text::name(written), written, Directory::object)
+    }
+
+    pub fn dof(&self, name: &str, written: Span) -> Checked<DofId> {
+        self.look_up(name, written, Directory::dof)
+            .map_err(|fault| if self.is_damaged(name) { Diagnostic::echo() } else { fault })
+    }
+
+    fn is_damaged(&self, object: &str) -> bool {
+        self.names.knows(object) && self.names.object(object).is_ok_and(|id| self.damaged.contains(&id))
+    }
+
+    fn look_up<T>(&self, name: &str, written: Span, find: fn(&Directory, &str) -> Checked<T>) -> Checked<T> {
+        let mut hosts = name.match_indices('.').take(4).map(|(dot, _)| &name[..dot]);
+        if (self.lost_section || hosts.any(|host| self.is_damaged(host))) && !self.names.knows(name) {
+            return Err(Diagnostic::echo());
+        }
+        find(&self.names, name).map_err(|fault| fault.at(&written.location()))
+    }
+}

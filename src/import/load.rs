@@ -1,0 +1,81 @@
+//! What the readers of one load share.
+
+use super::address::Addresses;
+use super::budget::Spent;
+use super::files::Files;
+use super::locate::Locator;
+use super::mesh::{MeshCache, MeshFile};
+use super::options::{Argument, LoadOptions};
+use super::world::World;
+use crate::appearance::Color;
+use crate::diagnostic::{Checked, Diagnostic, Location, Report, Severity};
+use crate::model::{Draft, palette};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+pub struct Load<'a> {
+    pub options: &'a LoadOptions,
+    pub meshes: &'a mut MeshCache,
+    pub files: Files,
+    pub report: Report,
+    pub spent: Spent,
+    pub addresses: Addresses,
+    locator: Locator,
+    /// How far through the palette it has got.
+    colors_taken: usize,
+}
+
+impl<'a> Load<'a> {
+    pub fn new(world: &'static dyn World, options: &'a LoadOptions, meshes: &'a mut MeshCache) -> Self {
+        Self {
+            options,
+            meshes,
+            files: Files::new(world),
+            report: Report::default(),
+            spent: Spent::default(),
+            addresses: Addresses::new(),
+            locator: Locator::new(world, options.packages.clone()),
+            colors_taken: 0,
+        }
+    }
+
+    /// The palette's colour for an object. One that has nothing to draw does not use it up.
+    pub fn next_color(&mut self, is_drawn: bool) -> Color {
+        let color = palette(self.colors_taken);
+        self.colors_taken += usize::from(is_drawn);
+        color
+    }
+
+    /// The file that `address` means in the file `from`. `location` is where it is written.
+    pub fn locate(&mut self, address: &str, from: &Path, location: &Location) -> Checked<PathBuf> {
+        self.addresses.insert((from.to_owned(), address.to_owned()));
+        self.locator.locate(&mut self.files, &mut self.report, address, from, location)
+    }
+
+    /// Reads meshes on all threads, ahead of their use.
+    pub fn preload_meshes<'p>(&mut self, paths: impl IntoIterator<Item = &'p Path>) {
+        self.meshes.preload(&mut self.files, paths);
+    }
+
+    /// The mesh that the line `from` asks for. Without it the rest of the model can still be drawn.
+    pub fn mesh(&mut self, path: &Path, from: &Location) -> Checked<Arc<MeshFile>> {
+        let mesh = self.meshes.get(&mut self.files, &mut self.report, path, Some(from));
+        mesh.map_err(|fault| fault.with_severity(Severity::Omission))
+    }
+
+    /// Reports arguments that the file has no use for. `kind` is what it would call them.
+    pub fn refuse_arguments<'b>(&mut self, unknown: impl IntoIterator<Item = &'b Argument>, kind: &str, draft: &Draft) {
+        for Argument { name, location, .. } in unknown {
+            let fault = if draft.dofs.iter().any(|dof| dof.name.eq_ignore_ascii_case(name)) {
+                let how = if location.is_some() { "a link or a pose".into() } else { format!("`--set {name}=VALUE`") };
+                Diagnostic::error(format!("`{name}` is a joint, not a param")).hint(format!("drive it with {how}"))
+            } else {
+                let known = draft.param_names.iter().map(String::as_str);
+                Diagnostic::error(format!("there is no {kind} `{name}`")).once().suggest(name, known)
+            };
+            self.report.add(location.iter().fold(fault, Diagnostic::at));
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! From files to a model. `loader` chooses a reader; each reader fills in a draft, and sees the outside only through a
+//! `World`.
+
+mod address;
+mod budget;
+pub mod built_in;
+mod files;
+mod format;
+pub mod ini;
+mod inputs;
+mod load;
+mod loader;
+mod locate;
+mod lone_mesh;
+mod mesh;
+mod options;
+#[cfg(test)]
+mod testing;
+pub mod urdf;
+mod world;
+mod xacro;
+mod xml;
+
+pub use files::Stamps;
+pub use format::ModelFormat;
+pub use loader::{Loaded, Loader};
+pub use mesh::{ColladaUp, MeshFormat};
+pub use options::LoadOptions;
+pub use world::{Disk, World};

@@ -1,0 +1,146 @@
+//! Reads URDF into a draft. Where the specification and RViz differ, it follows RViz, as robots do.
+
+mod joints;
+mod materials;
+mod spelling;
+mod units;
+mod values;
+mod visuals;
+
+pub use units::{UNBOUNDED, per_urdf_unit};
+
+use super::load::Load;
+use super::options::Argument;
+use super::xml::{self, Element};
+use super::{address, xacro};
+use crate::diagnostic::{Checked, Diagnostic, Span};
+use crate::model::{Draft, DraftPose, Object, ObjectId, Up};
+use crate::paths;
+use foldhash::HashMap;
+use std::path::Path;
+
+/// The elements that ROS uses and a model has no place for, and what a conversion calls them.
+const NOT_CARRIED: [(&str, &str); 9] = [
+    ("inertial", "inertia"),
+    ("collision", "collision shapes"),
+    ("transmission", "transmissions"),
+    ("gazebo", "Gazebo settings"),
+    ("ros2_control", "ros2_control settings"),
+    ("sensor", "sensors"),
+    ("dynamics", "damping and friction"),
+    ("safety_controller", "safety controllers"),
+    ("calibration", "calibration"),
+];
+
+/// What the readers of links and joints share.
+struct UrdfReader<'a, 'l> {
+    load: &'a mut Load<'l>,
+    /// The file that relative paths start from.
+    path: &'a Path,
+    draft: Draft,
+    links: HashMap<&'a str, ObjectId>,
+}
+
+pub(super) fn read(load: &mut Load, text: Span, arguments: &[Argument]) -> Checked<Draft> {
+    let file = text.location();
+    let mut robot = xml::parse(text)?;
+    if robot.name != "robot" {
+        let fault = robot.location.error(format!("a URDF file holds a <robot>, not <{}>", robot.name));
+        return Err(match robot.name.as_str() {
+            "sdf" | "mujoco" => fault.hint("SDFormat and MJCF are not read; look for the robot's URDF or xacro file"),
+            _ => fault,
+        });
+    }
+    let mut draft = Draft { up: Up::Z, poses: vec![DraftPose::start()], ..Draft::default() };
+    let defines_macros = robot.child("xacro:macro").is_some();
+    if xacro::is_used(&robot) {
+        (robot, draft.params, draft.param_names) =
+            xacro::expand(load, &robot, arguments).map_err(|fault| srdf(&robot).unwrap_or(fault))?;
+    }
+    spelling::check(&robot, &mut load.report);
+    load.addresses.extend(address::all_in(&robot).into_iter().map(|address| (file.path().to_owned(), address)));
+    if let Some(fault) = srdf(&robot) {
+        return Err(fault);
+    }
+    if robot.child("link").is_none() {
+        let fault = robot.location.error("this robot has no links");
+        return Err(if defines_macros { fault.hint("it defines macros: open the file that uses them") } else { fault });
+    }
+    draft.name = robot.get("name").filter(|name| !name.is_empty()).map_or_else(|| paths::stem(file.path()), Into::into);
+    let mut reader = UrdfReader { load, path: file.path(), draft, links: HashMap::default() };
+    reader.note_what_is_not_carried(&robot);
+    let links = reader.read_links(&robot)?;
+    reader.read_joints(&robot);
+    reader.read_visuals(&robot, &links);
+    let unknown = arguments.iter().filter(|argument| !reader.draft.param_names.contains(&argument.name));
+    reader.load.refuse_arguments(unknown, "param or xacro argument", &reader.draft);
+    if reader.load.report.is_full() { Err(Diagnostic::echo()) } else { Ok(reader.draft) }
+}
+
+/// The fault, if this is MoveIt's description of a robot, whose root is a `<robot>` too.
+fn srdf(robot: &Element) -> Option<Diagnostic> {
+    const TAGS: [&str; 7] = [
+        "group",
+        "group_state",
+        "end_effector",
+        "virtual_joint",
+        "passive_joint",
+        "disable_collisions",
+        "disable_default_collisions",
+    ];
+    let is_srdf = || {
+        let is_named_so =
+            robot.location.path().file_name().is_some_and(|name| name.to_string_lossy().contains(".srdf"));
+        let macros = robot.all("xacro:macro").flat_map(|definition| &definition.children);
+        is_named_so || robot.children.iter().chain(macros).any(|child| TAGS.contains(&child.name.as_str()))
+    };
+    (robot.child("link").is_none() && is_srdf()).then(|| {
+        let fault = robot.location.error("this is an SRDF, which groups a robot's links but does not describe them");
+        fault.hint("open the robot's URDF or xacro file")
+    })
+}
+
+impl<'a> UrdfReader<'a, '_> {
+    /// The value, or `None` once its fault is recorded.
+    fn take<T>(&mut self, result: Checked<T>) -> Option<T> {
+        self.load.report.take(result)
+    }
+
+    fn warn(&mut self, fault: Diagnostic) {
+        self.load.report.add(fault.warning());
+    }
+
+    /// Makes an object of each link, and returns their elements in the same order.
+    fn read_links(&mut self, robot: &'a Element) -> Checked<Vec<&'a Element>> {
+        let mut links: Vec<&Element> = Vec::new();
+        for link in robot.all("link") {
+            let Some(name) = self.take(values::name(link)) else { continue };
+            if let Some(&first) = self.links.get(name) {
+                let fault = link.location.error(format!("there are two links named `{name}`"));
+                self.load.report.add(fault.also(&links[first.index()].location, "the other is here"));
+                continue;
+            }
+            self.load.spent.add(1, 0.0, &link.location)?;
+            self.add_link(name, link);
+            links.push(link);
+        }
+        Ok(links)
+    }
+
+    fn add_link(&mut self, name: &'a str, written: &Element) -> ObjectId {
+        let id = self.draft.objects.push_and_get_key(Object::new(name.to_owned(), written.location.clone()));
+        self.links.insert(name, id);
+        id
+    }
+
+    fn note_what_is_not_carried(&mut self, robot: &Element) {
+        for (tag, what) in NOT_CARRIED {
+            if robot.children.iter().any(|child| child.name == tag || child.child(tag).is_some()) {
+                self.draft.not_carried.insert(what.into());
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

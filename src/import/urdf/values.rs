@@ -1,0 +1,45 @@
+//! Names, numbers and origins.
+
+use crate::diagnostic::{Checked, count};
+use crate::geometry::{Frame, Rotation, Vector};
+use crate::import::xml::{self, Attribute, Element};
+
+pub fn name(element: &Element) -> Checked<&str> {
+    let name = element.required("name")?;
+    if name.value.is_empty() {
+        Err(name.location.error(format!("this <{}> has an empty name", element.name)))
+    } else if name.value.contains(char::REPLACEMENT_CHARACTER) {
+        Err(name.location.error("this name is not valid UTF-8").hint("save the file as UTF-8"))
+    } else {
+        Ok(&name.value)
+    }
+}
+
+/// Exactly `N` numbers.
+pub fn numbers<const N: usize>(attribute: &Attribute) -> Checked<[f64; N]> {
+    xml::numbers(&attribute.value, &attribute.location)?.try_into().map_err(|_| {
+        let (name, found) = (&attribute.name, xml::excerpt(&attribute.value));
+        attribute.location.error(format!("`{name}` takes {}, found `{found}`", count(N, "number")))
+    })
+}
+
+/// The same, unless the attribute is left out or blank.
+pub fn optional<const N: usize>(element: &Element, name: &str) -> Checked<Option<[f64; N]>> {
+    element.attribute(name).filter(|attribute| !attribute.value.trim().is_empty()).map(numbers).transpose()
+}
+
+/// Where a joint or a visual lies. Of several origins, the first counts.
+pub fn origin(owner: &Element) -> Checked<Frame> {
+    let Some(origin) = owner.child("origin") else { return Ok(Frame::identity()) };
+    let shift = optional::<3>(origin, "xyz")?.map(Vector::from).unwrap_or_default();
+    let turn = match (optional(origin, "rpy")?, optional::<4>(origin, "quat_xyzw")?) {
+        (None, None) => Rotation::identity(),
+        (Some([roll, pitch, yaw]), None) => Rotation::from_euler_angles(roll, pitch, yaw),
+        (None, Some(xyzw)) => {
+            let scaled = nalgebra::Vector4::from(xyzw) / nalgebra::Vector4::from(xyzw).amax();
+            Rotation::try_new(scaled.into(), 0.0).ok_or_else(|| origin.location.error("`quat_xyzw` cannot be zero"))?
+        }
+        (Some(_), Some(_)) => return Err(origin.location.error("an origin takes `rpy` or `quat_xyzw`, not both")),
+    };
+    Ok(Frame::from_parts(shift.into(), turn))
+}

@@ -1,0 +1,163 @@
+//! What there is to see of each link.
+
+use super::materials::Materials;
+use super::{UrdfReader, values};
+use crate::appearance::Color;
+use crate::diagnostic::{Checked, Severity};
+use crate::geometry::{Transform, Vector, shapes};
+use crate::import::xml::{self, Element};
+use crate::model::{Geom, Material, ObjectId, Part, Primitive, Role, Shape, Up};
+use foldhash::HashMap;
+use std::path::PathBuf;
+
+/// What has no colour in a robot that has some, where one from the palette would look meant.
+pub(super) const NEUTRAL: Color = Color::hex(0xb0b0b0);
+
+/// A visual whose geometry is still to be read.
+struct Visual<'a> {
+    object: ObjectId,
+    shape: &'a Element,
+    origin: Transform,
+    color: Color,
+    role: Role,
+    /// Whether the colour is a material's, and not the palette's.
+    is_painted: bool,
+}
+
+impl<'a> UrdfReader<'a, '_> {
+    pub(super) fn read_visuals(&mut self, robot: &'a Element, links: &[&'a Element]) {
+        let mut materials = Materials::of(robot);
+        let mut visuals = Vec::new();
+        for (object, link) in links.iter().enumerate() {
+            let (object, usual) = (ObjectId::from(object), self.load.next_color(link.child("visual").is_some()));
+            // A link that has no collision shapes is taken to be what it looks like.
+            let role = Role { is_seen: true, collides: link.child("collision").is_none() };
+            let first_material = link.child("visual").and_then(|first| first.child("material"));
+            for visual in link.all("visual") {
+                let origin = self.take(values::origin(visual)).unwrap_or_default().to_homogeneous();
+                let paint = visual.child("material").or(first_material).and_then(|material| {
+                    let color = self.color(material, &mut materials);
+                    self.take(color).flatten()
+                });
+                let (color, is_painted) = (paint.unwrap_or(usual), paint.is_some());
+                match visual.child("geometry").and_then(|geometry| geometry.children.first()) {
+                    Some(shape) => visuals.push(Visual { object, shape, origin, color, role, is_painted }),
+                    None => self.warn(visual.location.error("this visual has no geometry, so nothing is drawn")),
+                }
+            }
+        }
+        if let Some(collision) = links.iter().find_map(|link| link.child("collision")).filter(|_| visuals.is_empty()) {
+            self.warn(collision.location.error("this robot has no visuals, and collision shapes are not drawn"));
+        }
+        let paths = self.find_meshes(&visuals);
+        let mut unpainted = Vec::new();
+        for visual in &visuals {
+            let first = self.draft.geoms.len();
+            let added =
+                if visual.shape.name == "mesh" { self.add_mesh(visual, &paths) } else { self.add_solid(visual) };
+            self.take(added);
+            let geoms = &self.draft.geoms;
+            unpainted.extend((first..geoms.len()).filter(|&at| !visual.is_painted && !has_own_color(&geoms[at])));
+        }
+        if unpainted.len() < self.draft.geoms.len() {
+            unpainted.into_iter().for_each(|at| self.draft.geoms[at].material.color = NEUTRAL);
+        }
+    }
+
+    /// Reads every mesh that can be found, and returns the file of each address.
+    fn find_meshes(&mut self, visuals: &[Visual<'a>]) -> HashMap<&'a str, Option<PathBuf>> {
+        let mut paths = HashMap::default();
+        for address in visuals.iter().filter_map(|visual| visual.shape.attribute("filename")) {
+            if address.value.trim().is_empty() {
+                self.warn(address.location.error("this `filename` is empty, so nothing is drawn"));
+                paths.insert(address.value.as_str(), None);
+            }
+            paths.entry(address.value.as_str()).or_insert_with(|| {
+                let path = self.load.locate(&address.value, self.path, &address.location);
+                self.take(path.map_err(|fault| fault.with_severity(Severity::Omission)))
+            });
+        }
+        self.load.preload_meshes(paths.values().filter_map(Option::as_deref));
+        paths
+    }
+
+    fn add_mesh(&mut self, visual: &Visual, paths: &HashMap<&str, Option<PathBuf>>) -> Checked<()> {
+        let address = visual.shape.required("filename")?;
+        let scale = match visual.shape.attribute("scale") {
+            Some(scale) => match xml::numbers(&scale.value, &scale.location)?[..] {
+                [] => Vector::repeat(1.0),
+                [factor] => Vector::repeat(factor),
+                _ => values::numbers::<3>(scale)?.into(),
+            },
+            None => Vector::repeat(1.0),
+        };
+        let Some((path, scale)) = paths[address.value.as_str()].as_ref().zip(scaling(scale)) else { return Ok(()) };
+        let mesh = self.load.mesh(path, &address.location)?;
+        self.load.spent.add(0, mesh.triangle_count() as f64, &address.location)?;
+        let fit = mesh.format.fit(self.load.options.gltf_up, Up::Z, self.draft.unit);
+        self.draft.geoms.extend(mesh.geoms(
+            visual.object,
+            visual.origin * scale * fit,
+            visual.color,
+            visual.role,
+            &address.location,
+        ));
+        Ok(())
+    }
+
+    fn add_solid(&mut self, visual: &Visual) -> Checked<()> {
+        let shape = visual.shape;
+        let length = |name| values::numbers(shape.required(name)?).map(|[length]| length);
+        match shape.name.trim_start_matches("drake:") {
+            "box" => self.add_unit(visual, Primitive::Cube, values::numbers(shape.required("size")?)?, 0.0),
+            "sphere" => self.add_unit(visual, Primitive::Sphere, [length("radius")?; 3], 0.0),
+            "ellipsoid" => self.add_unit(visual, Primitive::Sphere, [length("a")?, length("b")?, length("c")?], 0.0),
+            kind @ ("cylinder" | "capsule") => {
+                let (radius, length) = (length("radius")?, length("length")?);
+                self.add_unit(visual, Primitive::Cylinder, [radius, length, radius], 0.0)?;
+                let caps = [length / 2.0, -length / 2.0].into_iter().filter(|_| kind == "capsule");
+                caps.into_iter().try_for_each(|z| self.add_unit(visual, Primitive::Sphere, [radius; 3], z))
+            }
+            other => {
+                let fault = shape.location.error(format!("there is no geometry <{other}>, so it is not drawn"));
+                Err(fault.warning().suggest(other, ["box", "cylinder", "sphere", "capsule", "mesh"].into_iter()))
+            }
+        }
+    }
+
+    /// Adds a unit solid at this size, and this far along Z.
+    fn add_unit(&mut self, visual: &Visual, primitive: Primitive, size: [f64; 3], z: f64) -> Checked<()> {
+        let location = &visual.shape.location;
+        if size.iter().any(|&side| side < 0.0) {
+            self.warn(location.error("a size cannot be negative; its sign is dropped"));
+        }
+        let Some(scale) = scaling(Vector::from(size).abs()) else { return Ok(()) };
+        let (mesh, turn) = match primitive {
+            Primitive::Cube => (&shapes::CUBE, Transform::identity()),
+            Primitive::Cylinder => (&shapes::CYLINDER, Up::Y.turn_to(Up::Z).to_homogeneous()),
+            _ => (&shapes::SPHERE, Transform::identity()),
+        };
+        self.load.spent.add(0, mesh.triangles.len() as f64, location)?;
+        let transform = visual.origin * Transform::new_translation(&(Vector::z() * z)) * turn * scale;
+        self.draft.geoms.push(Geom {
+            object: Some(visual.object),
+            shape: Shape::Rigid(Part { mesh: std::sync::Arc::clone(mesh), transform, primitive }),
+            role: visual.role,
+            material: Material { color: visual.color, two_sided: false },
+            location: location.clone(),
+        });
+        Ok(())
+    }
+}
+
+fn has_own_color(geom: &Geom) -> bool {
+    let is_colored = |part: &Part| matches!(part.primitive, Primitive::File { own_color: Some(_), .. });
+    geom.shape.rigid().is_some_and(is_colored) || !geom.shape.mesh().colors.is_empty()
+}
+
+/// Nothing, if every factor is zero. A flat shape is given a little depth, so that its faces keep their normals.
+fn scaling(factors: Vector) -> Option<Transform> {
+    let least = factors.amax() * 1e-7;
+    let factors = factors.map(|factor| if factor == 0.0 { least } else { factor });
+    (least > 0.0).then(|| Transform::new_nonuniform_scaling(&factors))
+}

@@ -1,0 +1,33 @@
+use crate::model::{DofId, Frames, Model, PerDof};
+
+/// Where a mechanism's joints stand. It is only of use with the [`Mechanism`](crate::Mechanism) that made it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct State {
+    /// Only this module changes them, so couplings and loops always hold.
+    pub(super) values: PerDof<f64>,
+    /// As the last pose or motion set it.
+    pub(crate) shading: Option<f64>,
+    /// Which of the degrees of freedom with a `Speed` are on their way back.
+    pub(crate) returning: PerDof<bool>,
+    /// For each group of loops that rests on a dead centre, its values just before, which tell how it goes on.
+    pub(super) approaches: Vec<Option<Vec<f64>>>,
+}
+
+impl State {
+    pub(super) fn new(values: PerDof<f64>, systems: usize) -> Self {
+        Self { returning: vec![false; values.len()].into(), values, shading: None, approaches: vec![None; systems] }
+    }
+
+    pub(crate) fn value(&self, id: DofId) -> f64 {
+        self.values[id]
+    }
+
+    /// Whether everything is in the same place in both.
+    pub(crate) fn stands_as(&self, other: &Self) -> bool {
+        self.values == other.values
+    }
+
+    pub(super) fn frames(&self, model: &Model) -> Frames {
+        model.frames(|id| self.values[id])
+    }
+}

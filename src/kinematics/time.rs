@@ -1,0 +1,41 @@
+//! Lets any length of time pass, skipping the whole cycles that change nothing.
+
+use super::play::{Player, too_long};
+use super::playback::Playback;
+use super::state::State;
+use super::stop::Stop;
+use super::{Mechanism, cycle};
+use crate::limits::PLAYED_MOVES;
+use crate::model::DofId;
+
+/// Plays forward or back, by way of every key and every turning point in between.
+pub fn advance(mechanism: &Mechanism, playback: &mut Playback, state: &mut State, seconds: f64) -> Result<(), Stop> {
+    let runners = playback.runners(&mechanism.model);
+    advance_with(mechanism, playback, state, runners, seconds)
+}
+
+/// The same for the motion and only these `runners`.
+pub fn advance_with(
+    mechanism: &Mechanism,
+    playback: &mut Playback,
+    state: &mut State,
+    runners: Vec<(DofId, f64)>,
+    seconds: f64,
+) -> Result<(), Stop> {
+    let (end, motion) = (playback.time + seconds, playback.motion);
+    let mut player = Player::new(mechanism, playback, state, runners);
+    let cycle = player.is_path_dependent().then(|| cycle::of(mechanism, motion)).flatten();
+    if let Some(cycle) = cycle.map(|cycle| cycle.copysign(seconds)).filter(|cycle| seconds / cycle > 3.0) {
+        // The first cycle may begin off the motion.
+        player.play_to(player.time() + cycle)?;
+        let (before, moves) = (player.state.clone(), player.moves);
+        player.play_to(player.time() + cycle)?;
+        let (cycles, moves_a_cycle) = (((end - player.time()) / cycle).floor(), player.moves - moves);
+        if player.is_back_at(&before) {
+            player.skip(cycles * cycle)?;
+        } else if moves_a_cycle > 1 && PLAYED_MOVES.is_passed_by(moves_a_cycle as f64 * cycles) {
+            return Err(too_long());
+        }
+    }
+    player.play_to(end)
+}

@@ -1,0 +1,48 @@
+//! The stated limits on input. Each is one number, from which its wording in messages follows.
+
+use std::fmt;
+
+/// It prints as `the limit of 20 million triangles`.
+#[derive(Clone, Copy)]
+pub struct Limit {
+    pub most: usize,
+    unit: &'static str,
+}
+
+const fn limit(most: usize, unit: &'static str) -> Limit {
+    Limit { most, unit }
+}
+
+pub const FILE_MIB: Limit = limit(512, "MiB");
+pub const XACRO_MIB: Limit = limit(512, "MiB");
+pub const XML_ELEMENTS: Limit = limit(5_000_000, "elements");
+pub const OBJECTS: Limit = limit(100_000, "objects");
+pub const TRIANGLES: Limit = limit(20_000_000, "triangles");
+pub const INCLUDED_LOOPS: Limit = limit(1_000_000, "included loops");
+pub const INCLUDED_TERMS: Limit = limit(50_000_000, "terms in included links");
+pub const MESH_NODES: Limit = limit(100_000, "nodes");
+pub const CORNERS_WITH_HOLES: Limit = limit(100_000, "corners");
+pub const CORNER_MOVES: Limit = limit(200_000_000, "moves of a corner");
+pub const LOOP_TURNS: Limit = limit(1000, "turns");
+pub const PLAYED_MOVES: Limit = limit(100_000, "moves");
+pub const PICTURE_SIDE: Limit = limit(16_384, "pixels");
+pub const FILM_FRAMES: Limit = limit(10_000_000, "frames");
+pub const ANIMATION_STEPS: Limit = limit(500_000, "samples");
+pub const ANIMATION_SAMPLES: Limit = limit(10_000_000, "samples");
+
+impl Limit {
+    /// A count is a float wherever a file could make it overflow.
+    pub fn is_passed_by(self, count: f64) -> bool {
+        count > self.most as f64
+    }
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.most {
+            most @ 1_000_000.. => write!(f, "the limit of {} million {}", most as f64 / 1e6, self.unit),
+            most @ 1000.. => write!(f, "the limit of {},{:03} {}", most / 1000, most % 1000, self.unit),
+            most => write!(f, "the limit of {most} {}", self.unit),
+        }
+    }
+}

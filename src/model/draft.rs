@@ -1,0 +1,95 @@
+//! What a file says, not yet checked.
+
+use super::coupling::Coupling;
+use super::geom::{Geom, Trace};
+use super::ids::{DofId, JointId, ObjectId, PerDof, PerJoint, PerObject};
+use super::joint::{Joint, JointKind, Quantity};
+use super::movement::{Loop, Motion};
+use super::names::Directory;
+use super::object::Object;
+use super::point_table::PointTable;
+use super::poses::{DraftPose, Includes};
+use super::range::Range;
+use super::settings::{Param, Unit, Up, View};
+use crate::diagnostic::{Checked, Location};
+use crate::geometry::Vector;
+use crate::limits::Limit;
+use std::collections::BTreeSet;
+
+#[derive(Default)]
+pub struct Draft {
+    pub name: String,
+    pub up: Up,
+    pub unit: Unit,
+    pub view: View,
+    /// Those that are plain numbers.
+    pub params: Vec<Param>,
+    /// Of all the params, whatever their values.
+    pub param_names: Vec<String>,
+    pub objects: PerObject<Object>,
+    pub joints: PerJoint<Joint>,
+    pub dofs: PerDof<DraftDof>,
+    pub geoms: Vec<Geom>,
+    pub traces: Vec<Trace>,
+    pub point_tables: Vec<PointTable>,
+    pub couplings: Vec<Coupling>,
+    pub loops: Vec<Loop>,
+    /// `start`, the file's own, and then the included ones that its motions name.
+    pub poses: Vec<DraftPose>,
+    pub includes: Includes,
+    pub motions: Vec<Motion>,
+    /// What the file holds that a model does not, such as `inertia`, for a conversion to list.
+    pub not_carried: BTreeSet<String>,
+}
+
+/// A degree of freedom as it is written. Each number comes with where.
+#[derive(Clone)]
+pub struct DraftDof {
+    pub name: String,
+    pub joint: JointId,
+    pub quantity: Quantity,
+    pub limits: Range,
+    pub start: Option<(f64, Location)>,
+    pub speed: Option<(f64, Location)>,
+    /// In an included model, the value that it had when that model was assembled alone.
+    pub assembled: Option<f64>,
+}
+
+impl Draft {
+    /// Gives an object one more joint, with no limits. Returns its first degree of freedom, if it has any.
+    ///
+    /// An object's joints must be added one after the other.
+    pub fn add_joint(
+        &mut self,
+        object: ObjectId,
+        name: String,
+        kind: JointKind,
+        axis: nalgebra::Unit<Vector>,
+    ) -> Option<DofId> {
+        let (joint, first_dof) = (self.joints.next_key(), self.dofs.next_key());
+        let own = &mut self.objects[object].joints;
+        assert!(own.start == own.end || own.end == joint.index(), "another object's joint has come between");
+        *own = joint.index() - own.len()..joint.index() + 1;
+        self.dofs.extend(kind.quantities().iter().map(|&quantity| DraftDof {
+            name: name.clone(),
+            joint,
+            quantity,
+            limits: Range::ALL,
+            start: None,
+            speed: None,
+            assembled: None,
+        }));
+        self.joints.push_and_get_key(Joint { name, object, kind, axis, first_dof });
+        self.joints[joint].dofs().next()
+    }
+
+    /// The names that it has so far.
+    pub fn directory(&self) -> Directory {
+        Directory::new(&self.objects, &self.joints, self.dofs.iter().map(|dof| dof.name.as_str()))
+    }
+}
+
+/// Refuses a model that has more of something than the limit, blaming `location`.
+pub fn check_count(limit: Limit, count: f64, location: &Location) -> Checked<()> {
+    if limit.is_passed_by(count) { Err(location.error(format!("this takes the model past {limit}"))) } else { Ok(()) }
+}

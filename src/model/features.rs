@@ -1,0 +1,125 @@
+//! What a model has that some file format might not hold.
+
+use super::Model;
+use super::joint::Dof;
+use super::object::Attachment;
+use super::settings::View;
+use std::collections::BTreeSet;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Feature {
+    Joints,
+    /// More than one degree of freedom on one object.
+    CompoundJoints,
+    StartValues,
+    Speeds,
+    AffineCouplings,
+    NonlinearCouplings,
+    Loops,
+    Poses,
+    Motions,
+    Descriptions,
+    Colors,
+    BlendedColors,
+    /// Ropes and skins between different bodies.
+    Stretching,
+    /// Geoms that are not seen.
+    CollisionShapes,
+    Traces,
+    Params,
+    View,
+}
+
+impl Feature {
+    /// What to call it in a list.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Joints => "joints and their limits",
+            Self::CompoundJoints => "several joints on one object",
+            Self::StartValues => "start values",
+            Self::Speeds => "speeds",
+            Self::AffineCouplings => "links",
+            Self::NonlinearCouplings => "formulas in links",
+            Self::Loops => "loops",
+            Self::Poses => "poses",
+            Self::Motions => "motions",
+            Self::Descriptions => "descriptions",
+            Self::Colors => "colours",
+            Self::BlendedColors => "colours that blend across a face",
+            Self::Stretching => "shapes that stretch",
+            Self::CollisionShapes => "collision shapes",
+            Self::Traces => "traces",
+            Self::Params => "params",
+            Self::View => "the view",
+        }
+    }
+
+    /// The feature that it is a detail of, and cannot outlast.
+    pub fn detail_of(self) -> Option<Self> {
+        use Feature::*;
+        match self {
+            CompoundJoints | StartValues | Speeds | AffineCouplings | NonlinearCouplings | Loops | Stretching => {
+                Some(Joints)
+            }
+            BlendedColors => Some(Colors),
+            Joints | Poses | Motions | Descriptions | Colors | CollisionShapes | Traces | Params | View => None,
+        }
+    }
+}
+
+impl Model {
+    pub fn features(&self) -> BTreeSet<Feature> {
+        // Every field is named, so that a new one does not compile until it is a feature here or is known not to be.
+        let Self {
+            view,
+            params,
+            objects,
+            dofs,
+            geoms,
+            traces,
+            couplings,
+            loops,
+            motions,
+            name: _,
+            up: _,
+            unit: _,
+            param_names: _,
+            joints: _,
+            tree: _,
+            point_tables: _,
+            poses: _,
+            includes: _,
+            not_carried: _,
+            size: _,
+            lookups: _,
+        } = self;
+        let starts_elsewhere =
+            |dof: &Dof| dof.is_drivable() && dof.range.clamp(dof.first_value().unwrap_or(0.0)) != dof.range.clamp(0.0);
+        let present = [
+            (Feature::Joints, !dofs.is_empty()),
+            (Feature::CompoundJoints, objects.keys().any(|id| self.dofs_of(id).count() > 1)),
+            (Feature::StartValues, dofs.iter().any(starts_elsewhere)),
+            (Feature::Speeds, dofs.iter().any(|dof| dof.speed.is_some())),
+            (Feature::AffineCouplings, couplings.iter().any(|coupling| coupling.affine().is_some())),
+            (Feature::NonlinearCouplings, couplings.iter().any(|coupling| coupling.affine().is_none())),
+            (Feature::Loops, !loops.is_empty()),
+            (Feature::Poses, self.has_poses()),
+            (Feature::Motions, !motions.is_empty()),
+            (Feature::Descriptions, objects.iter().any(|object| object.desc.is_some())),
+            (Feature::Colors, geoms.iter().any(|geom| geom.role.is_seen)),
+            (Feature::BlendedColors, geoms.iter().any(|geom| !geom.shape.mesh().colors.is_empty())),
+            (Feature::Stretching, geoms.iter().any(|geom| self.stretched_ends(geom.shape.anchors()).is_some())),
+            (Feature::CollisionShapes, geoms.iter().any(|geom| geom.role.collides && !geom.role.is_seen)),
+            (Feature::Traces, !traces.is_empty()),
+            (Feature::Params, !params.is_empty()),
+            (Feature::View, *view != View::default()),
+        ];
+        present.into_iter().filter_map(|(feature, is_present)| is_present.then_some(feature)).collect()
+    }
+
+    /// Two of some points that lie on different bodies.
+    pub fn stretched_ends(&self, points: &[Attachment]) -> Option<[Attachment; 2]> {
+        let (first, others) = points.split_first()?;
+        others.iter().find(|other| self.body_of(other.object) != self.body_of(first.object)).map(|&far| [*first, far])
+    }
+}

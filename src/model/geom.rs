@@ -1,0 +1,192 @@
+//! Geoms: the shapes on a model's objects.
+
+use super::ids::{Frames, ObjectId};
+use super::object::Attachment;
+use crate::appearance::Color;
+use crate::diagnostic::Location;
+use crate::geometry::{Bounds, Mesh, Point, Transform, shapes};
+use std::{borrow::Cow, path::Path, sync::Arc};
+
+#[derive(Clone)]
+pub struct Geom {
+    /// What it moves with. For a shape that stretches, it is only the object that it counts as a part of.
+    pub object: Option<ObjectId>,
+    pub shape: Shape,
+    pub role: Role,
+    pub material: Material,
+    pub location: Location,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Role {
+    pub is_seen: bool,
+    pub collides: bool,
+}
+
+impl Role {
+    pub const BOTH: Self = Self { is_seen: true, collides: true };
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Material {
+    /// Unless the mesh has a colour for each position.
+    pub color: Color,
+    pub two_sided: bool,
+}
+
+/// The colour of the `index`th object that has none of its own.
+pub fn palette(index: usize) -> Color {
+    const COLORS: [u32; 12] = [
+        0xe8833a, 0x4a90c9, 0x62b07a, 0xd9594c, 0xe6c14f, 0x8f78c6, 0x45b5b0, 0xd47fa6, 0xa3bd55, 0xb08560, 0x5f6fc4,
+        0x8fa6b8,
+    ];
+    Color::hex(COLORS[index % COLORS.len()])
+}
+
+#[derive(Clone)]
+pub enum Shape {
+    Rigid(Part),
+    Rope(Rope),
+    Skin(Skin),
+}
+
+/// A rigid mesh.
+#[derive(Clone)]
+pub struct Part {
+    pub mesh: Arc<Mesh>,
+    /// From the mesh to the object's frame.
+    pub transform: Transform,
+    pub primitive: Primitive,
+}
+
+impl From<Mesh> for Part {
+    fn from(mesh: Mesh) -> Self {
+        Self { mesh: Arc::new(mesh), transform: Transform::identity(), primitive: Primitive::Other }
+    }
+}
+
+/// What a part's mesh is, for formats that have words for it.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Primitive {
+    /// Sides of 1, centred.
+    Cube,
+    /// A radius and a height of 1, centred, along Y.
+    Cylinder,
+    /// A radius of 1.
+    Sphere,
+    /// One of the pieces that a mesh file is split into by colour. A file's pieces follow one another, from 0.
+    File {
+        path: Arc<Path>,
+        piece: usize,
+        own_color: Option<Color>,
+    },
+    Other,
+}
+
+/// A rod that stretches between two points.
+#[derive(Clone)]
+pub struct Rope {
+    pub radius: f64,
+    pub ends: [Attachment; 2],
+}
+
+/// Faces whose corners move with different objects, so that they stretch.
+#[derive(Clone)]
+pub struct Skin {
+    /// Its positions are replaced by `corners`.
+    pub mesh: Arc<Mesh>,
+    pub corners: Vec<Attachment>,
+    /// Whether the corners have been mirrored, so that the triangles must be wound the other way.
+    pub mirrored: bool,
+}
+
+impl Shape {
+    /// Its mesh before it is placed or stretched.
+    pub fn mesh(&self) -> &Arc<Mesh> {
+        match self {
+            Self::Rigid(Part { mesh, .. }) | Self::Skin(Skin { mesh, .. }) => mesh,
+            Self::Rope(_) => shapes::rod_mesh(0.0, 1.0),
+        }
+    }
+
+    /// The points that it stretches between.
+    pub fn anchors(&self) -> &[Attachment] {
+        match self {
+            Self::Rigid(_) => &[],
+            Self::Rope(rope) => &rope.ends,
+            Self::Skin(skin) => &skin.corners,
+        }
+    }
+
+    pub fn rigid(&self) -> Option<&Part> {
+        match self {
+            Self::Rigid(part) => Some(part),
+            Self::Rope(_) | Self::Skin(_) => None,
+        }
+    }
+
+    /// Where faces lie flush the later geom shows, so what stretches over other shapes comes last.
+    pub(super) fn rank(&self) -> u8 {
+        match self {
+            Self::Rigid(_) => 0,
+            Self::Rope(_) => 1,
+            Self::Skin(_) => 2,
+        }
+    }
+}
+
+/// A geom with the objects at some frames.
+#[derive(Clone, Copy)]
+pub struct PosedGeom<'a> {
+    pub geom: &'a Geom,
+    pub frames: &'a Frames,
+}
+
+impl<'a> PosedGeom<'a> {
+    /// A skin's is made for this pose; any other is shared.
+    pub fn mesh(self) -> Cow<'a, Arc<Mesh>> {
+        match &self.geom.shape {
+            shape @ (Shape::Rigid(_) | Shape::Rope(_)) => Cow::Borrowed(shape.mesh()),
+            Shape::Skin(skin) => {
+                Cow::Owned(Arc::new(skin.mesh.with_positions(self.anchors().collect(), skin.mirrored)))
+            }
+        }
+    }
+
+    /// From that mesh to the world.
+    pub fn transform(self) -> Transform {
+        match &self.geom.shape {
+            Shape::Rigid(Part { transform, .. }) => {
+                self.geom.object.map_or(*transform, |object| self.frames[object].to_homogeneous() * transform)
+            }
+            Shape::Rope(Rope { radius, ends: [from, to] }) => {
+                shapes::rod_transform(*radius, from.to_world(self.frames), to.to_world(self.frames))
+            }
+            Shape::Skin(_) => Transform::identity(),
+        }
+    }
+
+    /// The points that it stretches between, in the world.
+    pub fn anchors(self) -> impl Iterator<Item = Point> {
+        self.geom.shape.anchors().iter().map(move |anchor| anchor.to_world(self.frames))
+    }
+
+    pub fn bounds(self) -> Bounds {
+        match &self.geom.shape {
+            Shape::Rigid(_) | Shape::Rope(_) => self.mesh().bounds(&self.transform()),
+            Shape::Skin(_) => Bounds::of(self.anchors()),
+        }
+    }
+}
+
+/// How many triangles are drawn.
+pub fn triangle_count(geoms: &[Geom]) -> usize {
+    geoms.iter().filter(|geom| geom.role.is_seen).map(|geom| geom.shape.mesh().triangles.len()).sum()
+}
+
+/// A point whose path is drawn.
+#[derive(Clone)]
+pub struct Trace {
+    pub object: ObjectId,
+    pub point: Point,
+}

@@ -1,0 +1,47 @@
+//! Rigid bodies, and points on them.
+
+use super::ids::{Frames, JointId, ObjectId};
+use crate::diagnostic::Location;
+use crate::geometry::{Frame, Point};
+
+#[derive(Clone)]
+pub struct Object {
+    pub name: String,
+    /// A label for people; it need not be unique.
+    pub desc: Option<String>,
+    pub parent: Option<ObjectId>,
+    /// Its frame in its parent's, with its joints at 0.
+    pub mount: Frame,
+    pub(super) joints: std::ops::Range<usize>,
+    pub location: Location,
+}
+
+impl Object {
+    /// An object fixed at the world's origin.
+    pub fn new(name: String, location: Location) -> Self {
+        Self { name, desc: None, parent: None, mount: Frame::identity(), joints: 0..0, location }
+    }
+
+    /// What to call it on screen.
+    pub fn label(&self) -> &str {
+        self.desc.as_deref().unwrap_or(&self.name)
+    }
+
+    /// Its joints, in the order that they act.
+    pub fn joints(&self) -> impl DoubleEndedIterator<Item = JointId> + ExactSizeIterator + use<> {
+        self.joints.clone().map(JointId::from)
+    }
+}
+
+/// A point that moves with an object, given in that object's frame. With no object it stays put.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Attachment {
+    pub object: Option<ObjectId>,
+    pub point: Point,
+}
+
+impl Attachment {
+    pub fn to_world(self, frames: &Frames) -> Point {
+        self.object.map_or(self.point, |object| frames[object] * self.point)
+    }
+}

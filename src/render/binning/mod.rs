@@ -1,0 +1,187 @@
+//! Lists, for each tile, the meshlets that may show in it, near to far.
+//!
+//! No triangle is read here, and none is stored for later. A tile projects the packets that it needs, after it has
+//! ruled out those that what it drew first already hides.
+
+mod clip;
+mod instance;
+mod screen_bounds;
+mod view_space;
+
+pub use clip::{Pieces, clip_line};
+pub use instance::{Backs, Instance};
+pub use screen_bounds::{ScreenBounds, WideScreenBounds};
+pub use view_space::{GUARD_BAND, Projected, ViewSpace, normal};
+
+use super::Item;
+use super::lanes::*;
+use super::prepared_mesh::Packet;
+use super::tiles::{Bins, Tile, Tiling};
+use super::worker_pool::{WorkerPool, locked};
+use fearless_simd::{Level, dispatch};
+use foldhash::HashMap;
+use rayon::prelude::*;
+use std::sync::{Arc, Mutex};
+
+const ITEMS_A_JOB: usize = 128;
+
+/// What one pass over the items looks through, and for.
+#[derive(Clone, Copy)]
+pub struct Pass {
+    pub view: ViewSpace,
+    pub tiling: Tiling,
+    /// What becomes of the backs of one-sided items.
+    pub backs: Backs,
+    /// Whether packets are wanted even if they face away.
+    pub see_through: bool,
+    /// How many pixels beyond a triangle its ink may reach.
+    pub reach: f32,
+}
+
+/// A meshlet that may show.
+#[derive(Clone, Copy)]
+pub struct Meshlet {
+    item: u32,
+    index: u32,
+    pub screen_bounds: ScreenBounds,
+}
+
+/// Names a packet of an item.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct PacketId {
+    pub item: usize,
+    pub packet: usize,
+}
+
+/// The memory of a [`Binned`], kept for the next frame.
+#[derive(Default)]
+pub struct Binner {
+    workers: WorkerPool<Vec<Meshlet>>,
+    instances: Vec<Instance>,
+    meshlets: Vec<Meshlet>,
+    bins: Bins,
+}
+
+/// Items as one pass sees them.
+pub struct Binned<'a> {
+    pub pass: Pass,
+    pub items: &'a [Item],
+    pub instances: &'a [Instance],
+    meshlets: &'a [Meshlet],
+    bins: &'a Bins,
+    /// A triangle that needs clipping tends to reach many tiles, so its pieces are kept for them all.
+    clipped: Mutex<HashMap<PacketId, Arc<[Pieces]>>>,
+}
+
+impl Binner {
+    pub fn bin<'a>(&'a mut self, level: Level, items: &'a [Item], pass: Pass) -> Binned<'a> {
+        self.instances.resize(items.len(), Instance::default());
+        let jobs = items.chunks(ITEMS_A_JOB).zip(self.instances.chunks_mut(ITEMS_A_JOB)).enumerate();
+        self.workers.run(jobs.len(), jobs, |found, (job, (items, instance))| {
+            for (index, (item, instance)) in items.iter().zip(instance).enumerate() {
+                *instance = Instance::new(item, &pass);
+                let index = (job * ITEMS_A_JOB + index) as u32;
+                dispatch!(level, simd => find_meshlets(simd, index, item, instance, &pass, found));
+            }
+        });
+
+        self.meshlets.clear();
+        self.workers.scratch_memory().iter_mut().for_each(|found| self.meshlets.append(found));
+        // Ties are broken so that the order does not depend on which thread found what.
+        self.meshlets.par_sort_unstable_by(|a, b| {
+            let by_name = || (a.item, a.index).cmp(&(b.item, b.index));
+            b.screen_bounds.inverse_depth.total_cmp(&a.screen_bounds.inverse_depth).then_with(by_name)
+        });
+
+        self.bins.fill(&pass.tiling, self.meshlets.iter().map(|meshlet| meshlet.screen_bounds.rect));
+        Binned {
+            pass,
+            items,
+            instances: &self.instances,
+            meshlets: &self.meshlets,
+            bins: &self.bins,
+            clipped: Mutex::default(),
+        }
+    }
+}
+
+#[inline(always)]
+fn find_meshlets<S: Simd>(
+    simd: S,
+    index: u32,
+    item: &Item,
+    instance: &Instance,
+    pass: &Pass,
+    found: &mut Vec<Meshlet>,
+) {
+    if let [packet] = &item.prepared.packets[..] {
+        let screen_bounds = WideScreenBounds::of_packet(simd, packet, instance, &pass.view, pass.reach).union();
+        found.extend(screen_bounds.map(|screen_bounds| Meshlet { item: index, index: 0, screen_bounds }));
+    }
+    for (group, node) in item.prepared.groups.iter().enumerate() {
+        let screen_bounds = WideScreenBounds::of_node(simd, node, instance, &pass.view, pass.reach);
+        for lane in each_lane(screen_bounds.seen) {
+            found.push(Meshlet {
+                item: index,
+                index: (group * LANES + lane) as u32,
+                screen_bounds: screen_bounds.get(lane),
+            });
+        }
+    }
+}
+
+impl Binned<'_> {
+    pub fn meshlets_in(&self, tile: &Tile) -> usize {
+        self.bins.of(tile).len()
+    }
+
+    #[inline(always)]
+    pub fn packet(&self, id: PacketId) -> &Packet {
+        &self.items[id.item].prepared.packets[id.packet]
+    }
+
+    /// What can be drawn of the triangles of a packet that are not `whole`, given its corners in view space.
+    #[inline(always)]
+    pub fn pieces<S: Simd>(&self, id: PacketId, [a, b, c]: [Vectors<S>; 3], whole: Mask<S>) -> Arc<[Pieces]> {
+        let (corners, lanes) = ([a.store(), b.store(), c.store()], each_lane(!whole));
+        let cut = || clip::clip_packet(&self.pass.view, &corners, lanes).into();
+        locked(&self.clipped).entry(id).or_insert_with(cut).clone()
+    }
+
+    /// Takes a visitor through the packets that may show in a tile, roughly near to far.
+    #[inline(always)]
+    pub fn walk<S: Simd>(&self, simd: S, tile: &Tile, visitor: &mut impl Visitor<S>) {
+        for &meshlet in self.bins.of(tile) {
+            let meshlet = &self.meshlets[meshlet as usize];
+            if visitor.hides(&meshlet.screen_bounds) {
+                continue;
+            }
+            let (item, index) = (meshlet.item as usize, meshlet.index as usize);
+            let Some(node) = self.items[item].prepared.meshlets.get(index) else {
+                visitor.visit(PacketId { item, packet: 0 });
+                continue;
+            };
+            let screen_bounds =
+                WideScreenBounds::of_node(simd, node, &self.instances[item], &self.pass.view, self.pass.reach);
+            // A large mesh is not in the cache, so all the packets are sent for before the first is read.
+            let mut wanted = 0;
+            for lane in each_lane(screen_bounds.touching(&tile.rect())) {
+                if !visitor.hides(&screen_bounds.get(lane)) {
+                    prefetch(simd, &self.packet(PacketId { item, packet: index * LANES + lane }).corners);
+                    wanted |= 1 << lane;
+                }
+            }
+            for lane in each_lane(Mask::from_bitmask(simd, wanted)) {
+                visitor.visit(PacketId { item, packet: index * LANES + lane });
+            }
+        }
+    }
+}
+
+/// Something that draws the packets of a tile.
+pub trait Visitor<S: Simd> {
+    /// Whether whatever lies within some screen bounds can be passed over.
+    fn hides(&mut self, screen_bounds: &ScreenBounds) -> bool;
+
+    fn visit(&mut self, id: PacketId);
+}

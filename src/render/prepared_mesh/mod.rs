@@ -1,0 +1,102 @@
+//! A mesh laid out for drawing.
+//!
+//! Each leaf of its BVH becomes a *packet*, which holds its sixteen triangles' corners outright, one triangle a lane:
+//! projecting a corner again costs less than looking it up. Each branch becomes a *meshlet* of sixteen packets. By
+//! their boxes and normal cones, most of a large mesh is passed over unread.
+
+mod bvh_node;
+mod normals;
+
+pub(super) use bvh_node::BvhNode;
+
+use super::lanes::{LANES, Lanes, StoredVectors};
+use crate::geometry::bvh::{self, Bvh, LEAVES_A_JOB};
+use crate::geometry::{self, Mesh};
+use normals::Normals;
+use rayon::prelude::*;
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+const _: () = assert!(bvh::WIDTH == LANES);
+
+/// A mesh prepared for drawing.
+pub struct PreparedMesh {
+    mesh: Arc<Mesh>,
+    /// Packets are in its units.
+    pub(super) bvh: Bvh,
+    pub(super) packets: Vec<Packet>,
+    /// For each meshlet, the bounds of its packets. A mesh of one packet has none.
+    pub(super) meshlets: Vec<BvhNode>,
+    /// The bounds of the meshlets, sixteen at a time.
+    pub(super) groups: Vec<BvhNode>,
+    solid: OnceLock<bool>,
+    normals: OnceLock<Vec<[Normals; 3]>>,
+}
+
+/// Up to sixteen triangles.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Packet {
+    pub corners: [StoredVectors; 3],
+    /// Each lane's place in the mesh. Spare lanes have -1, and three corners at one point of the packet.
+    pub triangles: Lanes<i32>,
+}
+
+impl Packet {
+    /// The lanes in use, with their places in the mesh.
+    pub fn members(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.triangles.0.into_iter().map_while(|triangle| usize::try_from(triangle).ok()).enumerate()
+    }
+}
+
+impl PreparedMesh {
+    /// Prepares what every style needs. The rest is worked out when it is first asked for.
+    pub fn new(mesh: Arc<Mesh>) -> Self {
+        let (bvh, points) = Bvh::new(&mesh);
+        let corners_of = |triangle: usize| mesh.triangles[triangle].map(|corner| points[corner as usize]);
+        let packets =
+            bvh.order.par_chunks(LANES).with_min_len(LEAVES_A_JOB).map(|leaf| pack(leaf, corners_of)).collect();
+        let [meshlets, groups] =
+            [&bvh.leaves, &bvh.branches].map(|level| level.chunks(LANES).map(BvhNode::new).collect());
+        Self { mesh, bvh, packets, meshlets, groups, solid: OnceLock::new(), normals: OnceLock::new() }
+    }
+
+    /// The mesh that it was made from.
+    pub fn mesh(&self) -> &Arc<Mesh> {
+        &self.mesh
+    }
+
+    /// For each packet, the smooth normals at its three corners.
+    pub(super) fn normals(&self) -> &[[Normals; 3]] {
+        self.normals.get_or_init(|| normals::smooth(&self.mesh, self.bvh.bounds.size(), &self.packets))
+    }
+
+    /// Works out what `studio` will ask for, a mesh a thread. Left to the tiles, all would wait for the same one.
+    pub(super) fn prepare_for_studio<'a>(meshes: impl Iterator<Item = &'a Self>) {
+        let fresh: Vec<&Self> = meshes.filter(|prepared| prepared.normals.get().is_none()).collect();
+        fresh.par_iter().for_each(|prepared| _ = (prepared.is_solid(), prepared.normals()));
+    }
+
+    /// Whether the backs of its faces can only be seen from inside it.
+    pub(super) fn is_solid(&self) -> bool {
+        *self.solid.get_or_init(|| geometry::is_solid(&self.mesh))
+    }
+}
+
+impl fmt::Debug for PreparedMesh {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "PreparedMesh({} triangles)", self.mesh.triangles.len())
+    }
+}
+
+fn pack(triangles: &[u32], corners_of: impl Fn(usize) -> [[f32; 3]; 3]) -> Packet {
+    let mut packet = Packet::default();
+    let spare = (-1, [corners_of(triangles[0] as usize)[0]; 3]);
+    for lane in 0..LANES {
+        let (triangle, corners) = triangles.get(lane).map_or(spare, |&at| (at as i32, corners_of(at as usize)));
+        packet.triangles[lane] = triangle;
+        for (stored, corner) in packet.corners.iter_mut().zip(corners) {
+            stored.set(lane, corner);
+        }
+    }
+    packet
+}

@@ -1,0 +1,72 @@
+//! How to draw, and the few colours that are the renderer's own.
+
+use crate::appearance::{Background, Color, Style};
+
+/// What a highlighted item is tinted toward: white keeps its hue, but would not show on a pale one.
+const GLOW: Color = Color::hex(0xffffff);
+const PALE_GLOW: Color = Color::hex(0xffc24d);
+/// The backs of one-sided faces, when they are shown.
+pub(super) const WARNING: Color = Color::hex(0xff2d95);
+
+/// The choices that change a picture without changing what is in it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct RenderSettings {
+    pub style: Style,
+    pub background: Background,
+    /// How much the light matters, from 0 to 1.
+    pub shading: f64,
+    pub antialias: bool,
+    /// Whether the backs of one-sided faces are drawn, in a warning colour.
+    pub back_faces: bool,
+}
+
+impl Default for RenderSettings {
+    fn default() -> Self {
+        Self {
+            style: Style::default(),
+            background: Background::default(),
+            shading: 1.0,
+            antialias: true,
+            back_faces: false,
+        }
+    }
+}
+
+impl RenderSettings {
+    /// The pixel where nothing is drawn.
+    pub(super) fn empty_pixel(&self) -> u32 {
+        backdrop(self.background).map_or(0, Color::pixel)
+    }
+
+    /// Whether faces are left out, and their edges drawn.
+    pub(super) fn shows_edges(&self) -> bool {
+        matches!(self.style, Style::Wire | Style::Xray)
+    }
+
+    /// [`RenderSettings::shading`], held to its range.
+    pub(super) fn light(&self) -> f32 {
+        if self.shading > 0.0 { self.shading.min(1.0) as f32 } else { 0.0 }
+    }
+}
+
+/// The colour of a background, unless it is transparent.
+pub fn backdrop(background: Background) -> Option<Color> {
+    match background {
+        Background::Dark => Some(Color::hex(0x1d2027)),
+        Background::Light => Some(Color::hex(0xf3f4f6)),
+        Background::Solid(color) => Some(color),
+        Background::Transparent => None,
+    }
+}
+
+/// The colour a fraction of the way from one to another.
+pub(super) fn mix(from: Color, to: Color, fraction: f32) -> Color {
+    let channel = |index: usize| f32::from(from.0[index]) * (1.0 - fraction) + f32::from(to.0[index]) * fraction;
+    Color(std::array::from_fn(|index| (channel(index) + 0.5) as u8))
+}
+
+/// A colour under a highlight. Even a full one leaves enough of it to tell parts apart.
+pub(super) fn highlighted(color: Color, highlight: f32) -> Color {
+    let glow = if color.0.iter().all(|&channel| channel > 170) { PALE_GLOW } else { GLOW };
+    if highlight > 0.0 { mix(color, glow, 0.5 * highlight.min(1.0)) } else { color }
+}

@@ -1,0 +1,72 @@
+//! Chooses the visibility id that a triangle leaves on its samples.
+//!
+//! A visibility id is either a finished pixel, which is negative or zero, or a positive reference into the tile's [`Interpolator`].
+
+use super::{Interpolator, flat};
+use crate::appearance::{Color, Style};
+use crate::render::binning::{Backs, Binned, PacketId};
+use crate::render::lanes::*;
+use crate::render::rgba::{pack, values};
+use crate::render::settings::{RenderSettings, WARNING};
+
+/// An edge's ink lies within this many pixels of it.
+const EDGE_REACH: f32 = 1.5;
+
+#[derive(Clone, Copy)]
+pub enum IdEncoding {
+    /// Faces of one colour are shaded at once, with this much light.
+    Flat(f32),
+    /// Faces are the background's colour, and set back so that they never hide their own edges.
+    Unseen,
+    /// Every face is looked up again, for its smooth normals.
+    Smooth,
+    /// Only the inverse depth matters.
+    Nothing,
+}
+
+pub struct IdEncoder<'a> {
+    pub encoding: IdEncoding,
+    /// The visibility id where there is no triangle.
+    pub empty: i32,
+    pub interpolator: &'a mut Interpolator,
+}
+
+impl<'a> IdEncoder<'a> {
+    pub fn new(settings: &RenderSettings, interpolator: &'a mut Interpolator) -> Self {
+        let (encoding, empty) = match settings.style {
+            Style::Studio => (IdEncoding::Smooth, 0),
+            Style::Flat => (IdEncoding::Flat(settings.light()), settings.empty_pixel() as i32),
+            Style::Wire | Style::Xray => (IdEncoding::Unseen, settings.empty_pixel() as i32),
+        };
+        Self { encoding, empty, interpolator }
+    }
+
+    /// By how many pixels' worth of its slope a triangle is pushed back.
+    #[inline(always)]
+    pub fn depth_bias(&self) -> f32 {
+        if matches!(self.encoding, IdEncoding::Unseen) { EDGE_REACH } else { 0.0 }
+    }
+
+    /// The visibility ids for triangles with these corners in view space, which come from these lanes of a packet.
+    #[inline(always)]
+    pub fn visibility_ids<S: Simd>(
+        &mut self,
+        binned: &Binned,
+        id: PacketId,
+        lanes: Ints<S>,
+        corners: &[Vectors<S>; 3],
+        fronts: Mask<S>,
+    ) -> Ints<S> {
+        let (simd, instance) = (lanes.simd, &binned.instances[id.item]);
+        let unflagged = if instance.backs == Backs::Flagged { fronts } else { Mask::splat(simd, true) };
+        match self.encoding {
+            IdEncoding::Flat(light) if !instance.blended => {
+                let color = values(simd, Color(instance.color)).or(unflagged, values(simd, WARNING));
+                pack(flat::shade(color, binned.pass.view.normal_toward_eye(corners), light))
+            }
+            IdEncoding::Nothing => lanes,
+            IdEncoding::Flat(_) | IdEncoding::Smooth => self.interpolator.refer(id, lanes, fronts),
+            IdEncoding::Unseen => unflagged.select(ints(simd, self.empty), ints(simd, WARNING.pixel() as i32)),
+        }
+    }
+}

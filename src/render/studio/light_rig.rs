@@ -1,0 +1,79 @@
+//! Where the ground and the lights are.
+//!
+//! The lights keep their places beside the camera, as if the model stood on a turntable, so every side is well lit.
+//! Ground and shadows are worked out in *floor space*: X and Y along the ground from the middle of the stage, and Z up
+//! from it, in units of the stage's size.
+
+use crate::geometry::{Bounds, Point, Transform, Vector};
+use crate::render::DrawList;
+use crate::render::binning::ViewSpace;
+use crate::render::lanes::*;
+use nalgebra::Matrix3;
+
+/// Toward the key light, for a camera on the level: right, up, and back.
+const KEY: [f64; 3] = [-0.46, 0.8, 0.39];
+/// Shadows are cast from this far outside the stage, as a fraction of its size, before the caster bounds has to grow.
+const LEEWAY: f64 = 0.08;
+
+pub struct LightRig {
+    pub world_to_floor: Transform,
+    pub view_to_floor: Matrix3x4,
+    /// Toward the key light, in floor space.
+    pub key: [f32; 3],
+    /// Toward a bright panel under the key light, which shows only in reflections.
+    pub panel: [f32; 3],
+    /// The stage, in floor space.
+    pub stage: Bounds,
+    /// The part of floor space in which things cast shadows.
+    pub caster_bounds: Bounds,
+    /// One over the square of the distance at which the ground has faded out.
+    pub fading: f32,
+    /// The grid's lines to a unit, and where two of them cross, in floor space.
+    pub density: f32,
+    pub crossing: [f32; 2],
+    /// Turns a direction in view space into floor space, keeping its length.
+    pub turn: [[f32; 3]; 3],
+}
+
+impl LightRig {
+    pub fn new(list: &DrawList, view: &ViewSpace) -> Self {
+        let (bounds, up) = (list.stage.bounds, list.stage.up);
+        let axes = Matrix3::from_columns(&[Vector::x(), up.cross(&Vector::x()), up]).transpose();
+        let (foot, size) = (bounds.centre() - up * bounds.extent().dot(&up) / 2.0, bounds.size());
+        let world_to_floor = (axes / size).to_homogeneous().prepend_translation(&-foot.coords);
+
+        let view_to_floor = world_to_floor * view.matrix.try_inverse().unwrap_or_default();
+        let turn = view_to_floor.fixed_view::<3, 3>(0, 0) / view_to_floor.column(0).norm();
+        let right = turn.column(0).into_owned();
+        let key = (right * KEY[0] + Vector::z() * KEY[1] + right.cross(&Vector::z()) * KEY[2]).normalize();
+
+        let half = (axes * bounds.extent()).abs() / size / 2.0;
+        let stage = Bounds { low: Point::new(-half.x, -half.y, 0.0), high: Point::new(half.x, half.y, 2.0 * half.z) };
+        let (spacing, origin) = (list.stage.grid_spacing() / size, world_to_floor.column(3));
+        Self {
+            world_to_floor,
+            view_to_floor: Matrix3x4::new(&view_to_floor),
+            key: key.cast().into(),
+            panel: key.xy().normalize().push(-0.2).normalize().cast().into(),
+            stage,
+            caster_bounds: caster_bounds(list, &world_to_floor, &stage),
+            fading: (half.xy().norm() * 1.6 + 0.65).powi(-2) as f32,
+            density: spacing.recip() as f32,
+            crossing: [0, 1].map(|axis| origin[axis].rem_euclid(spacing) as f32),
+            turn: turn.transpose().cast().into(),
+        }
+    }
+}
+
+/// The stage, and room for what strays from it. It grows in steps, so that shadows keep still while a joint moves.
+fn caster_bounds(list: &DrawList, world_to_floor: &Transform, stage: &Bounds) -> Bounds {
+    let mut stray = Vector::zeros();
+    for item in &list.items {
+        let (to_floor, bounds) = (world_to_floor * item.transform, &item.prepared.bvh.bounds);
+        let centre = to_floor.transform_point(&bounds.centre());
+        let reach = to_floor.fixed_view::<3, 3>(0, 0).abs() * bounds.extent() / 2.0;
+        stray = stray.sup(&(centre + reach - stage.high)).sup(&(stage.low - centre + reach));
+    }
+    let margin = stray.map(|by| LEEWAY * (by / LEEWAY).max(1.0).log2().ceil().min(6.0).exp2());
+    Bounds { low: stage.low - margin.xy().push(0.0), high: stage.high + margin }
+}

@@ -1,0 +1,83 @@
+//! Runs through a movement once, ahead of drawing it, so that the camera and the ground can stay still.
+
+use super::Scene;
+use super::hull::outermost;
+use crate::geometry::{Bounds, Point};
+use crate::kinematics::{Playback, Sampler, State};
+use crate::model::{Frames, View};
+use crate::render::Stage;
+
+/// The space that a model sweeps as it moves, and the paths of its traces.
+#[derive(Clone)]
+pub struct MotionEnvelope {
+    pub stage: Stage,
+    /// A few points whose hull is nearly that of the whole movement.
+    pub hull: Vec<Point>,
+    /// For each trace, its path over one cycle.
+    pub paths: Vec<Vec<Point>>,
+}
+
+impl Scene {
+    /// The path of each trace over one cycle of the movement.
+    pub fn paths(&self, state: &State, playback: &Playback) -> Vec<Vec<Point>> {
+        let model = &self.mechanism.model;
+        let mut paths = vec![Vec::new(); model.traces.len()];
+        if !paths.is_empty() {
+            let steps = affordable(model.objects.len() + 40 * model.loops.len(), 240);
+            let (mut state, mut playback) = (state.clone(), playback.clone());
+            // Start on the motion, which the user may have moved a joint away from. A jam recurs in the first step.
+            let _ = self.mechanism.advance(&mut state, &mut playback, 0.0);
+            self.each_step(&state, &playback, self.mechanism.cycle(&playback).unwrap_or(0.0), steps, |frames| {
+                paths.iter_mut().zip(model.traced(frames)).for_each(|(path, point)| path.push(point));
+            });
+        }
+        paths
+    }
+
+    /// The envelope of so many seconds from `state` on.
+    pub fn envelope(&self, state: &State, playback: &Playback, seconds: f64, view: &View) -> MotionEnvelope {
+        let (model, paths) = (&self.mechanism.model, self.paths(state, playback));
+        let (mut bounds, mut hull) = (Bounds::EMPTY, Vec::new());
+        let parts = model.geoms.iter().filter(|geom| geom.shape.rigid().is_some()).count();
+        let steps = affordable(model.triangle_count() + 200 * parts + 20 * model.objects.len(), 40)
+            .max(if parts < 1000 { 12 } else { 2 });
+        self.each_step(state, playback, seconds, steps, |frames| {
+            if hull.is_empty() {
+                bounds = model.bounds(frames);
+            }
+            hull.extend(self.hull(frames));
+        });
+        hull.extend(paths.iter().flatten());
+        if hull.is_empty() {
+            hull.extend(self.mechanism.world_frames(state).iter().map(|frame| frame * Point::origin()));
+        }
+        let (mut bounds, up) = (bounds.union(Bounds::of(hull.iter().copied())), model.up.vector());
+        if let Some(ground) = view.ground.or(model.view.ground).filter(|_| !bounds.is_empty()) {
+            (bounds.low[up.imax()], bounds.high[up.imax()]) = (ground, bounds.high[up.imax()].max(ground));
+        }
+        let stage = Stage { bounds, up };
+        MotionEnvelope { stage, hull: outermost(&hull), paths }
+    }
+
+    fn each_step(
+        &self,
+        state: &State,
+        playback: &Playback,
+        seconds: f64,
+        steps: usize,
+        mut visit: impl FnMut(&Frames),
+    ) {
+        let mut show = |state: &State| visit(&self.mechanism.world_frames(state));
+        show(state);
+        if seconds > 0.0 && playback.moves(&self.mechanism.model) {
+            // A jam only ends the movement early.
+            let mut sampler = Sampler::in_time(state.clone(), playback.clone());
+            let _ = sampler.step_to(&self.mechanism, playback.time + seconds, steps, show);
+        }
+    }
+}
+
+/// How many poses to sample at this cost each. A large model gets fewer, so that it still opens at once.
+fn affordable(cost: usize, most: usize) -> usize {
+    (2_000_000 / cost.max(1)).clamp(2, most)
+}
