@@ -10,12 +10,10 @@ use crate::scene::{Picture, PictureOptions};
 use std::{io, sync::Arc};
 
 const USUAL_FPS: f64 = 25.0;
-/// The seconds of a turn, or of a movement that never repeats.
-const USUAL_SECONDS: f64 = 4.0;
 /// A longer cycle is played faster, unless a frame rate is asked for.
 const MOST_USUAL_FRAMES: f64 = 500.0;
 
-/// What is asked of a film. Whatever is left out is chosen so that it loops without a seam.
+/// A film's options. Whatever is left out is chosen so that it loops seamlessly.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct FilmOptions {
     /// How many frames there are.
@@ -69,10 +67,10 @@ impl Film {
         picture: &PictureOptions,
     ) -> Checked<Self> {
         let moves = playback.moves(&mechanism.model);
-        let mut seconds = mechanism.cycle(&playback).unwrap_or(USUAL_SECONDS);
+        let mut seconds = mechanism.cycle(&playback).unwrap_or(Playback::USUAL_SECONDS);
         if film.turntable && film.frames.is_none() && seconds > 0.0 {
             // A short cycle is repeated, or the camera would whirl.
-            seconds *= (USUAL_SECONDS / seconds).ceil();
+            seconds *= (Playback::USUAL_SECONDS / seconds).ceil();
         }
         let (frames, fps, step) = match (film.frames.map(|frames| frames as f64), film.fps) {
             (Some(frames), Some(fps)) => (frames, fps, 1.0 / fps),
@@ -116,8 +114,11 @@ impl Film {
         Ok(())
     }
 
-    /// Writes it as a GIF that loops. `progress` hears of each frame that is written.
+    /// Writes it as a GIF that loops. `progress` is called for each frame that is written. It fails above [`MOST_GIF_FPS`].
     pub fn write_gif(&mut self, out: &mut dyn io::Write, progress: impl FnMut()) -> io::Result<()> {
+        if self.fps > MOST_GIF_FPS {
+            return Err(io::Error::other(format!("a GIF plays at most {MOST_GIF_FPS} frames a second")));
+        }
         let (frames, fps, size) = (self.frames, self.fps, self.picture.size());
         image_files::write_gif(out, frames, fps, |frame, image| self.draw(frame, image), size, progress)
     }

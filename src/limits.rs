@@ -16,6 +16,20 @@ const fn limit(most: usize, unit: &'static str) -> Limit {
 pub const FILE_MIB: Limit = limit(512, "MiB");
 pub const XACRO_MIB: Limit = limit(512, "MiB");
 pub const XML_ELEMENTS: Limit = limit(5_000_000, "elements");
+pub const EXPRESSION_DEPTH: Limit = limit(64, "levels");
+pub const INCLUDE_DEPTH: Limit = limit(16, "levels");
+/// Trees are walked and dropped by recursion.
+pub const XML_DEPTH: Limit = limit(500, "levels");
+/// How often a file may be open at once. Files may include each other, if a condition ends the ring.
+pub const XACRO_REENTRY: Limit = limit(100, "times");
+/// How deep elements, macros and expressions may nest in all. Recursion is how xacro loops.
+pub const XACRO_DEPTH: Limit = limit(4000, "levels");
+pub const YAML_DEPTH: Limit = limit(64, "levels");
+/// A long sum is a deep tree.
+pub const PYTHON_TERMS: Limit = limit(3000, "terms");
+pub const FORMAT_WIDTH: Limit = limit(1000, "characters");
+/// Coupled joints are solved with dense matrices, whose cost grows as the cube of their number.
+pub const COUPLED_LOOPS: Limit = limit(400, "of either");
 pub const OBJECTS: Limit = limit(100_000, "objects");
 pub const TRIANGLES: Limit = limit(20_000_000, "triangles");
 pub const INCLUDED_LOOPS: Limit = limit(1_000_000, "included loops");

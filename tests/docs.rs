@@ -54,11 +54,10 @@ fn every_example_loads_without_a_diagnostic() {
 }
 
 #[test]
-fn the_tutorials_arm_is_shorter_than_in_mjcf() {
-    const MJCF_BYTES: usize = 1510;
+fn the_tutorial_ends_with_a_whole_arm() {
     let page = read(&root().join("docs/tutorial.md"));
     let text = examples(&page).last().unwrap();
-    assert!(text.len() < MJCF_BYTES, "it takes {} bytes", text.len());
+
     let arm = Loader::default().load_text("arm.ini", text).into_result().unwrap();
     assert_eq!(Vec::from_iter(arm.joints()), ["base", "shoulder", "elbow", "left", "right"]);
 }

@@ -3,7 +3,7 @@ use super::font::Font;
 use super::rect::Rect;
 use crate::appearance::Color;
 
-/// A colour, and how much it covers what is below, from 0 to 1.
+/// A colour, and its opacity from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Paint(pub Color, pub f32);
 
@@ -18,7 +18,7 @@ pub enum Figure {
     Rect { rect: Rect, radius: f64 },
     /// With round ends.
     Line { from: Pixel, to: Pixel, width: f64 },
-    /// One line, from the left end of its baseline.
+    /// One line of text. `origin` is the left end of its baseline.
     Text { font: Font, origin: Pixel, text: String },
 }
 
@@ -27,7 +27,7 @@ pub struct DisplayList {
     /// Each with its paint, and the clip that it was added under.
     pub figures: Vec<(Figure, Paint, Rect)>,
     size: [usize; 2],
-    /// What is added from now on is drawn only inside it.
+    /// The clip rectangle for figures that are added from now on.
     pub clip: Rect,
 }
 
@@ -52,7 +52,7 @@ impl DisplayList {
         self.line(centre, centre, radius * 2.0, paint);
     }
 
-    /// Writes one line whose left end is at `at`, and whose middle is level with it. Returns where it ends.
+    /// Adds one line of text. `at` is the middle of its left side. Returns the X at which it ends.
     pub fn text(&mut self, font: &Font, at: Pixel, text: &str, paint: impl Into<Paint>) -> f64 {
         // Text that is set on whole pixels stays crisp.
         let origin = Pixel::new(at.x.round(), (at.y + f64::from(font.size) * 0.3).round());

@@ -33,14 +33,14 @@ impl Font {
         (width / self.advance) as usize
     }
 
-    /// The text, with its middle left out if it is too wide: both ends of a name tell something.
+    /// The text, with its middle left out if it is too wide, since names may differ at either end.
     pub fn shorten<'a>(&self, text: &'a str, width: f64) -> Cow<'a, str> {
-        let (room, length) = (self.columns(width), text.chars().count());
-        if length <= room {
+        let (columns, length) = (self.columns(width), text.chars().count());
+        if length <= columns {
             return text.into();
         }
-        let tail = room / 2;
-        let head = text.chars().take(room.saturating_sub(tail + 1));
+        let tail = columns / 2;
+        let head = text.chars().take(columns.saturating_sub(tail + 1));
         head.chain(['…']).chain(text.chars().skip(length - tail)).collect::<String>().into()
     }
 }

@@ -1,5 +1,5 @@
-//! Flat drawing: panels, lines, discs and text. It is recorded as a display list, which says what is drawn but not how,
-//! so that another back end, such as SVG, can read it too. `raster` draws one over a picture.
+//! 2D drawing: panels, lines, discs and text. They are recorded in a display list, so that another back end, such as
+//! SVG, could read it too. `raster` draws a display list over a picture.
 
 mod display_list;
 mod font;

@@ -9,10 +9,10 @@ use crate::render::Image;
 use ab_glyph::Font as _;
 use nalgebra::Vector2;
 
-/// The pixels that a character touches, from its origin, and by how much.
+/// The pixels that a character covers: X and Y from its origin, and coverage.
 type Glyph = Vec<(i16, i16, f32)>;
 
-/// Keep it from frame to frame, and each glyph is drawn only once.
+/// Draws display lists. Keep it from frame to frame, for its glyph cache.
 #[derive(Default)]
 pub struct Rasterizer {
     /// By the bits of the font's size, and the character.
@@ -138,7 +138,7 @@ mod tests {
     use super::*;
 
     /// How many pixels' worth of paint a drawing leaves on a transparent picture.
-    fn inked(draw: impl FnOnce(&mut DisplayList)) -> f64 {
+    fn coverage(draw: impl FnOnce(&mut DisplayList)) -> f64 {
         let (mut list, mut image) = (DisplayList::new([60, 40]), Image::new([60, 40]));
         draw(&mut list);
         Rasterizer::default().draw(&list, &mut image);
@@ -149,14 +149,17 @@ mod tests {
     fn shapes_cover_their_areas() {
         let (white, pi) = (Color::hex(0xffffff), std::f64::consts::PI);
         let cases = [
-            (inked(|canvas| canvas.rect(Rect::new(5.0, 5.0, 30.0, 20.0), 0.0, white)), 600.0),
+            (coverage(|canvas| canvas.rect(Rect::new(5.0, 5.0, 30.0, 20.0), 0.0, white)), 600.0),
             (
-                inked(|canvas| canvas.rect(Rect::new(5.0, 5.0, 30.0, 20.0), 8.0, Paint(white, 0.5))),
+                coverage(|canvas| canvas.rect(Rect::new(5.0, 5.0, 30.0, 20.0), 8.0, Paint(white, 0.5))),
                 (600.0 - (4.0 - pi) * 64.0) / 2.0,
             ),
-            (inked(|canvas| canvas.rect(Rect::new(-50.0, -50.0, 500.0, 60.0), 3.0, white)), 600.0),
-            (inked(|canvas| canvas.disc(Pixel::new(20.3, 20.0), 10.0, white)), pi * 100.0),
-            (inked(|canvas| canvas.line(Pixel::new(5.0, 5.0), Pixel::new(45.0, 35.0), 4.0, white)), 200.0 + pi * 4.0),
+            (coverage(|canvas| canvas.rect(Rect::new(-50.0, -50.0, 500.0, 60.0), 3.0, white)), 600.0),
+            (coverage(|canvas| canvas.disc(Pixel::new(20.3, 20.0), 10.0, white)), pi * 100.0),
+            (
+                coverage(|canvas| canvas.line(Pixel::new(5.0, 5.0), Pixel::new(45.0, 35.0), 4.0, white)),
+                200.0 + pi * 4.0,
+            ),
         ];
         for (found, expected) in cases {
             assert!((found - expected).abs() < expected * 0.02, "{found} is not {expected}");
@@ -166,11 +169,11 @@ mod tests {
     #[test]
     fn accented_greek_and_cyrillic_letters_each_have_a_glyph() {
         let font = Font::new(20.0);
-        let ink =
-            |text: &str| inked(|canvas| _ = canvas.text(&font, Pixel::new(5.0, 20.0), text, Color::hex(0xffffff)));
-        let missing = ink("\u{10ffff}");
+        let covered =
+            |text: &str| coverage(|canvas| _ = canvas.text(&font, Pixel::new(5.0, 20.0), text, Color::hex(0xffffff)));
+        let missing = covered("\u{10ffff}");
         for letter in ["é", "ł", "λ", "Ж", "°", "←", "…"] {
-            assert!(ink(letter) > 0.0 && ink(letter) != missing, "{letter}");
+            assert!(covered(letter) > 0.0 && covered(letter) != missing, "{letter}");
         }
     }
 }

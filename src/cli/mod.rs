@@ -13,7 +13,8 @@ mod render;
 mod signals;
 mod view;
 
-use armini::{Diagnostic, Report, samples};
+use armini::{Diagnostic, Report, samples, text};
+use clap::error::{ContextKind, ContextValue};
 use clap::{CommandFactory, Parser, Subcommand};
 use std::{io, io::Write, process::ExitCode};
 
@@ -56,7 +57,8 @@ enum Command {
 pub fn run() -> ExitCode {
     #[cfg(target_os = "linux")]
     signals::block_ignored();
-    let cli = Cli::parse_from(remap::expand(&Cli::command(), std::env::args_os().collect()));
+    let parsed = Cli::try_parse_from(remap::expand(&Cli::command(), std::env::args_os().collect()));
+    let cli = parsed.unwrap_or_else(|error| name_lookalike(error).exit());
     let outcome = match cli.command {
         None => cli.view.run(),
         Some(Command::New(command)) => command.run(),
@@ -84,6 +86,16 @@ pub fn run() -> ExitCode {
         Err(error) => show(&Diagnostic::error(format!("{error:#}")).into()),
     }
     ExitCode::FAILURE
+}
+
+/// Adds a tip where the word at fault holds a character that was pasted from a web page.
+fn name_lookalike(mut error: clap::Error) -> clap::Error {
+    let words = [ContextKind::InvalidValue, ContextKind::InvalidArg, ContextKind::InvalidSubcommand];
+    let found = words.into_iter().find_map(|kind| text::lookalike(&error.get(kind)?.to_string()));
+    if let Some(tip) = found {
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    error
 }
 
 /// Prints diagnostics, in colour where standard error takes it.

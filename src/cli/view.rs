@@ -52,7 +52,11 @@ impl Window {
             picture,
             ui_scale: self.ui_scale,
         };
-        viewer::prepare();
+        // SAFETY: nothing has started a thread yet.
+        #[allow(unsafe_code)]
+        unsafe {
+            viewer::prepare();
+        }
         super::signals::tidy_on_interrupt()?;
         viewer::run(settings, super::show)
     }

@@ -97,7 +97,8 @@ impl Diagnostic {
     pub(crate) fn suggest<'a>(self, word: &str, names: impl Iterator<Item = &'a str> + Clone) -> Self {
         const FEW: usize = 30;
         if let Some(name) = nearest(word, names.clone()) {
-            return self.hint(format!("did you mean `{name}`?"));
+            let hidden = pasted::first_invisible(name).map(|code| format!(" It holds an invisible character, {code}"));
+            return self.hint(format!("did you mean `{name}`?{}", hidden.unwrap_or_default()));
         }
         let names: Vec<_> = names.take(FEW + 1).collect();
         if (1..=FEW).contains(&names.len()) { self.hint(format!("choose from {}", names.join(", "))) } else { self }

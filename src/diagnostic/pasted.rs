@@ -21,12 +21,17 @@ pub fn lookalike(text: &str) -> Option<String> {
 
 /// The same for a character that does not show at all.
 pub fn invisible(text: &str) -> Option<String> {
+    Some(format!("there is an invisible character here, {}; delete it", first_invisible(text)?))
+}
+
+/// Its code point.
+pub fn first_invisible(text: &str) -> Option<String> {
     let is_invisible = |c: &char| {
         matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
             || (c.is_control() && !c.is_whitespace())
     };
     let found = text.chars().find(is_invisible)?;
-    Some(format!("there is an invisible character here, U+{:04X}; delete it", u32::from(found)))
+    Some(format!("U+{:04X}", u32::from(found)))
 }
 
 #[cfg(test)]

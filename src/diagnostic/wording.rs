@@ -7,9 +7,10 @@ pub fn nearest<'a>(word: &str, names: impl Iterator<Item = &'a str>) -> Option<&
         return None;
     }
     let word = word.to_lowercase();
-    let allowed = (word.chars().count() + 1) / 3;
+    let length = word.chars().count();
+    let allowed = (length + 1) / 3;
     names
-        .filter(|name| name.len().abs_diff(word.len()) <= allowed + 1)
+        .filter(|name| name.len() <= 4 * LONGEST_NAME && name.chars().count().abs_diff(length) <= allowed + 1)
         .map(|name| (strsim::osa_distance(&word, &name.to_lowercase()), name))
         .filter(|&(distance, _)| distance <= allowed)
         .min_by_key(|&(distance, _)| distance)

@@ -1,7 +1,7 @@
 //! STL and OBJ: the posed faces, in the model's own axes and unit.
 
 use super::job::Job;
-use super::names::{Unique, file_name, side_file_stem};
+use super::names::{Unique, file_name, material_name, side_file_stem};
 use super::rigid::{ByObject, Rigid};
 use super::{precision, stamp};
 use crate::geometry::{Bounds, Mesh, Point};
@@ -29,7 +29,7 @@ pub fn write_stl(job: &mut Job) -> io::Result<()> {
     job.plain_file(|out| stl("Binary STL from armini", triangles, size, meshes, out))
 }
 
-/// A binary STL file of meshes that have so many triangles, and this size, in all.
+/// Writes meshes as binary STL. `triangles` and `size` are those of all the meshes together.
 pub fn stl(
     header: &str,
     triangles: usize,
@@ -55,7 +55,7 @@ pub fn stl(
 pub fn write_obj(job: &mut Job) -> io::Result<()> {
     let (model, library) = (job.model, side_file_stem(job.path) + ".mtl");
     let (parts, frames) = posed(job)?;
-    let material = |part: &Rigid| part.color.to_string().replace('#', "color_");
+    let material = |part: &Rigid| material_name(part.color);
     job.side_file(&library, |out| {
         writeln!(out, "# {}\n", stamp::BLANK)?;
         let mut written = BTreeSet::new();
@@ -68,7 +68,7 @@ pub fn write_obj(job: &mut Job) -> io::Result<()> {
         writeln!(out, "mtllib {library}")?;
         let (mut names, mut first) = (Unique::default(), 1);
         for (id, parts) in ByObject::new(model, &parts).iter().filter(|(_, parts)| !parts.is_empty()) {
-            // OBJ has no quoting, so a name is cut down to what cannot be taken for anything else.
+            // OBJ has no quoting, so a name is reduced to safe characters.
             let name = id.map_or(&model.name, |id| &model.objects[id].name);
             writeln!(out, "o {}", names.name(&name.split('.').map(file_name).collect::<Vec<_>>().join(".")))?;
             for part in parts {

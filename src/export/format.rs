@@ -41,7 +41,7 @@ impl ExportFormat {
         }
     }
 
-    /// The model's features that get this support. The details of one that is dropped are not listed apart.
+    /// The model's features that have this level of support. Details of a dropped feature are not listed separately.
     pub fn features(self, model: &Model, support: Support) -> impl Iterator<Item = Feature> {
         let is_listed = move |feature: &Feature| {
             let goes_with_whole = feature.detail_of().is_some_and(|whole| self.support(whole) == Support::Dropped);

@@ -104,7 +104,7 @@ impl IniWriter<'_> {
     fn shapes(&mut self, parts: &[&Rigid]) -> io::Result<()> {
         let is_later_piece = |part: &Rigid| matches!(part.primitive, Primitive::File { piece: 1.., .. });
         let shapes: Vec<_> = parts.chunk_by(|_, next| is_later_piece(next)).collect();
-        // A `color` step would paint over a mesh's own colours, so what such a mesh lacks must come from the object.
+        // A `color` step would override a mesh's own colours, so its uncoloured pieces get theirs from the object.
         let lacked = shapes.iter().filter(|pieces| pieces.len() > 1).find_map(|pieces| given_color(pieces));
         let color = lacked.or_else(|| shapes.iter().find_map(|pieces| given_color(pieces)));
         color.into_iter().for_each(|color| self.entry("Color", color.to_string()));
@@ -188,7 +188,7 @@ fn given_color(pieces: &[&Rigid]) -> Option<Color> {
         .map(|part| part.color)
 }
 
-/// Each as it is written, unless it does nothing.
+/// The frame's turn and shift as text, each `None` if it is zero.
 fn turn_and_shift(frame: &Frame) -> [Option<String>; 2] {
     let (turn, shift) = (angles(frame.rotation).map(f64::to_degrees), frame.translation.vector);
     [

@@ -1,4 +1,4 @@
-//! From a model to another format. What each format loses is worked out, and nothing appears until all is written.
+//! Writes a model in another format, and reports what is lost. No file appears until all are written.
 
 mod baked;
 mod format;
@@ -38,7 +38,7 @@ pub struct ConvertOptions {
 }
 
 impl ConvertOptions {
-    /// Fails if no model, or none that was read `from` this format, could be written to `path` with these options.
+    /// Fails if these options could never write `path`, from any model or from one in the format `from`.
     pub fn check(&self, from: Option<ModelFormat>, path: &Path) -> Checked<()> {
         self.format(from, path).map(drop)
     }
@@ -103,8 +103,9 @@ pub fn convert(loaded: &Loaded, path: &Path, options: &ConvertOptions) -> Result
     written.and_then(|()| job.staged.replace()).map_err(|error| Diagnostic::error(error.to_string()))?;
     let mut dropped = model.not_carried.clone();
     dropped.extend(format.features(model, Support::Dropped).map(Feature::name).map(String::from));
-    if !dropped.is_empty() {
-        report.add(Diagnostic::error(format!("not carried over: {}", Vec::from_iter(dropped).join(", "))).warning());
-    }
-    Ok(Converted { side_files: job.side_files, report })
+    let listed = format!("not carried over: {}", dropped.iter().map(String::as_str).collect::<Vec<_>>().join(", "));
+    // It goes first, since a report keeps only so many warnings.
+    let mut warnings = if dropped.is_empty() { Report::default() } else { Diagnostic::error(listed).warning().into() };
+    warnings.absorb(report);
+    Ok(Converted { side_files: job.side_files, report: warnings })
 }

@@ -1,5 +1,6 @@
 //! Names that are safe in files, and that differ from one another.
 
+use crate::appearance::Color;
 use crate::paths;
 use foldhash::HashSet;
 use std::path::Path;
@@ -46,4 +47,9 @@ impl Unique {
         }
         name
     }
+}
+
+/// Such as `color_ff8800`.
+pub fn material_name(color: Color) -> String {
+    color.to_string().replace('#', "color_")
 }

@@ -15,7 +15,7 @@ fn precise(value: f64) -> String {
     if is_enough { short } else { significant(value, 15, 1e-9) }
 }
 
-/// Three numbers, with what is only rounding beside the largest taken as zero.
+/// Three numbers. Any that is negligible beside the largest is written as zero.
 pub fn triple(vector: Vector, separator: &str) -> String {
     three(vector, tidy).join(separator)
 }

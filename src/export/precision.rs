@@ -4,7 +4,7 @@ use crate::diagnostic::number;
 use crate::geometry::{Mesh, Point, Transform, Vector};
 use std::io;
 
-/// Where to measure something of this size from: the origin if that is near enough, or else a round place beside it.
+/// The origin for something of this size: the world's if that is near enough, or else a round position beside it.
 pub fn offset(centre: Point, size: f64) -> Vector {
     if centre.coords.amax() <= size * 1000.0 {
         return Vector::zeros();
@@ -27,7 +27,7 @@ pub fn check(mesh: &Mesh, whole: f64) -> io::Result<()> {
     let (error, bounds) =
         (mesh.positions.iter().map(rounding).fold(0.0, f64::max), mesh.bounds(&Transform::identity()));
     let size = bounds.size();
-    // The first kind of error is there at the origin too.
+    // An error within the first bound would occur at the origin too.
     if error <= size * 1e-6 || error <= (size * 1e-2).min(whole.max(size) * 1e-4).min(usual_edge(mesh) / 4.0) {
         return Ok(());
     }

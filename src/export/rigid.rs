@@ -59,7 +59,7 @@ impl<'a> ByObject<'a> {
     }
 }
 
-/// A transform as a stretch, which may shear and mirror, and then a frame.
+/// A transform split into a stretch, which may shear and mirror, followed by a rigid frame.
 pub struct Placement {
     pub stretch: Matrix3<f64>,
     pub frame: Frame,
@@ -84,7 +84,7 @@ impl Placement {
         ((self.stretch - Matrix3::from_diagonal(&factors)).amax() <= factors.amax() * 1e-9).then_some(factors)
     }
 
-    /// The solid that a unit one becomes, if that is still one that has a name.
+    /// The sized primitive that a unit one becomes, unless the stretch distorts it.
     pub fn solid(&self, primitive: &Primitive) -> Option<SizedPrimitive> {
         let size = self.factors()?.abs();
         let is_round = |other: f64| (other - size.x).abs() <= size.x * 1e-9;

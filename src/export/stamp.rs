@@ -9,7 +9,7 @@ use std::{
 /// What a writer puts in its first comment, for [`fill_in`] to finish.
 pub const BLANK: &str = "Written by armini, checksum 00000000";
 const DIGITS: usize = 8;
-/// The stamp lies within so many bytes of the start.
+/// The stamp lies within this many bytes of the start.
 const HEAD: usize = 128;
 
 /// Replaces the zeros of the stamp with the checksum of the file as it is.

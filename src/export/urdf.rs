@@ -1,7 +1,7 @@
-//! URDF, Z-up and in metres, with an STL file for each shape that URDF has no word for.
+//! URDF, Z-up and in metres, with an STL file for each shape that is not a URDF primitive.
 
 use super::job::Job;
-use super::names::{Unique, file_name, side_file_stem};
+use super::names::{Unique, file_name, material_name, side_file_stem};
 use super::numbers::{angles, precise_triple, tidy, triple};
 use super::rigid::{ByObject, Placement, Rigid, SizedPrimitive};
 use super::{baked, precision, stamp};
@@ -53,7 +53,7 @@ struct UrdfWriter<'a, 'j> {
     /// The length of the model's unit.
     metres: f64,
     file_names: Unique,
-    /// The file of each mesh and the offset that it is measured from, by its address and the stretch that is baked into it.
+    /// Each mesh's file and offset, keyed by the mesh's address and the stretch that is baked into it.
     files: HashMap<(*const Mesh, String), (String, Vector)>,
 }
 
@@ -99,7 +99,7 @@ pub fn write(job: &mut Job) -> io::Result<()> {
     job.stamped_file(job.path, |out| out.write_all(&text).and_then(|()| writeln!(out)))
 }
 
-/// Where the joints stand when the URDF is opened, since it has no start values.
+/// The joints' values when the URDF is opened, since it has no start values.
 fn first_values(model: &Model) -> PerDof<f64> {
     let mut values: PerDof<_> = model.dofs.iter().map(|dof| dof.range.clamp(0.0)).collect();
     for coupling in model.couplings.iter().filter(|coupling| coupling.affine().is_some()) {
@@ -193,7 +193,7 @@ impl UrdfWriter<'_, '_> {
         self.open("geometry", &[])?;
         self.xml.write_event(Event::Empty(geometry))?;
         self.close("geometry")?;
-        self.open("material", &[("name", &color.to_string().replace('#', "color_"))])?;
+        self.open("material", &[("name", &material_name(color))])?;
         self.empty("color", &[("rgba", &format!("{red:.4} {green:.4} {blue:.4} 1"))])?;
         self.close("material")?;
         self.close("visual")

@@ -3,8 +3,7 @@
 use super::token::{Token, split_token, unquote};
 use super::{Formula, Function, Term};
 use crate::diagnostic::{Checked, Diagnostic, Span, count};
-
-const MAX_DEPTH: usize = 64;
+use crate::limits::EXPRESSION_DEPTH;
 
 /// Reads a formula. `resolve` says what a name stands for; for `pi` it may answer `None`, to mean the constant.
 pub fn parse<'a>(text: Span<'a>, resolve: impl FnMut(&str, Span<'a>) -> Checked<Option<Term>>) -> Checked<Formula> {
@@ -58,8 +57,8 @@ impl<'a, R: FnMut(&str, Span<'a>) -> Checked<Option<Term>>> Parser<'a, R> {
 
     /// A sign binds less tightly than `^`, which groups to the right.
     fn signed(&mut self) -> Checked<()> {
-        if self.depth > MAX_DEPTH {
-            return Err(self.span.error(format!("this expression is nested deeper than the limit of {MAX_DEPTH}")));
+        if self.depth > EXPRESSION_DEPTH.most {
+            return Err(self.span.error(format!("this expression is nested deeper than {EXPRESSION_DEPTH}")));
         }
         self.depth += 1;
         if self.accept('-') {

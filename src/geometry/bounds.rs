@@ -41,7 +41,7 @@ impl Bounds {
         if self.is_empty() { Vector::zeros() } else { self.high - self.low }
     }
 
-    /// The longest side, or 1 if there is none, so that it is always fit to scale by.
+    /// The longest side, or 1 if that is zero, so that it is always safe to divide by.
     pub fn size(&self) -> f64 {
         let longest = self.extent().max();
         if longest > 0.0 { longest } else { 1.0 }

@@ -1,7 +1,7 @@
 use super::{Bounds, Point, Transform};
 use crate::appearance::Color;
 
-/// Triangles over shared corners. Every position is used by some triangle.
+/// An indexed triangle mesh. Every position is used by some triangle.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Mesh {
     pub positions: Vec<Point>,
@@ -20,7 +20,7 @@ impl Mesh {
         self.triangles.iter().map(|triangle| triangle.map(|corner| self.positions[corner as usize]))
     }
 
-    /// The tight box around the mesh once it is moved.
+    /// The tight bounds of the transformed mesh.
     pub fn bounds(&self, transform: &Transform) -> Bounds {
         let (linear, shift) = (transform.fixed_view::<3, 3>(0, 0).into_owned(), transform.fixed_view::<3, 1>(0, 3));
         Bounds::of(self.positions.iter().map(|position| linear * position + shift))

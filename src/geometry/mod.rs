@@ -1,4 +1,4 @@
-//! Meshes, the shapes that make them, and what can be asked of them. Knows nothing of joints, files or pixels.
+//! Meshes, the shapes that make them, and mesh queries. Knows nothing of joints, files or pixels.
 
 mod bounds;
 pub mod bvh;
@@ -11,22 +11,23 @@ mod solid;
 mod triangulate;
 
 pub use bounds::Bounds;
+pub use gear::{TRIANGLES_PER_TOOTH, gear};
 pub use mesh::Mesh;
 pub use normals::{CREASE, corner_normals};
 pub use solid::{is_closed, is_solid, volume};
 pub use triangulate::CrossesItself;
 
-/// A place in space.
+/// A position in space.
 pub type Point = nalgebra::Point3<f64>;
-/// A direction, or a shift.
+/// A direction or a displacement.
 pub type Vector = nalgebra::Vector3<f64>;
 /// An affine map: it may scale unevenly, and mirror.
 pub type Transform = nalgebra::Matrix4<f64>;
-/// A turn and a shift.
+/// A rigid transform: a rotation and a translation.
 pub type Frame = nalgebra::Isometry3<f64>;
 pub type Rotation = nalgebra::UnitQuaternion<f64>;
 
-/// The turn about the fixed X, then Y, then Z, in degrees.
+/// The rotation about the fixed X, then Y, then Z, in degrees.
 pub fn turn(degrees: Vector) -> Rotation {
     Rotation::from_euler_angles(degrees.x.to_radians(), degrees.y.to_radians(), degrees.z.to_radians())
 }

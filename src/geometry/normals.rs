@@ -1,8 +1,8 @@
 //! Normals that make curves smooth and leave creases crisp.
 //!
-//! A corner's normal is the mean of those of the faces around its point that bend away from its own face by less than
-//! the crease angle. Each counts by its area, so that a broad face stays flat beside a narrow fillet, and by its angle
-//! there, so that it does not matter how a face was cut into triangles.
+//! A corner's normal is the mean normal of the faces around its vertex that are within the crease angle of its own
+//! face. Faces are weighted by area, so that a broad face stays flat beside a narrow fillet, and by their angle at the
+//! vertex, so that the triangulation does not matter.
 
 use super::Vector;
 use super::mesh::Mesh;
@@ -10,7 +10,7 @@ use nalgebra::Vector3;
 
 /// The cosine of the crease angle, 35°: a twelve-sided prism is round, and an icosahedron is not.
 pub const CREASE: f32 = 0.819;
-/// Of more faces than this around one point, an even sample is taken.
+/// If more faces than this meet at a vertex, only an evenly spaced sample of them is used.
 const MOST_FACES: usize = 128;
 
 struct Face {
@@ -19,7 +19,7 @@ struct Face {
     weights: [f32; 3],
 }
 
-/// For a mesh about this large, the normals at the three corners of any triangle.
+/// Returns a function from a triangle's index to its three corner normals. `size` is roughly the mesh's size.
 pub fn corner_normals(mesh: &Mesh, size: f64) -> impl Fn(usize) -> [Vector3<f32>; 3] + Sync {
     let faces: Vec<Face> = mesh
         .triangles
@@ -54,7 +54,7 @@ fn face([a, b, c]: [Vector; 3]) -> Face {
     Face { normal: (across / area).cast(), weights: angles.map(|angle| angle * area as f32) }
 }
 
-/// All corners, as `3·triangle + corner`, sorted by their point; and where each point's begin.
+/// Returns the index at which each vertex's corners start, and all corners, as `3·triangle + corner`, sorted by vertex.
 fn corners_by_point(mesh: &Mesh) -> (Vec<u32>, Vec<u32>) {
     let points = mesh.triangles.as_flattened();
     let mut starts = vec![0_u32; mesh.positions.len() + 1];

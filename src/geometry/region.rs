@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 use nalgebra::Point2;
 use rstar::{AABB, RTree, primitives::GeomWithData};
 
-/// How far from a line a point on it may be, as a share of the line's length.
+/// How far from a line a point on it may be, as a fraction of the line's length.
 const IN_LINE: f64 = 1e-12;
 
 pub(super) struct Region {
@@ -34,7 +34,7 @@ impl Region {
         if region.triangles.is_empty() { Err(CrossesItself) } else { Ok(region) }
     }
 
-    /// The edges that have the region on their left alone, in the order of their first corners.
+    /// The boundary edges, sorted by their first corners. The region is on their left.
     pub fn rim(&self) -> Vec<[usize; 2]> {
         let all: HashSet<_> = self.triangles.iter().flat_map(edges).collect();
         let mut rim: Vec<_> = all.iter().copied().filter(|&[from, to]| !all.contains(&[to, from])).collect();
@@ -42,21 +42,21 @@ impl Region {
         rim
     }
 
-    /// Cuts each triangle that has a neighbour's corner part of the way along an edge, which would pass for rim.
+    /// Splits triangles at T-junctions, whose edges would otherwise be mistaken for the rim.
     fn split_t_junctions(&mut self) {
         let corners = &self.corners;
         let entry = |at: usize| GeomWithData::new([corners[at].x, corners[at].y], at);
         let tree = RTree::bulk_load((0..corners.len()).map(entry).collect());
         let stops_on = |edge @ [from, to]: [usize; 2]| {
             let (a, b) = (corners[from], corners[to]);
-            let share = |at: usize| (corners[at] - a).dot(&(b - a)) / (b - a).norm_squared();
+            let fraction = |at: usize| (corners[at] - a).dot(&(b - a)) / (b - a).norm_squared();
             let slack = nalgebra::Vector2::repeat((b - a).norm() * IN_LINE);
             let near =
                 tree.locate_in_envelope(AABB::from_corners((a.inf(&b) - slack).into(), (a.sup(&b) + slack).into()));
             let is_on =
-                |&at: &usize| !edge.contains(&at) && is_flat([a, b, corners[at]]) && (0.0..1.0).contains(&share(at));
+                |&at: &usize| !edge.contains(&at) && is_flat([a, b, corners[at]]) && (0.0..1.0).contains(&fraction(at));
             let mut stops: Vec<_> = near.map(|corner| corner.data).filter(is_on).collect();
-            stops.sort_by(|&one, &other| share(one).total_cmp(&share(other)));
+            stops.sort_by(|&one, &other| fraction(one).total_cmp(&fraction(other)));
             (!stops.is_empty()).then_some((edge, stops))
         };
         let mut junctions: HashMap<_, _> = self.rim().into_iter().filter_map(stops_on).collect();

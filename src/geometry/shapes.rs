@@ -6,8 +6,6 @@ use super::{CrossesItself, Mesh, Point, Rotation, Transform, Vector};
 use nalgebra::Point2;
 use std::sync::{Arc, LazyLock};
 
-pub use super::gear::{TRIANGLES_PER_TOOTH, gear};
-
 /// How many sides a round shape has.
 pub const SIDES: usize = 48;
 /// Enough for a rod that is too thin to show its sides.
@@ -73,7 +71,7 @@ pub fn lathe(profile: &[Point2<f64>]) -> Result<Mesh, CrossesItself> {
     Ok(revolve(&region.corners, region.rim(), SIDES))
 }
 
-/// The outline counter-clockwise, without the corners that are not corners, which earcut would leave out of a cap.
+/// The outline counter-clockwise, without its collinear points, which earcut would leave out of a cap.
 fn tidy(outline: &[Point2<f64>]) -> Vec<Point2<f64>> {
     let in_line = |a: Point2<f64>, b: Point2<f64>, c: Point2<f64>| {
         (b - a).perp(&(c - b)).abs() <= 1e-12 * (b - a).dot(&(c - b)).abs()
@@ -121,7 +119,7 @@ pub(super) fn extrude(region: &Region, depth: f64) -> Mesh {
     mesh
 }
 
-/// Revolves edges about Y. They run counter-clockwise between corners of radius and height.
+/// Revolves edges about Y. The outline's points are (radius, height), and the edges run counter-clockwise.
 fn revolve(outline: &[Point2<f64>], edges: impl IntoIterator<Item = [usize; 2]>, sides: usize) -> Mesh {
     let mut mesh = Mesh::default();
     let is_disc = |a: Point2<f64>, b: Point2<f64>| a.y == b.y && (a.x == 0.0) != (b.x == 0.0);
@@ -159,7 +157,7 @@ fn revolve(outline: &[Point2<f64>], edges: impl IntoIterator<Item = [usize; 2]>,
     mesh
 }
 
-/// Cuts a convex outline by clipping every other corner, again and again: fewer slivers than a fan has.
+/// Triangulates a convex outline by repeatedly clipping every other corner, which gives fewer slivers than a fan.
 pub(super) fn halve(corners: usize) -> Vec<[usize; 3]> {
     let mut triangles = Vec::new();
     let mut stride = 1;
@@ -176,6 +174,7 @@ pub(super) fn halve(corners: usize) -> Vec<[usize; 3]> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::geometry::{TRIANGLES_PER_TOOTH, gear};
     use proptest::prelude::*;
     use std::collections::HashSet;
     use std::f64::consts::{PI, TAU};
@@ -191,13 +190,13 @@ mod tests {
         mesh.corners().map(|[a, b, c]| a.coords.dot(&b.coords.cross(&c.coords)) / 6.0).sum()
     }
 
-    /// The share of a circle's area that an inscribed polygon has.
+    /// The fraction of a circle's area that an inscribed polygon has.
     fn faceted(sides: usize) -> f64 {
         (TAU / sides as f64).sin() * sides as f64 / TAU
     }
 
-    fn assert_close(found: f64, expected: f64, share: f64) {
-        assert!((found - expected).abs() <= expected.abs() * share, "{found} is not {expected}");
+    fn assert_close(found: f64, expected: f64, tolerance: f64) {
+        assert!((found - expected).abs() <= expected.abs() * tolerance, "{found} is not {expected}");
     }
 
     #[test]

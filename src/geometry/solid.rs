@@ -4,7 +4,7 @@ use super::mesh::Mesh;
 use crate::union_find::UnionFind;
 use std::hash::BuildHasher;
 
-/// Whether every edge is run along as often one way as the other, and every shell encloses a positive volume.
+/// Whether the mesh is closed, and none of its shells is inside out.
 pub fn is_solid(mesh: &Mesh) -> bool {
     is_closed(mesh) && shell_volumes(mesh).iter().all(|&volume| volume >= 0.0)
 }
@@ -14,7 +14,8 @@ pub fn volume(mesh: &Mesh) -> f64 {
     shell_volumes(mesh).iter().sum::<f64>() / 6.0
 }
 
-/// Each edge adds its hash and takes away that of its reverse, so pairs cancel with no table of edges.
+/// Whether every edge occurs equally often in each direction. Each edge adds its hash and subtracts that of its
+/// reverse, so pairs cancel with no table of edges.
 pub fn is_closed(mesh: &Mesh) -> bool {
     let hasher = foldhash::quality::FixedState::default();
     let edges = mesh.triangles.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]);

@@ -1,4 +1,4 @@
-//! Cuts a face into triangles that wind as it does. It may be concave or slightly bent.
+//! Cuts a face into triangles of the same winding. It may be concave or slightly non-planar.
 
 use super::{Mesh, Point, Vector};
 use nalgebra::Point2;
@@ -28,7 +28,7 @@ impl Mesh {
         self.add_cut_face(corners, (2..corners.len()).map(|last| [0, last - 1, last]));
     }
 
-    /// Adds a face whose `triangles` are given as places in `corners`.
+    /// Adds a face whose `triangles` are given as indices into `corners`.
     pub(super) fn add_cut_face(&mut self, corners: &[u32], triangles: impl IntoIterator<Item = [usize; 3]>) {
         self.diagonals.resize(self.triangles.len(), 0);
         for triangle in triangles {
@@ -46,7 +46,7 @@ fn flatten(corners: impl Iterator<Item = Point>) -> Vec<Point2<f64>> {
     let fan = corners.windows(2).map(|edge| (edge[0] - first).cross(&(edge[1] - first)));
     let largest = fan.clone().max_by(|a, b| a.norm_squared().total_cmp(&b.norm_squared())).unwrap_or_default();
     let area: Vector = fan.sum();
-    // The halves of a bow tie cancel, and leave only a triangle to go by.
+    // The halves of a bow tie cancel, so its normal comes from its largest triangle.
     let normal = if area.norm() > largest.norm() * 1e-9 { area } else { largest };
     let across = normal.iamax();
     let (x, y) = ((across + 1) % 3, (across + 2) % 3);

@@ -54,8 +54,8 @@ pub fn targets(address: &str) -> Vec<Target> {
     [target(Base::File, path)].into_iter().chain(installed.map(in_package)).collect()
 }
 
-/// Every attribute and text of a document that may be an address. Each simulator has its own elements, so they are
-/// told by their form.
+/// Every attribute and text of a document that may be an address. Each simulator has its own elements, so addresses are
+/// recognised by their form.
 pub fn all_in(root: &Element) -> Vec<String> {
     const NAMES: [&str; 4] = ["name", "link", "joint", "reference"];
     let mut addresses = Vec::new();

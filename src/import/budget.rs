@@ -8,7 +8,7 @@ use crate::model::{Model, check_count};
 pub struct Spent {
     objects: usize,
     triangles: f64,
-    /// Of included models, whose files' own size no longer bounds them.
+    /// Counted only for included models, since the size of the files does not bound their copies.
     loops: usize,
     terms: usize,
     is_over: bool,

@@ -56,7 +56,7 @@ impl Files {
 pub fn decode(path: &Path, bytes: &[u8], from: Option<&Location>) -> Arc<Source> {
     let text = match encoding_rs::UTF_8.decode(bytes) {
         (text, _, false) => text,
-        // Only now is a declaration believed, since editors save UTF-8 and leave an older one standing.
+        // The declared encoding is trusted only if UTF-8 fails, since editors save UTF-8 and leave old declarations in.
         (text, _, true) => declared_encoding(&text).map_or(text, |encoding| encoding.decode(bytes).0),
     };
     Source::new(path, plain_text(text), from.cloned())

@@ -55,7 +55,7 @@ impl Inputs {
     }
 }
 
-/// Those of a description as it is written, which takes in the branches that xacro left out.
+/// The addresses in a description as it is written, including branches that xacro left out.
 fn addresses_in(path: &Path) -> Vec<(PathBuf, String)> {
     let is_description = matches!(&*paths::extension(path), "urdf" | "xacro" | "gazebo" | "sdf" | "xml");
     let bytes = is_description.then(|| Files::new(&Disk).bytes(path).ok()).flatten();

@@ -23,7 +23,7 @@ pub struct Load<'a> {
     pub spent: Spent,
     pub addresses: Addresses,
     locator: Locator,
-    /// How far through the palette it has got.
+    /// How many palette colours have been used.
     colors_taken: usize,
 }
 

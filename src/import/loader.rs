@@ -11,14 +11,13 @@ use super::world::{Disk, World};
 use super::{address, ini, lone_mesh, urdf};
 use crate::diagnostic::{Checked, Diagnostic, Location, Report, Source, Span};
 use crate::kinematics::Mechanism;
+use crate::limits::INCLUDE_DEPTH;
 use crate::model;
 use std::{
     collections::{BTreeSet, HashMap},
     path::{Path, PathBuf},
     sync::Arc,
 };
-
-const MAX_INCLUDE_DEPTH: usize = 16;
 
 /// Loads models. Keep one to load a model again, and it reads only the meshes that have changed.
 #[derive(Default)]
@@ -74,14 +73,14 @@ impl Loader {
         self.load_all(&[path]).next().expect("each path gives an outcome")
     }
 
-    /// Loads several in turn. A package that is given, and that none of them names, is a warning with the last.
+    /// Loads several in turn. A given package that none of them uses is a warning in the last one's report.
     pub fn load_all(&mut self, paths: &[impl AsRef<Path>]) -> impl Iterator<Item = Loaded> {
         let (mut named, mut is_whole) = (BTreeSet::new(), true);
         paths.iter().enumerate().map(move |(at, path)| {
             let mut loaded = self.load_one(path.as_ref());
             let targets = loaded.inputs.addresses.iter().flat_map(|(_, written)| address::targets(written));
             named.extend(targets.filter_map(|target| target.package().map(str::to_owned)));
-            // A load that stops early has not come to all of its packages.
+            // A load that stops early may not have reached all of its packages.
             is_whole &= loaded.mechanism.is_some();
             let unused = self.options.packages.iter().filter(|(name, _)| !named.contains(name));
             for (name, _) in unused.filter(|_| is_whole && at + 1 == paths.len()) {
@@ -126,7 +125,7 @@ impl Loader {
         let world: &dyn World = if built_in { &BuiltIn } else { &Disk };
         let (mut tree, mut load) = (IncludeTree::default(), Load::new(world, &self.options, &mut self.meshes));
         let mechanism = check_folders(&self.options.packages).and_then(|()| read(&mut tree, &mut load, &arguments));
-        // A load that stops at a typing mistake has not come to the meshes that the next will need.
+        // A load that stops at a typo has not reached the meshes that the next will need, so keep them.
         if let Ok(mechanism) = &mechanism {
             load.meshes.trim();
             mechanism.warn_of_locks(&mut load.report);
@@ -138,7 +137,7 @@ impl Loader {
     }
 }
 
-/// A mistyped folder would be passed over, and some other copy of the package used.
+/// A mistyped folder would otherwise be skipped, and some other copy of the package used.
 fn check_folders(packages: &[(String, PathBuf)]) -> Checked<()> {
     let Some((name, folder)) = packages.iter().find(|(_, folder)| !Disk.is_folder(&Path::new(".").join(folder))) else {
         return Ok(());
@@ -174,8 +173,8 @@ impl IncludeTree {
         if self.open.contains(&identity) {
             return Err(from.error(format!("{} includes itself", path.display())));
         }
-        if self.open.len() > MAX_INCLUDE_DEPTH {
-            return Err(from.error(format!("includes are nested deeper than the limit of {MAX_INCLUDE_DEPTH}")));
+        if self.open.len() > INCLUDE_DEPTH.most {
+            return Err(from.error(format!("includes are nested deeper than {INCLUDE_DEPTH}")));
         }
         let key =
             (identity, arguments.iter().map(|argument| (argument.name.clone(), argument.value.clone())).collect());

@@ -15,7 +15,7 @@ use std::{
 /// How far below `ROS_PACKAGE_PATH`, or a workspace's `src`, a package may lie.
 const CRAWL_DEPTH: usize = 4;
 
-/// What has been learnt of the disk.
+/// Finds files, and caches what it learns of the disk.
 pub struct Locator {
     world: &'static dyn World,
     /// The folders of packages that are not searched for.
@@ -115,7 +115,7 @@ impl Locator {
         Ok(())
     }
 
-    /// The file that `address` means in the file `from`, without a word on how it was found.
+    /// The file that `address` means in the file `from`, with no diagnostics.
     pub fn find(&mut self, address: &str, from: &Path) -> Option<PathBuf> {
         self.search(address, from).map_or_else(|tried| self.any_in_other_case(&tried), Some).map(|found| found.path)
     }

@@ -2,12 +2,9 @@
 //! a declaration may stand anywhere.
 
 use crate::diagnostic::{Checked, Diagnostic, Location, Span};
-use crate::limits::XML_ELEMENTS;
+use crate::limits::{XML_DEPTH, XML_ELEMENTS};
 use quick_xml::events::{BytesStart, Event, attributes::AttrError, attributes::Attributes};
 use quick_xml::{Reader, escape::unescape};
-
-/// Trees are walked and dropped by recursion.
-const MAX_DEPTH: usize = 500;
 
 #[derive(Clone)]
 pub struct Element {
@@ -87,8 +84,8 @@ pub fn parse(file: Span) -> Checked<Element> {
         let written = file.slice(start..file.floor_char_boundary(reader.buffer_position() as usize));
         let (depth, innermost) = (open.len(), open.last_mut().expect("the document stays open"));
         match &event {
-            Event::Start(_) if depth > MAX_DEPTH => {
-                return Err(written.error(format!("elements are nested deeper than the limit of {MAX_DEPTH}")));
+            Event::Start(_) if depth > XML_DEPTH.most => {
+                return Err(written.error(format!("elements are nested deeper than {XML_DEPTH}")));
             }
             Event::Start(_) | Event::Empty(_) if elements == XML_ELEMENTS.most => {
                 return Err(written.error(format!("this takes the file past {XML_ELEMENTS}")));
@@ -131,7 +128,7 @@ fn only_root(mut roots: Vec<Element>, file: Span) -> Checked<Element> {
 }
 
 fn element(tag: &BytesStart, written: Span, text_offset: usize) -> Checked<Element> {
-    // The same text again, but borrowed from the file, so that each piece knows its place.
+    // The same text again, but borrowed from the file, so that each piece has a location.
     let inside = written.slice(1..=tag.len());
     let name = inside.slice(..tag.name().0.len());
     if name.contains('\0') {

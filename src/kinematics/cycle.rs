@@ -51,8 +51,8 @@ fn find(mechanism: &Mechanism, motion: Option<usize>) -> Option<f64> {
         let mut cycles = (1..=times_allowed(base)).map(|times| base * times as f64);
         cycles.find(|cycle| periods.iter().all(|period| is_whole(cycle / period)))
     };
-    let cycle = common(&periods).or_else(|| common(&periods[..drivers]));
-    Some(cycle.map_or(base, |cycle| cycle * rounds(mechanism, playback, cycle).unwrap_or(1) as f64))
+    let cycle = common(&periods).or_else(|| common(&periods[..drivers])).unwrap_or(base);
+    Some(cycle * rounds(mechanism, playback, cycle).unwrap_or(1) as f64)
 }
 
 fn times_allowed(seconds: f64) -> usize {
@@ -75,8 +75,12 @@ fn stepped_joints(model: &Model) -> Vec<DofId> {
 /// The values that a runner goes to and fro between, as its own limits and its followers' leave them.
 fn stroke(mechanism: &Mechanism, id: DofId, speed: f64) -> Range {
     let (range, from) = (mechanism.model.dofs[id].range, mechanism.start.values[id]);
+    let Mechanism { model, solver, .. } = mechanism;
+    // Loops are followed step by step, so behind them only what a film could show is searched.
+    let free = solver.systems.iter().flat_map(|system| system.goal.free.iter().copied());
+    let wanted = if solver.drivers(model, free).contains(&id) { speed.abs() * LONGEST } else { f64::INFINITY };
     let end = |limit: f64| {
-        let farthest = (speed.abs() * LONGEST).clamp(360.0, 36_000.0).copysign(limit);
+        let farthest = wanted.clamp(360.0, 36_000.0).copysign(limit);
         let mut state = mechanism.start();
         let moved = mechanism.travel(&mut state, &[(id, if limit.is_finite() { limit } else { from + farthest })]);
         if moved.is_err_and(|stop| matches!(stop.cause, Cause::Limit(_))) { state.values[id] } else { limit }
@@ -85,7 +89,7 @@ fn stroke(mechanism: &Mechanism, id: DofId, speed: f64) -> Range {
     Range { low: if high.is_finite() { end(range.low) } else { range.low }, high }
 }
 
-/// How many of the drivers' cycles bring the other joints round too or, failing that, the hinges among them.
+/// How many of the drivers' cycles bring the other joints round too or, failing that, the most of them, hinges first.
 fn rounds(mechanism: &Mechanism, mut playback: Playback, cycle: f64) -> Option<usize> {
     // A wheel may dwell, or pass the same value twice, so it is compared at two unrelated moments.
     const PHASES: [f64; 2] = [0.137, 0.618];
@@ -94,23 +98,32 @@ fn rounds(mechanism: &Mechanism, mut playback: Playback, cycle: f64) -> Option<u
     let runners = playback.runners(model);
     let mut player = Player::new(mechanism, &mut playback, &mut state, runners);
     let mut values_in = |round: usize| {
-        let mut values = Vec::new();
-        for phase in PHASES {
+        let mut values: Vec<_> = stepped.iter().map(|&id| (model.dofs[id].quantity, PHASES)).collect();
+        for (nth, phase) in PHASES.into_iter().enumerate() {
             player.play_to((round as f64 + phase) * cycle).ok()?;
-            values.extend(stepped.iter().map(|&id| (model.dofs[id].quantity, player.state.values[id])));
+            values.iter_mut().zip(&stepped).for_each(|((_, values), &id)| values[nth] = player.state.values[id]);
         }
         Some(values)
     };
-    let (first, mut hinges_round) = (values_in(0)?, None);
+    let (first, mut best) = (values_in(0)?, ([0, 0], 1));
     for round in 1..=times_allowed(cycle).max(STEPPING_TIMES) {
         let Some(values) = values_in(round) else { break };
-        let changes = |kind| first.iter().zip(&values).filter(move |(a, _)| a.0 == kind).map(|(a, b)| b.1 - a.1);
-        if changes(Quantity::Angle).all(|change| is_whole(change / 360.0)) {
-            if changes(Quantity::Length).all(|change| change.abs() < SEAM * model.size) {
-                return Some(round);
+        let mut come_round = [0, 0];
+        for (before, after) in first.iter().zip(&values) {
+            let mut changes = before.1.iter().zip(after.1).map(|(before, after)| after - before);
+            match before.0 {
+                Quantity::Angle => come_round[0] += usize::from(changes.all(|change| is_whole(change / 360.0))),
+                Quantity::Length => {
+                    come_round[1] += usize::from(changes.all(|change| change.abs() < SEAM * model.size))
+                }
             }
-            hinges_round = hinges_round.or(Some(round));
+        }
+        if come_round[0] + come_round[1] == stepped.len() {
+            return Some(round);
+        }
+        if come_round > best.0 {
+            best = (come_round, round);
         }
     }
-    hinges_round
+    Some(best.1)
 }

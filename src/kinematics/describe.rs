@@ -2,8 +2,9 @@
 
 use super::Mechanism;
 use super::state::State;
+use crate::appearance::Keyword;
 use crate::diagnostic::Checked;
-use crate::geometry::{Bounds, Frame, Point};
+use crate::geometry::{Bounds, Frame, Point, Vector};
 use crate::model::{DofId, Range, Unit, Up};
 
 /// One of a mechanism's objects.
@@ -32,6 +33,12 @@ pub struct JointInfo<'a> {
     pub unit: &'static str,
     /// Its own limits, which are infinite if it has none.
     pub limits: Range,
+    /// What is left of those by the limits of the joints that are geared to it.
+    pub range: Range,
+    /// `hinge` or `slide`.
+    pub kind: &'static str,
+    /// Of unit length, in its object's frame.
+    pub axis: Vector,
     /// Whether it can be set. If not, a link or a loop moves it.
     pub is_drivable: bool,
     /// The joints that it follows, or its loop, in words. It is empty if there are none.
@@ -105,9 +112,11 @@ impl Mechanism {
         self.model.motions.iter().map(|motion| (motion.name.as_str(), motion.duration()))
     }
 
-    /// A joint's value, in degrees or the model's unit.
+    /// A joint's value, in degrees or the model's unit. That of a fixed object is 0.
     pub fn value(&self, state: &State, joint: &str) -> Checked<f64> {
-        Ok(state.values[self.model.directory().dof(joint)?])
+        let directory = self.model.directory();
+        let is_fixed = || directory.object(joint).is_ok_and(|id| self.model.dofs_of(id).next().is_none());
+        directory.dof(joint).map(|id| state.values[id]).or_else(|fault| if is_fixed() { Ok(0.0) } else { Err(fault) })
     }
 
     /// Every joint's name and value, parents first.
@@ -157,6 +166,9 @@ impl Mechanism {
             object: &model.objects[dof.object].name,
             unit: model.unit_of(id),
             limits: dof.limits,
+            range: model.allowed_range(id),
+            kind: model.joints[dof.joint].kind.word(),
+            axis: *model.joints[dof.joint].axis,
             is_drivable: dof.is_drivable(),
             moved_by: model.moved_by(id),
             speed: dof.speed,

@@ -7,7 +7,7 @@
 use super::followers::{Follower, Followers};
 use crate::expression::{Affine, Formula};
 use crate::geometry::{Bounds, Frame, Point, Vector};
-use crate::model::{Attachment, DofId, Model, ObjectId, Twist};
+use crate::model::{Attachment, DofId, Model, ObjectId, Quantity, Twist};
 use foldhash::HashMap;
 use nalgebra::{DMatrix, DVector};
 
@@ -23,6 +23,34 @@ pub struct Equations {
     /// The values that are worked out from others.
     pub followers: Followers,
     constraints: Vec<Constraint>,
+    /// Each takes one more row, after those of the constraints.
+    pub alignments: Vec<Alignment>,
+}
+
+/// Holds two directions together, which hinges with parallel axes turn.
+#[derive(Clone)]
+pub struct Alignment {
+    /// The angle between them, in radians.
+    pub at_rest: f64,
+    /// The column of each hinge, and 1 or -1 for the way that it changes that angle.
+    pub hinges: Vec<(usize, f64)>,
+}
+
+impl Alignment {
+    /// In radians, within half a turn of 0.
+    pub fn angle(&self, values: &[f64]) -> f64 {
+        let turned: f64 = self.hinges.iter().map(|&(column, sign)| sign * values[column]).sum();
+        let angle = self.at_rest.to_degrees() + turned;
+        (angle - Quantity::Angle.whole_turns(angle)).to_radians()
+    }
+}
+
+/// A constraint at rest, in the frame of its two ends' common ancestor.
+pub struct Polygon {
+    /// Down its first chain, and then down its second.
+    pub pivots: Vec<Pivot>,
+    pub tips: [Point; 2],
+    pub length: f64,
 }
 
 /// Two points held together, which takes three rows, or a length apart, which takes one.
@@ -49,7 +77,7 @@ pub struct Pivot {
     pub end: usize,
     pub column: usize,
     pub twist: Twist,
-    origin: Vector,
+    pub origin: Vector,
 }
 
 impl Equations {
@@ -96,11 +124,12 @@ impl Equations {
         let span =
             constraints.iter().filter_map(|constraint| constraint.span(model)).reduce(f64::max).unwrap_or(model.size);
         let units = dofs.iter().map(|&id| model.dofs[id].quantity.per_radian_or(span)).collect();
-        Self { dofs, units, span, followers, constraints }
+        Self { dofs, units, span, followers, constraints, alignments: Vec::new() }
     }
 
     pub fn linearize(&self, model: &Model, values: &[f64]) -> Linearization {
-        let rows = self.constraints.last().map_or(0, |last| last.rows.end);
+        let first_alignment = self.constraints.last().map_or(0, |last| last.rows.end);
+        let rows = first_alignment + self.alignments.len();
         let (mut residual, mut jacobian) = (DVector::zeros(rows), DMatrix::zeros(rows, self.dofs.len()));
         let mut pivots = Vec::with_capacity(16);
         for constraint in &self.constraints {
@@ -120,6 +149,10 @@ impl Equations {
                 }
             }
         }
+        for (alignment, row) in self.alignments.iter().zip(first_alignment..) {
+            residual[row] = alignment.angle(values);
+            alignment.hinges.iter().for_each(|&(column, sign)| jacobian[(row, column)] += sign);
+        }
         // The chain rule: a leader also has the effect of each value that follows it.
         for Follower { index, formula, .. } in self.followers.list().iter().rev() {
             for (leader, slope) in formula.gradient(values) {
@@ -136,13 +169,26 @@ impl Equations {
         self.constraints.iter().map(|constraint| at.residual.rows_range(constraint.rows.clone()).norm())
     }
 
-    /// For each constraint, the degrees of freedom down its first chain and then down its second.
-    pub fn pivots(&self, model: &Model, values: &[f64]) -> impl Iterator<Item = Vec<Pivot>> {
-        self.constraints.iter().map(move |constraint| {
-            let mut pivots = Vec::new();
-            constraint.walk(model, |column| values[column], |pivot| pivots.push(pivot));
-            pivots
-        })
+    pub fn polygons(&self, model: &Model) -> impl Iterator<Item = Polygon> {
+        self.constraints.iter().map(|constraint| constraint.at_rest(model))
+    }
+
+    /// Lengthens the unit of each value that acts only through gearing, so that a step of 1 in it has a like effect.
+    pub fn allow_for_gearing(&mut self) {
+        let mut gains = vec![0.0_f64; self.dofs.len()];
+        let chains = self.constraints.iter().flat_map(|constraint| &constraint.ends).flat_map(|(_, chain)| chain);
+        chains.flat_map(|(_, columns)| columns).for_each(|&column| gains[column] = 1.0);
+        // A non-linear coupling may be level at one place, so the steepest of a few counts.
+        let probes = [0.0, 37.0, -101.0].map(|value| vec![value; gains.len()]);
+        for Follower { index, formula, .. } in self.followers.list().iter().rev() {
+            for (leader, slope) in probes.iter().flat_map(|values| formula.gradient(values)) {
+                gains[leader] =
+                    gains[leader].max(gains[*index] * slope.abs() * self.units[leader] / self.units[*index]);
+            }
+        }
+        for (unit, gain) in self.units.iter_mut().zip(gains).filter(|&(_, gain)| gain > 0.0) {
+            *unit /= gain.clamp(1e-9, 1.0);
+        }
     }
 }
 
@@ -185,11 +231,17 @@ impl Constraint {
         })
     }
 
+    fn at_rest(&self, model: &Model) -> Polygon {
+        let mut pivots = Vec::new();
+        let tips = self.walk(model, |_| 0.0, |pivot| pivots.push(pivot));
+        Polygon { pivots, tips, length: self.length }
+    }
+
     /// How far its pivots and ends are spread at rest, unless they all coincide.
     fn span(&self, model: &Model) -> Option<f64> {
-        let mut points = Vec::new();
-        let tips = self.walk(model, |_| 0.0, |pivot| points.push(pivot.origin.into()));
-        Some(Bounds::of(points.into_iter().chain(tips)).extent().max().max(self.length)).filter(|&span| span > 0.0)
+        let Polygon { pivots, tips, length } = self.at_rest(model);
+        let points = pivots.iter().map(|pivot| pivot.origin.into()).chain(tips);
+        Some(Bounds::of(points).extent().max().max(length)).filter(|&span| span > 0.0)
     }
 }
 

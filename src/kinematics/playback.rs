@@ -16,6 +16,9 @@ pub struct Playback {
 }
 
 impl Playback {
+    /// How long a turntable lasts, and how much is shown of a movement that never repeats.
+    pub const USUAL_SECONDS: f64 = 4.0;
+
     /// The model's own movement: its first motion, if it has one.
     pub fn of(model: &Model) -> Self {
         Self { motion: (!model.motions.is_empty()).then_some(0), ..Self::default() }

@@ -91,7 +91,9 @@ impl<'a> Arm<'a> {
         }
         let coupling_of =
             |id: DofId| model.dofs[id].coupling.map(|coupling| (coupling, model.couplings[coupling].formula.clone()));
-        Self { model, solver, system: System::new(model, goal, coupling_of) }
+        let mut system = System::new(model, goal, coupling_of);
+        system.equations.allow_for_gearing();
+        Self { model, solver, system }
     }
 
     /// Where it ends, and how far that is from the targets.
@@ -127,7 +129,7 @@ impl<'a> Arm<'a> {
         moved
     }
 
-    /// A step to anywhere in each driver's range or, for one with no limits, within half a turn.
+    /// A step to anywhere in each driver's range or, for one with no limits, within half a turn of what it drives.
     fn scatter(&self, state: &State, attempt: usize) -> DVector<f64> {
         let (values, mut random) = (self.system.load(&state.values), fastrand::Rng::with_seed(attempt as u64));
         let step = |&column: &usize| {

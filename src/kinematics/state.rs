@@ -1,6 +1,7 @@
 use crate::model::{DofId, Frames, Model, PerDof};
 
-/// Where a mechanism's joints stand. It is only of use with the [`Mechanism`](crate::Mechanism) that made it.
+/// Where a mechanism's joints stand. It is only of use with the [`Mechanism`](crate::Mechanism) that made it:
+/// another may panic on it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct State {
     /// Only this module changes them, so couplings and loops always hold.

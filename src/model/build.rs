@@ -13,7 +13,7 @@ use crate::expression::Affine;
 use crate::limits;
 use foldhash::HashMap;
 
-/// Past this, squares of coordinates overflow the `f32` that pixels are worked out in.
+/// Past this, squared coordinates overflow the renderer's `f32`.
 const FARTHEST: f64 = 1e15;
 
 /// Checks every rule that holds for all formats. `file` is blamed for faults of the model as a whole.
@@ -78,7 +78,7 @@ fn check_names(draft: &Draft, report: &mut Report) {
     }
 }
 
-/// The degrees of freedom with what drives each, but as yet with no `Start` or `Speed`.
+/// The degrees of freedom and what drives each. `Start` and `Speed` are set later.
 fn dofs(draft: &Draft, couplings: &[Coupling], report: &mut Report) -> PerDof<Dof> {
     let dof = |written: &DraftDof| Dof {
         name: written.name.clone(),
@@ -131,7 +131,7 @@ fn narrow_ranges(dofs: &mut PerDof<Dof>, couplings: &[Coupling], report: &mut Re
 struct Given(HashMap<DofId, (f64, Location)>);
 
 impl Given {
-    /// Returns where an earlier value that differs is written.
+    /// Records a value. If an earlier one differs, returns that one's location.
     fn add(&mut self, id: DofId, value: f64, location: &Location) -> Option<Location> {
         match self.0.get(&id) {
             Some((other, first)) if (other - value).abs() > 1e-9 * value.abs().max(1.0) => Some(first.clone()),
@@ -162,7 +162,7 @@ fn set_starts_and_speeds(model: &mut Model, written: PerDof<DraftDof>, report: &
         }
         Ok(())
     };
-    // The model that includes one may take its joints over.
+    // The including model may take over an included model's joints.
     let counts = |(id, dof): &(DofId, DraftDof)| dof.assembled.is_none() || model.dofs[*id].drive == Drive::Direct;
     written.into_iter_enumerated().filter(counts).for_each(|(id, dof)| _ = report.take(check(id, dof)));
     starts.0.into_iter().for_each(|(id, (value, _))| model.dofs[id].start = Some(value));

@@ -22,9 +22,9 @@ pub struct Draft {
     pub up: Up,
     pub unit: Unit,
     pub view: View,
-    /// Those that are plain numbers.
+    /// The params that are plain numbers.
     pub params: Vec<Param>,
-    /// Of all the params, whatever their values.
+    /// The names of all params, whatever their values.
     pub param_names: Vec<String>,
     pub objects: PerObject<Object>,
     pub joints: PerJoint<Joint>,
@@ -42,7 +42,7 @@ pub struct Draft {
     pub not_carried: BTreeSet<String>,
 }
 
-/// A degree of freedom as it is written. Each number comes with where.
+/// A degree of freedom as it is written, with the source location of its start and speed.
 #[derive(Clone)]
 pub struct DraftDof {
     pub name: String,
@@ -70,8 +70,10 @@ impl Draft {
         let own = &mut self.objects[object].joints;
         assert!(own.start == own.end || own.end == joint.index(), "another object's joint has come between");
         *own = joint.index() - own.len()..joint.index() + 1;
-        self.dofs.extend(kind.quantities().iter().map(|&quantity| DraftDof {
-            name: name.clone(),
+        // A joint with several numbers them from 1.
+        let is_alone = kind.quantities().len() == 1;
+        self.dofs.extend(kind.quantities().iter().zip(1..).map(|(&quantity, number)| DraftDof {
+            name: if is_alone { name.clone() } else { format!("{name}.{number}") },
             joint,
             quantity,
             limits: Range::ALL,
@@ -83,7 +85,7 @@ impl Draft {
         self.joints[joint].dofs().next()
     }
 
-    /// The names that it has so far.
+    /// A directory of the names added so far.
     pub fn directory(&self) -> Directory {
         Directory::new(&self.objects, &self.joints, self.dofs.iter().map(|dof| dof.name.as_str()))
     }

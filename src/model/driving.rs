@@ -19,7 +19,7 @@ impl Model {
         })
     }
 
-    /// A drivable one as a function of the one that really holds its value, or why it cannot be driven.
+    /// A drivable degree of freedom as a function of the one that holds its value, or why it cannot be driven.
     pub fn driver(&self, id: DofId) -> Checked<Affine<DofId>> {
         let follows = |what: String| {
             Err(Diagnostic::error(format!("`{}` follows {what}, so it cannot be driven", self.dofs[id].name)))
@@ -32,7 +32,7 @@ impl Model {
         }
     }
 
-    /// The directly driven one, and its value, that put one at `value`.
+    /// The directly driven degree of freedom to set, and its value, so that `id` takes `value`.
     pub fn setting(&self, id: DofId, value: f64) -> Checked<(DofId, f64)> {
         self.within_limits(id, self.driver(id)?, value)
     }
@@ -60,7 +60,7 @@ impl Model {
         refuse(format!("the limits of `{}`, {}, hold it to {allowed}", stopped.name, stopped.limits))
     }
 
-    /// The values that one can take, as far as the limits of its ring go too.
+    /// The values that a degree of freedom can take, given the limits of its ring too.
     pub fn allowed_range(&self, id: DofId) -> Range {
         match self.dofs[id].drive {
             Drive::Ring(line) => self.dofs[line.variable].range.map(|value| line.apply(value)),
@@ -68,7 +68,7 @@ impl Model {
         }
     }
 
-    /// What to call one on screen.
+    /// What to call a degree of freedom on screen.
     pub fn label(&self, id: DofId) -> &str {
         let (name, object) = (&self.dofs[id].name, &self.objects[self.dofs[id].object]);
         if *name == object.name { object.label() } else { name }
@@ -79,7 +79,7 @@ impl Model {
         list(ids.into_iter().map(|id| self.dofs[id].name.as_str()))
     }
 
-    /// What moves one, other than the user: its leaders, or its loop.
+    /// What moves a degree of freedom, other than the user: its leaders, or its loop.
     pub fn moved_by(&self, id: DofId) -> String {
         let leaders: Vec<_> = match self.dofs[id].drive {
             Drive::Direct => Vec::new(),

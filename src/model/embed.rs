@@ -19,17 +19,17 @@ use std::sync::Arc;
 /// How the included model's coordinates and ids become this model's.
 struct Mapping {
     host: ObjectId,
-    /// What goes before its names.
+    /// The prefix for its names.
     prefix: String,
-    /// How many of each come before its own.
+    /// How many of each the including model already has.
     objects: usize,
     joints: usize,
     dofs: usize,
-    /// Stands it upright.
+    /// Turns its up axis to the including model's.
     turn: Rotation,
     /// 1 or -1 along each of its own axes.
     signs: Vector,
-    /// The change in every length.
+    /// The scale factor for lengths.
     factor: f64,
 }
 
@@ -57,7 +57,7 @@ impl Mapping {
         if object.parent.is_some() { mount } else { self.turn * mount }
     }
 
-    /// The change in a value.
+    /// The scale factor for a degree of freedom's value.
     fn value_factor(&self, dof: &Dof) -> f64 {
         dof.quantity.choose(1.0, self.factor)
     }
@@ -67,7 +67,7 @@ impl Mapping {
     }
 }
 
-/// Adds `inner` on `host`. It was assembled with these values, and the factors of `scale` differ only in sign.
+/// Mounts `inner` on `host`. `value` gives its assembled values. The factors of `scale` may differ only in sign.
 pub fn embed(draft: &mut Draft, host: ObjectId, inner: &Arc<Model>, value: impl Fn(DofId) -> f64, scale: Vector) {
     let map = Mapping {
         host,

@@ -54,7 +54,7 @@ impl Feature {
         }
     }
 
-    /// The feature that it is a detail of, and cannot outlast.
+    /// The feature that this is a detail of. Dropping that one drops this too.
     pub fn detail_of(self) -> Option<Self> {
         use Feature::*;
         match self {
@@ -69,7 +69,7 @@ impl Feature {
 
 impl Model {
     pub fn features(&self) -> BTreeSet<Feature> {
-        // Every field is named, so that a new one does not compile until it is a feature here or is known not to be.
+        // Every field is named, so that a new one does not compile until someone decides whether it is a feature.
         let Self {
             view,
             params,
@@ -117,7 +117,7 @@ impl Model {
         present.into_iter().filter_map(|(feature, is_present)| is_present.then_some(feature)).collect()
     }
 
-    /// Two of some points that lie on different bodies.
+    /// Two of the points that lie on different bodies, if there are any.
     pub fn stretched_ends(&self, points: &[Attachment]) -> Option<[Attachment; 2]> {
         let (first, others) = points.split_first()?;
         others.iter().find(|other| self.body_of(other.object) != self.body_of(first.object)).map(|&far| [*first, far])

@@ -9,7 +9,7 @@ use std::{borrow::Cow, path::Path, sync::Arc};
 
 #[derive(Clone)]
 pub struct Geom {
-    /// What it moves with. For a shape that stretches, it is only the object that it counts as a part of.
+    /// The object that it moves with. A shape that stretches follows its anchors instead, and only belongs to this.
     pub object: Option<ObjectId>,
     pub shape: Shape,
     pub role: Role,
@@ -29,7 +29,7 @@ impl Role {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Material {
-    /// Unless the mesh has a colour for each position.
+    /// Ignored if the mesh has vertex colours.
     pub color: Color,
     pub two_sided: bool,
 }
@@ -65,7 +65,7 @@ impl From<Mesh> for Part {
     }
 }
 
-/// What a part's mesh is, for formats that have words for it.
+/// What kind of shape a part's mesh is, for formats that have primitives.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Primitive {
     /// Sides of 1, centred.
@@ -125,7 +125,7 @@ impl Shape {
         }
     }
 
-    /// Where faces lie flush the later geom shows, so what stretches over other shapes comes last.
+    /// Its drawing order. Of flush faces the later shows, so shapes that stretch over others come last.
     pub(super) fn rank(&self) -> u8 {
         match self {
             Self::Rigid(_) => 0,
@@ -135,7 +135,7 @@ impl Shape {
     }
 }
 
-/// A geom with the objects at some frames.
+/// A geom in one pose of the model.
 #[derive(Clone, Copy)]
 pub struct PosedGeom<'a> {
     pub geom: &'a Geom,
@@ -143,7 +143,7 @@ pub struct PosedGeom<'a> {
 }
 
 impl<'a> PosedGeom<'a> {
-    /// A skin's is made for this pose; any other is shared.
+    /// Its mesh. A skin's is built for this pose; any other is shared.
     pub fn mesh(self) -> Cow<'a, Arc<Mesh>> {
         match &self.geom.shape {
             shape @ (Shape::Rigid(_) | Shape::Rope(_)) => Cow::Borrowed(shape.mesh()),
@@ -181,7 +181,11 @@ impl<'a> PosedGeom<'a> {
 
 /// How many triangles are drawn.
 pub fn triangle_count(geoms: &[Geom]) -> usize {
-    geoms.iter().filter(|geom| geom.role.is_seen).map(|geom| geom.shape.mesh().triangles.len()).sum()
+    seen(geoms).map(|geom| geom.shape.mesh().triangles.len()).sum()
+}
+
+pub fn seen(geoms: &[Geom]) -> impl Iterator<Item = &Geom> {
+    geoms.iter().filter(|geom| geom.role.is_seen)
 }
 
 /// A point whose path is drawn.

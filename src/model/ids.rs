@@ -9,7 +9,7 @@ macro_rules! index_type {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $id(u32);
 
-        /// A list that only that kind of index can look into.
+        /// A list that only that index type can index.
         pub type $list<T> = TiVec<$id, T>;
 
         impl $id {
@@ -17,7 +17,7 @@ macro_rules! index_type {
                 self.0 as usize
             }
 
-            /// The id in a list that has so many more entries before it.
+            /// The same id, after `by` entries are put before it.
             pub fn shifted(self, by: usize) -> Self {
                 Self::from(self.index() + by)
             }

@@ -1,5 +1,5 @@
-//! Joints and their degrees of freedom. All that depends on a joint's kind is an exhaustive `match`, so that the
-//! compiler lists what a new kind must answer.
+//! Joints and their degrees of freedom. Everything that depends on a joint's kind is an exhaustive `match`, so the
+//! compiler lists what a new kind must handle.
 
 use super::ids::{DofId, JointId, ObjectId};
 use super::range::Range;
@@ -47,7 +47,7 @@ impl Joint {
         (0..self.kind.quantities().len()).map(move |nth| first.shifted(nth))
     }
 
-    /// A frame after the joint has moved it. `value` gives that of its nth degree of freedom.
+    /// A frame after the joint has moved it. `value(n)` is the value of the joint's nth degree of freedom.
     pub fn apply(&self, frame: Frame, value: impl Fn(usize) -> f64) -> Frame {
         let Frame { translation, rotation } = frame;
         match self.kind {
@@ -90,7 +90,7 @@ pub enum Twist {
 }
 
 impl Twist {
-    /// The velocity of a point that is this far from the pivot.
+    /// The velocity of the point at `lever` from the pivot.
     pub fn velocity(self, lever: Vector) -> Vector {
         match self {
             Self::Turn(axis) => axis.cross(&lever),
@@ -109,7 +109,7 @@ pub enum Quantity {
 }
 
 impl Quantity {
-    /// The one that suits it, of something for an angle and something for a length.
+    /// Returns `angle` or `length`, whichever this is.
     pub fn choose<T>(self, angle: T, length: T) -> T {
         match self {
             Self::Angle => angle,
@@ -122,12 +122,12 @@ impl Quantity {
         self.choose(Some(360.0), None)
     }
 
-    /// The whole periods that are nearest to a change.
+    /// The multiple of the period that is nearest to `change`, or 0 if there is no period.
     pub fn whole_turns(self, change: f64) -> f64 {
         self.period().map_or(0.0, |period| period * (change / period).round())
     }
 
-    /// How many of its units make a radian, or a unit of length that is `length` of the model's.
+    /// Degrees per radian for an angle, or else `length`.
     pub fn per_radian_or(self, length: f64) -> f64 {
         self.choose(1.0_f64.to_degrees(), length)
     }
@@ -142,7 +142,7 @@ pub struct Dof {
     pub quantity: Quantity,
     /// As they are written.
     pub limits: Range,
-    /// Those, narrowed by the limits of its affine followers.
+    /// The limits, narrowed by those of its affine followers.
     pub range: Range,
     pub drive: Drive,
     /// The index of the coupling that it follows.

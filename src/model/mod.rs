@@ -38,19 +38,20 @@ pub use settings::{Param, Unit, Up, View};
 pub use tree::{Tree, dependency_order};
 
 use crate::geometry::{Bounds, Frame, Point};
+use ids::JointId;
 use poses::{Includes, Pose};
 use rayon::prelude::*;
 use std::{collections::BTreeSet, sync::OnceLock};
 
-/// A draft that has passed every check, and what follows from it.
+/// A draft that has passed every check, with the data derived from it.
 pub struct Model {
     pub name: String,
     pub up: Up,
     pub unit: Unit,
     pub view: View,
-    /// Those that are plain numbers.
+    /// The params that are plain numbers.
     pub params: Vec<Param>,
-    /// Of all the params, whatever their values.
+    /// The names of all params, whatever their values.
     param_names: Vec<String>,
     pub objects: PerObject<Object>,
     pub joints: PerJoint<Joint>,
@@ -152,10 +153,19 @@ impl Model {
 
     /// An object's frame in its parent's: `mount · joint(value) · …`.
     pub fn local_frame(&self, object: ObjectId, value: impl Fn(DofId) -> f64) -> Frame {
-        let joints = self.objects[object].joints().map(|joint| &self.joints[joint]);
-        joints.fold(self.objects[object].mount, |frame, joint| {
-            joint.apply(frame, |nth| value(joint.first_dof.shifted(nth)))
-        })
+        self.apply_joints(self.objects[object].mount, self.objects[object].joints(), value)
+    }
+
+    /// The frame in the world that a degree of freedom's joint leads to: its object's, less any later joints.
+    pub fn joint_frame(&self, frames: &Frames, id: DofId, value: impl Fn(DofId) -> f64) -> Frame {
+        let Dof { object, joint, .. } = self.dofs[id];
+        let later = self.objects[object].joints().skip_while(|&own| own <= joint);
+        frames[object] * self.apply_joints(Frame::identity(), later, value).inverse()
+    }
+
+    fn apply_joints(&self, frame: Frame, joints: impl Iterator<Item = JointId>, value: impl Fn(DofId) -> f64) -> Frame {
+        let joints = joints.map(|joint| &self.joints[joint]);
+        joints.fold(frame, |frame, joint| joint.apply(frame, |nth| value(joint.first_dof.shifted(nth))))
     }
 
     /// Forward kinematics: `frame(object) = frame(parent) · local_frame(object)`.
@@ -170,12 +180,17 @@ impl Model {
         frames
     }
 
-    /// All that is seen, in the order that it is drawn.
-    pub fn posed_geoms<'a>(&'a self, frames: &'a Frames) -> impl Iterator<Item = PosedGeom<'a>> {
-        self.geoms.iter().filter(|geom| geom.role.is_seen).map(move |geom| PosedGeom { geom, frames })
+    /// The visible geoms, in drawing order.
+    pub fn seen_geoms(&self) -> impl Iterator<Item = &Geom> {
+        geom::seen(&self.geoms)
     }
 
-    /// The tight box around that.
+    /// The same, in a pose.
+    pub fn posed_geoms<'a>(&'a self, frames: &'a Frames) -> impl Iterator<Item = PosedGeom<'a>> {
+        self.seen_geoms().map(move |geom| PosedGeom { geom, frames })
+    }
+
+    /// The tight bounds of the visible geoms.
     pub fn bounds(&self, frames: &Frames) -> Bounds {
         let posed: Vec<_> = self.posed_geoms(frames).collect();
         posed.into_par_iter().with_min_len(4).map(PosedGeom::bounds).reduce(|| Bounds::EMPTY, Bounds::union)

@@ -13,7 +13,7 @@ pub struct Motion {
     pub ease: Ease,
 }
 
-/// Poses, by index, laid over one another at a time in seconds.
+/// A time in seconds, and the indices of the poses that are overlaid then.
 #[derive(Clone)]
 pub struct Keyframe {
     pub time: f64,
@@ -46,7 +46,7 @@ impl Motion {
         // The end of the first run shows the last key, though the next run may start elsewhere.
         let time = if time == duration { time } else { time.rem_euclid(duration) };
         let after = self.keys.partition_point(|key| key.time <= time).min(last);
-        // Ahead of a first key that is later than 0, it comes round from the last.
+        // Before a first key that is later than 0, interpolate from the last key.
         let (before, since) = after.checked_sub(1).map_or((last, 0.0), |before| (before, self.keys[before].time));
         let t = (time - since) / (self.keys[after].time - since);
         (before, after, if self.ease == Ease::Smooth { t * t * (3.0 - 2.0 * t) } else { t })
@@ -73,7 +73,7 @@ impl Motion {
     }
 }
 
-/// Two points held together, or a fixed way apart.
+/// Two points held together, or a fixed distance apart.
 #[derive(Clone)]
 pub struct Loop {
     pub name: String,

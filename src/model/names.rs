@@ -10,7 +10,7 @@ use foldhash::HashMap;
 #[derive(Default)]
 pub struct Names {
     entries: Vec<(String, usize)>,
-    /// Places in `entries`, by lower-case name.
+    /// Indices into `entries`, by lower-case name.
     folded: HashMap<String, Vec<usize>>,
 }
 
@@ -23,7 +23,7 @@ impl<'a> FromIterator<(&'a str, usize)> for Names {
 }
 
 impl Names {
-    /// Names that stand for their places in the list.
+    /// Maps each name to its index in the list.
     pub fn of<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
         names.into_iter().zip(0..).collect()
     }
@@ -33,7 +33,7 @@ impl Names {
         self.entries.push((name.to_owned(), index));
     }
 
-    /// Everything that best answers to a name.
+    /// The exact matches for a name, or else those that differ only in case.
     fn matches(&self, name: &str) -> Vec<usize> {
         let alike = self.folded.get(&name.to_lowercase()).into_iter().flatten().map(|&at| &self.entries[at]);
         let has_exact = alike.clone().any(|(written, _)| written == name);
@@ -65,7 +65,7 @@ pub struct Directory {
     objects: Names,
     descs: Names,
     dofs: Names,
-    /// What an object's name stands for, where a joint is wanted.
+    /// For each object, the degree of freedom that its name means where a joint is expected.
     first_dofs: PerObject<Option<DofId>>,
 }
 
@@ -99,7 +99,7 @@ impl Directory {
         })
     }
 
-    /// Whether anything answers to a name. Unlike a look-up that fails, it does not search for a near spelling.
+    /// Whether anything has this name. Unlike a failed look-up, it does not search for a near spelling.
     pub fn knows(&self, name: &str) -> bool {
         [&self.objects, &self.dofs, &self.descs].iter().any(|names| names.folded.contains_key(&name.to_lowercase()))
     }
@@ -126,7 +126,7 @@ impl Directory {
     }
 }
 
-/// The match, unless there are none or several. They are indices into `names`.
+/// The single match, `None` if there is none, or an error if there are several. `matches` index `names`.
 fn only(name: &str, kind: &str, matches: &[usize], names: &Names) -> Checked<Option<usize>> {
     if matches.len() < 2 {
         return Ok(matches.first().copied());

@@ -19,7 +19,7 @@ pub struct SharedTable {
     pub planes: Planes,
 }
 
-/// The points of each plane, as written, by their place among the points. There may be millions, so they share a list.
+/// Each plane's corners as written, as indices into the points. There may be millions, so they share one list.
 #[derive(Default)]
 pub struct Planes {
     corners: Vec<u32>,

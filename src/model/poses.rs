@@ -48,11 +48,11 @@ pub struct Includes(Vec<Include>);
 
 struct Include {
     host: ObjectId,
-    /// What goes before its names.
+    /// The prefix for its names.
     prefix: String,
     /// How many degrees of freedom come before its own.
     first_dof: usize,
-    /// The change in every length.
+    /// The scale factor for lengths.
     factor: f64,
     model: Arc<Model>,
 }
@@ -86,7 +86,7 @@ impl Includes {
         }))
     }
 
-    /// The fault of a name that neither they nor the file's `own` poses have.
+    /// The error for a name that is neither an included pose nor one of the file's `own`.
     pub fn unknown_pose<'a>(&self, name: &str, own: impl Iterator<Item = &'a str>) -> Diagnostic {
         const MOST_COMPARED: usize = 10_000;
         let known: Vec<_> = own.map(String::from).chain(self.pose_names().take(MOST_COMPARED)).collect();
@@ -108,7 +108,7 @@ impl Model {
     /// What a pose sets.
     pub fn pose(&self, name: &str) -> Checked<Setting> {
         let unknown = || self.includes.unknown_pose(name, self.own_poses().map(|pose| pose.name.as_str()));
-        self.find_pose(name).map(|pose| pose.setting).ok_or_else(unknown)
+        self.find_pose(name).map(|pose| self.adopt(pose).setting).ok_or_else(unknown)
     }
 
     /// The poses that a motion names by these indices, laid over one another.
@@ -128,7 +128,7 @@ impl Model {
     }
 
     /// Moves an included pose's values to the degrees of freedom that hold them here, and drops those that this model
-    /// has taken over. A value past a new limit stays, and stops the pose only if it is taken.
+    /// has taken over. A value past a new limit is kept, and only matters if the pose is used.
     pub(super) fn adopt(&self, mut pose: Pose) -> Pose {
         let drivable = pose.setting.values.into_iter().filter(|&(id, _)| self.dofs[id].is_drivable());
         let driven = |(id, value)| self.driver(id).ok().map(|line| (line.variable, line.solve(value)));
@@ -138,7 +138,7 @@ impl Model {
 
     fn find_pose(&self, name: &str) -> Option<Pose> {
         let own = self.own_pose(name).map(|index| self.poses[index].clone());
-        own.or_else(|| Some(self.adopt(self.includes.pose(self.directory(), name)?)))
+        own.or_else(|| self.includes.pose(self.directory(), name))
     }
 
     fn own_poses(&self) -> impl Iterator<Item = &Pose> {

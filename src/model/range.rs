@@ -29,7 +29,7 @@ impl Range {
         value.max(self.low).min(self.high)
     }
 
-    /// Where its values go under a function that only rises or only falls.
+    /// Its image under a monotonic function.
     pub(crate) fn map(self, function: impl Fn(f64) -> f64) -> Self {
         let (a, b) = (function(self.low), function(self.high));
         Self { low: a.min(b), high: a.max(b) }

@@ -1,4 +1,4 @@
-//! Sorts couplings with leaders first. A ring of them that agrees is rewritten as a star about one leader.
+//! Sorts couplings with leaders first. A consistent ring is rewritten so that all its members follow one leader.
 
 use super::coupling::Coupling;
 use super::draft::DraftDof;

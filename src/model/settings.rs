@@ -1,4 +1,4 @@
-//! What a model says of itself as a whole.
+//! Settings of a model as a whole: its up axis, unit, view and params.
 
 use crate::appearance::{Background, Keyword, Projection, Style};
 use crate::geometry::{Point, Rotation, Vector};
@@ -72,7 +72,7 @@ impl Unit {
 /// How to look at a model. What is left out gets a default.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct View {
-    /// Where the camera stands. By default it frames the model.
+    /// The camera's position. By default it frames the model.
     pub eye: Option<Point>,
     /// What the camera looks at.
     pub target: Option<Point>,
@@ -116,9 +116,9 @@ impl View {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Param {
     pub name: String,
-    /// As the file has it.
+    /// Its value in the file.
     pub written: f64,
-    /// As this model was built.
+    /// The value that this model was built with.
     pub value: f64,
     /// Whether it goes into a count, and so must stay whole.
     pub is_count: bool,

@@ -1,4 +1,4 @@
-//! The order of things that depend on one another, found without recursion so that any depth will do.
+//! Topological order and the object tree. There is no recursion, so any depth is safe.
 
 use super::ids::{ObjectId, PerObject};
 use super::object::Object;
@@ -45,11 +45,11 @@ pub fn dependency_order<I: IntoIterator<Item = usize>>(
     (order, rings)
 }
 
-/// How the objects hang from one another.
+/// The hierarchy of objects.
 pub struct Tree {
-    /// Each object is followed at once by all that it carries.
+    /// Depth-first order: each object is followed at once by its descendants.
     pub order: Vec<ObjectId>,
-    /// For each object, the stretch of `order` that is itself and what it carries.
+    /// For each object, the range of `order` that holds it and its descendants.
     branches: PerObject<std::ops::Range<usize>>,
 }
 
@@ -86,7 +86,7 @@ impl Tree {
         Ok(Self { order, branches: starts.iter().zip(sizes).map(|(&start, size)| start..start + size).collect() })
     }
 
-    /// Whether `inner` is `outer`, or hangs from it at any depth.
+    /// Whether `inner` is `outer` or one of its descendants.
     pub fn carries(&self, outer: ObjectId, inner: ObjectId) -> bool {
         self.branches[outer].contains(&self.branches[inner].start)
     }

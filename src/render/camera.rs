@@ -1,16 +1,16 @@
-//! Where the picture is taken from, and the perspective that follows from it.
+//! The camera, and its projection between the world and pixels.
 
 use crate::appearance::Projection;
 use crate::geometry::{Point, Vector};
 use nalgebra::{Isometry3, Point2, Vector2};
 
-/// How many times the target's distance behind the eye an orthographic line of sight starts.
+/// An orthographic ray starts this many target distances behind the eye.
 const BEHIND: f64 = 1e5;
 
 /// A viewpoint.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
-    /// Where it stands.
+    /// Its position.
     pub eye: Point,
     /// What it looks at. An orthographic picture has the scale that perspective has at this distance.
     pub target: Point,
@@ -84,7 +84,7 @@ impl Lens {
         Some(self.centre + Vector2::new(seen.x, -seen.y) * self.scale_at(point)?)
     }
 
-    /// The line of sight through a pixel. An orthographic one starts far behind the eye, since what is there is drawn.
+    /// The ray through a pixel. An orthographic ray starts far behind the eye, because that view has no near plane.
     pub fn ray(&self, pixel: Point2<f64>) -> Ray {
         let slope = (pixel - self.centre) / self.screen_distance;
         let (origin, direction) = match self.fixed_depth {

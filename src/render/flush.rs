@@ -1,8 +1,8 @@
-//! Decides which of two items shows where their faces lie flush: the later one.
+//! Depth biases against z-fighting: where the faces of two items are flush, the later item shows.
 //!
-//! Left alone, such faces would fight over their samples by rounding errors. So each item has a depth bias, in steps
-//! of a little more than snapping can account for. Only a few steps can pass unseen, so biases count down through the
-//! list again and again, and are then shifted where that puts an item in front of a later one that it is flush with.
+//! A step of bias is a little more than the error of vertex snapping. Only a few steps go unnoticed, so biases count
+//! down through the list and wrap around. They are then adjusted wherever that would put an item in front of a later
+//! one that it is flush with.
 
 use super::{Item, PreparedMesh};
 use crate::geometry::{Bounds, Point, Transform, Vector};
@@ -11,22 +11,23 @@ use rayon::prelude::*;
 use rstar::primitives::{GeomWithData, Rectangle};
 use std::sync::Arc;
 
-/// The steps that biases count down through, and the most that a stack of flush faces can take.
+/// The number of steps before biases wrap around, and the most steps that a stack of flush faces can use.
 const USUAL_STEPS: usize = 32;
 const MOST_STEPS: usize = 128;
-/// A mesh stands for the planes of so many of its largest triangles.
+/// Only this many of a mesh's largest triangles are tested.
 const TRIANGLES_TRIED: usize = 256;
 /// Faces are flush to within this fraction of their items' size.
 const TOLERANCE: f64 = 1e-5;
-/// So many pairs of touching items are compared, and so many more for each item. A heap of items all touch each other.
+/// The limit on pairs of touching items to compare: a base, and an allowance for each item. In a heap of items, the
+/// number of pairs is quadratic.
 const MOST_PAIRS: [usize; 2] = [400_000, 32];
 
-/// The [`Item::depth_bias`] for each item. It takes longer than a frame may, so the caller keeps the answer.
+/// The [`Item::depth_bias`] for each item. This is too slow for every frame, so the caller caches it.
 pub fn depth_biases(items: &[Item]) -> Vec<u8> {
     let count = items.len();
     let mut pairs = if count > USUAL_STEPS { flush_pairs(items) } else { Vec::new() };
     pairs.sort_unstable();
-    // The longest stack of earlier items under each, which it must leave steps for.
+    // The height of the tallest stack of earlier items under each item. Its bias must leave steps for them.
     let mut beneath = vec![0; count];
     pairs.iter().for_each(|&(early, late)| beneath[late] = usize::max(beneath[late], beneath[early] + 1));
     let usual = |item: usize| ((count - 1 - item) % USUAL_STEPS).min((USUAL_STEPS - 1).saturating_sub(beneath[item]));
@@ -36,7 +37,7 @@ pub fn depth_biases(items: &[Item]) -> Vec<u8> {
     biases.into_iter().map(wrapped).collect()
 }
 
-/// Each earlier and later item that differ in colour and have faces flush.
+/// The pairs (earlier, later) of items that differ in colour and have flush faces.
 fn flush_pairs(items: &[Item]) -> Vec<(usize, usize)> {
     let boxes: Vec<_> =
         items.iter().map(|item| padded_box(item.prepared.bvh.bounds.corners(), &item.transform)).collect();
@@ -64,8 +65,8 @@ fn flush_pairs(items: &[Item]) -> Vec<(usize, usize)> {
         Vec::from_iter(involved).into_par_iter().map(|(address, item)| (address, largest_faces(&items[item].prepared)));
     let faces: HashMap<_, _> = faces.collect::<Vec<_>>().into_iter().collect();
     let faces_near = |item: usize, other: usize| -> Vec<FlatRegion> {
-        let instance = faces[&address(item)].iter().map(|face| face.moved(&items[item].transform));
-        instance.filter(|face| face.reaches(&boxes[other])).collect()
+        let moved = faces[&address(item)].iter().map(|face| face.moved(&items[item].transform));
+        moved.filter(|face| face.reaches(&boxes[other])).collect()
     };
     let is_flush = |&(early, late): &(usize, usize)| {
         let tolerance = TOLERANCE * boxes[early].size().max(boxes[late].size());
@@ -100,7 +101,7 @@ fn largest_faces(prepared: &PreparedMesh) -> Vec<FlatRegion> {
         areas.select_nth_unstable_by(TRIANGLES_TRIED, |a, b| b.0.total_cmp(&a.0));
         areas.truncate(TRIANGLES_TRIED);
     }
-    // Each plane's origin and axes, the last of which is its normal, and the box around its triangles in those.
+    // For each plane: an origin, axes with the normal last, and the bounds of its triangles along those axes.
     let mut planes: Vec<(Point, [Vector; 3], Bounds)> = Vec::new();
     for (_, triangle) in areas.into_iter().filter(|&(area, _)| area > 0.0) {
         let corners @ [a, b, c] = triangle.map(|corner| mesh.positions[corner as usize]);

@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 pub struct Image {
     pub width: usize,
     pub height: usize,
-    /// The pixels, on cache lines of their own, so that threads which fill neighbouring tiles do not share one.
+    /// The pixels, aligned to cache lines to avoid false sharing between threads that fill neighbouring tiles.
     lines: Vec<CacheLine>,
     blank: Blank,
 }
@@ -46,7 +46,7 @@ impl Image {
         &mut cast_slice_mut(&mut self.lines)[..self.width * self.height]
     }
 
-    /// Its pixels, and for each of `count` tiles whether it holds nothing but `background`. The caller keeps that true.
+    /// Its pixels, and a flag for each of `count` tiles that is all `background`. The caller updates the flags.
     pub(super) fn tiles_mut(&mut self, side: usize, count: usize, background: u32) -> (&mut [u32], &mut [bool]) {
         let layout = (self.size(), side, background);
         if self.blank.layout != layout {

@@ -23,13 +23,13 @@ pub struct Item {
     pub color: Color,
     /// Whether it is drawn, and lit, from behind too.
     pub two_sided: bool,
-    /// How much it is lit up, from 0 to 1.
+    /// The strength of its highlight, from 0 to 1.
     pub highlight: f32,
-    /// Of two faces that lie flush, the one with less of this shows. See [`depth_biases`](super::depth_biases).
+    /// Of two flush faces, the one with the smaller bias shows. See [`depth_biases`](super::depth_biases).
     pub depth_bias: u8,
 }
 
-/// A path through the world, hidden by whatever stands in front of it.
+/// A polyline in world space, hidden by faces in front of it.
 #[derive(Clone, Debug)]
 pub struct Line {
     pub points: Vec<Point>,

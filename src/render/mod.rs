@@ -1,15 +1,15 @@
-//! Meshes and lines, seen through a camera, become pixels.
+//! A tiled software rasteriser: draws meshes and lines, seen through a camera, into pixels.
 //!
-//! A frame goes through a folder a stage:
+//! Each stage has a folder:
 //!
 //! | | |
 //! |---|---|
-//! | `prepared` | once a mesh: its triangles are sorted into packets of 16, with boxes around them |
-//! | `binned` | once a frame: what the camera may see is listed for each tile of the picture, near to far |
-//! | `raster` | once a tile: the nearest triangle is found for each sample |
-//! | `shade` | once a tile: samples become pixels |
-//! | `studio` | the same for the default style, after a look at the items from each light |
-//! | `line_buffer` | once a tile: edges and traces are drawn over them |
+//! | `prepared_mesh` | once a mesh: groups its triangles into packets of 16 and meshlets of 256, with bounds |
+//! | `binning` | once a frame: culls meshlets, and lists the rest for each tile, near to far |
+//! | `raster` | once a tile: finds the nearest triangle at each sample |
+//! | `shade` | once a tile: turns samples into pixels |
+//! | `studio` | the same for the default style, with a G-buffer and shadow maps |
+//! | `lines` | once a tile: draws edges and traces over the pixels |
 //!
 //! No tile depends on another, and the kernels use only arithmetic that IEEE 754 defines exactly, so a picture
 //! depends on neither the number of threads nor the instruction set. `docs/rendering.md` explains the maths.
@@ -27,6 +27,7 @@ mod prepared_mesh;
 mod raster;
 mod renderer;
 mod rgba;
+mod samples;
 mod settings;
 mod shade;
 mod studio;

@@ -1,10 +1,10 @@
-//! The ways to move a camera.
+//! Camera movements: orbit, pan and zoom.
 
 use super::camera::{Camera, Lens};
 use crate::geometry::{Point, Rotation, Vector};
 use nalgebra::{Point2, Vector2};
 
-/// Just short of straight up or down, where there would be no telling which way the picture is turned.
+/// The pitch limit, just short of vertical, where the camera's roll would be undefined.
 const STEEPEST: f64 = std::f64::consts::FRAC_PI_2 - 1e-6;
 
 impl Camera {
@@ -19,12 +19,12 @@ impl Camera {
         self.eye = self.target + direction * self.distance();
     }
 
-    /// Moves the eye along its line of sight.
+    /// Moves the eye along its line of sight, to this distance from the target.
     pub fn look_from_distance(&mut self, distance: f64) {
         self.eye = self.target + (self.eye - self.target) * (distance / self.distance());
     }
 
-    /// Goes round the target, by radians to the right and up.
+    /// Orbits the target by these angles in radians: to the right, and up.
     pub fn orbit(&mut self, by: Vector2<f64>) {
         let back = (self.eye - self.target).normalize();
         let level = (back - self.up * back.dot(&self.up)).try_normalize(1e-12).unwrap_or(self.standard_views()[0]);
@@ -47,7 +47,7 @@ impl Camera {
 }
 
 impl Lens {
-    /// The point under a pixel that is as far in front of the eye as `level` is.
+    /// The point under a pixel, at the same depth as `level`.
     pub fn unproject(&self, pixel: Point2<f64>, level: &Point) -> Point {
         let (ray, ahead) = (self.ray(pixel), self.view.inverse_transform_vector(&-Vector::z()));
         ray.origin + ray.direction * ((level - ray.origin).dot(&ahead) / ray.direction.dot(&ahead))

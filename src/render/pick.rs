@@ -1,4 +1,4 @@
-//! What a line of sight meets first. It walks the same boxes that drawing does, so it reads few triangles.
+//! Picking by ray casting. It uses the same BVH as drawing does, so it reads few triangles.
 
 use super::camera::Ray;
 use super::list::{DrawList, Item};
@@ -26,7 +26,7 @@ impl DrawList {
     }
 }
 
-/// A test against a ball around the item, which spares most items the inverse of their matrix.
+/// A bounding-sphere test, which avoids inverting the matrices of most items.
 fn passes_near(ray: &Ray, item: &Item) -> bool {
     let (bounds, linear) = (&item.prepared.bvh.bounds, item.transform.fixed_view::<3, 3>(0, 0));
     let centre = item.transform.transform_point(&bounds.centre());
@@ -34,7 +34,7 @@ fn passes_near(ray: &Ray, item: &Item) -> bool {
     (centre - ray.origin).cross(&ray.direction).norm_squared() <= reach.norm_squared()
 }
 
-/// The ray goes into the mesh's own coordinates, where distances along it are still the world's.
+/// Casts the ray in mesh space. Its direction is not normalised again, so the result is a world distance.
 fn distance_to(ray: &Ray, item: &Item, limit: f64) -> Option<f64> {
     let inverse = item.transform.fixed_view::<3, 3>(0, 0).try_inverse()?;
     let start = inverse * (ray.origin - item.transform.fixed_view::<3, 1>(0, 3));

@@ -1,9 +1,10 @@
-//! Draws a frame: sorts it into tiles, and has every thread paint them.
+//! Draws a frame: bins it into tiles, then paints the tiles in parallel.
 
 use super::binning::{Backs, Binned, Binner, Pass, ViewSpace};
 use super::lanes::*;
 use super::lines::{EDGE_WIDTH, LineBuffer, LineTarget, Traces, draw_edges};
-use super::raster::{MOST, Raster};
+use super::raster::Raster;
+use super::samples::MOST_SAMPLES;
 use super::shade::{IdEncoder, Interpolator, flat};
 use super::studio::{GBuffer, Shadows, Studio};
 use super::tiles::{Rows, Tile, TileBuffer, TiledFramebuffer, Tiling};
@@ -28,7 +29,7 @@ impl Default for Renderer {
 }
 
 impl Renderer {
-    /// A renderer that keeps to one instruction set, rather than the best that the processor has.
+    /// A renderer that uses this instruction set, rather than the best that the processor has.
     pub fn with_level(level: Level) -> Self {
         Self {
             level,
@@ -96,7 +97,7 @@ impl FrameInputs<'_> {
         self.binned.meshlets_in(tile) == 0 && self.traces.is_empty_in(tile)
     }
 
-    /// Whether a tile is all one colour. The ground may reach any.
+    /// Whether a tile is only background. Never so in `studio`, whose ground may reach any tile.
     fn is_blank(&self, tile: &Tile) -> bool {
         self.studio.is_none() && self.is_empty(tile)
     }
@@ -130,7 +131,7 @@ impl TileWorker {
     fn paint<S: Simd>(&mut self, simd: S, frame: &FrameInputs, tile: &Tile) {
         let FrameInputs { binned, traces, settings, studio, framebuffer } = frame;
         framebuffer.prefetch(simd, tile);
-        let samples = if settings.antialias && !settings.shows_edges() { MOST } else { 1 };
+        let samples = if settings.antialias && !settings.shows_edges() { MOST_SAMPLES } else { 1 };
         self.interpolator.clear(studio.is_some());
         if !frame.is_empty(tile) {
             self.raster.draw(simd, binned, tile, samples, &mut IdEncoder::new(settings, &mut self.interpolator));
@@ -138,7 +139,7 @@ impl TileWorker {
         if samples == 1 {
             self.shade::<S, 1>(simd, frame, tile)
         } else {
-            self.shade::<S, MOST>(simd, frame, tile)
+            self.shade::<S, MOST_SAMPLES>(simd, frame, tile)
         }
 
         let (view, samples) = (&binned.pass.view, &self.raster.samples);

@@ -4,7 +4,7 @@ use super::lanes::*;
 use crate::appearance::Color;
 
 const OPAQUE: i32 = 0xff00_0000_u32 as i32;
-/// `s² / (CURVE - (CURVE - 1)·s)` follows the sRGB curve closely, and has an exact inverse that needs no power function.
+/// `s² / (CURVE - (CURVE - 1)·s)` is close to the sRGB curve, and its exact inverse needs no power function.
 const CURVE: f32 = 1.336;
 
 /// Red, green and blue, from 0 to 255.
@@ -13,7 +13,7 @@ pub fn unpack<S: Simd>(pixels: Ints<S>) -> Vectors<S> {
     Vectors { x: to_floats((pixels >> 16) & 0xff), y: to_floats((pixels >> 8) & 0xff), z: to_floats(pixels & 0xff) }
 }
 
-/// Opaque pixels of values from 0 to 255.
+/// Packs values from 0 to 255 into opaque pixels.
 #[inline(always)]
 pub fn pack<S: Simd>(color: Vectors<S>) -> Ints<S> {
     (byte(color.x) << 16) | (byte(color.y) << 8) | byte(color.z) | OPAQUE
@@ -29,7 +29,7 @@ pub fn values<S: Simd>(simd: S, Color([red, green, blue]): Color) -> Vectors<S> 
     Vectors::splat(simd, [red.into(), green.into(), blue.into()])
 }
 
-/// sRGB values from 0 to 255, as light from 0 to 1.
+/// Converts sRGB values from 0 to 255 into linear light from 0 to 1.
 #[inline(always)]
 pub fn to_light<S: Simd>(color: Vectors<S>) -> Vectors<S> {
     #[inline(always)]
@@ -50,10 +50,10 @@ pub fn to_values<S: Simd>(light: Vectors<S>) -> Vectors<S> {
     Vectors { x: channel(light.x), y: channel(light.y), z: channel(light.z) }
 }
 
-/// Values from 0 to 255, multiplied by an opacity from 0 to 1.
+/// Premultiplied sRGB values from 0 to 255, with an alpha from 0 to 1.
 ///
-/// Light is added up as light, but what covers part of a pixel is mixed as values, as a browser mixes it when it shows
-/// a transparent picture. That also keeps a thin dark line from breaking up into beads.
+/// Lighting is summed in linear light, but coverage is blended in sRGB, as a browser does with a transparent picture.
+/// That also keeps a thin dark line from breaking up into beads.
 #[derive(Clone, Copy)]
 pub struct Rgba<S: Simd> {
     pub color: Vectors<S>,
@@ -77,14 +77,14 @@ impl<S: Simd> Rgba<S> {
         alpha.simd_eq(0).select(alpha, (pack(self.color * self.alpha.recip()) & !OPAQUE) | (alpha << 24))
     }
 
-    /// These in front of others.
+    /// Composites these over `behind`.
     #[inline(always)]
     pub fn over(self, behind: Self) -> Self {
         let through = -self.alpha + 1.0;
         Self { color: self.color + behind.color * through, alpha: self.alpha + behind.alpha * through }
     }
 
-    /// These under a coat of opaque paint that covers a fraction of each pixel.
+    /// Composites an opaque colour over these. It covers `fraction` of each pixel.
     #[inline(always)]
     pub fn under(self, paint: Vectors<S>, fraction: Floats<S>) -> Self {
         Self { color: self.color + (paint - self.color) * fraction, alpha: self.alpha + (-self.alpha + 1.0) * fraction }

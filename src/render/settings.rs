@@ -1,8 +1,8 @@
-//! How to draw, and the few colours that are the renderer's own.
+//! Render settings, and the renderer's built-in colours.
 
 use crate::appearance::{Background, Color, Style};
 
-/// What a highlighted item is tinted toward: white keeps its hue, but would not show on a pale one.
+/// Highlights tint toward white, which keeps an item's hue. That would not show on pale items, which get amber.
 const GLOW: Color = Color::hex(0xffffff);
 const PALE_GLOW: Color = Color::hex(0xffc24d);
 /// The backs of one-sided faces, when they are shown.
@@ -13,7 +13,7 @@ pub(super) const WARNING: Color = Color::hex(0xff2d95);
 pub struct RenderSettings {
     pub style: Style,
     pub background: Background,
-    /// How much the light matters, from 0 to 1.
+    /// The strength of the lighting, from 0 to 1.
     pub shading: f64,
     pub antialias: bool,
     /// Whether the backs of one-sided faces are drawn, in a warning colour.
@@ -43,7 +43,7 @@ impl RenderSettings {
         matches!(self.style, Style::Wire | Style::Xray)
     }
 
-    /// [`RenderSettings::shading`], held to its range.
+    /// [`RenderSettings::shading`], clamped to its range.
     pub(super) fn light(&self) -> f32 {
         if self.shading > 0.0 { self.shading.min(1.0) as f32 } else { 0.0 }
     }
@@ -65,7 +65,7 @@ pub(super) fn mix(from: Color, to: Color, fraction: f32) -> Color {
     Color(std::array::from_fn(|index| (channel(index) + 0.5) as u8))
 }
 
-/// A colour under a highlight. Even a full one leaves enough of it to tell parts apart.
+/// A colour with a highlight applied. Even at full strength, parts can still be told apart by colour.
 pub(super) fn highlighted(color: Color, highlight: f32) -> Color {
     let glow = if color.0.iter().all(|&channel| channel > 170) { PALE_GLOW } else { GLOW };
     if highlight > 0.0 { mix(color, glow, 0.5 * highlight.min(1.0)) } else { color }

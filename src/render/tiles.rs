@@ -24,23 +24,23 @@ pub fn neighbours(block: usize) -> [usize; 4] {
     [BLOCKS - 1, 1, BLOCKS - ACROSS, ACROSS].map(|step| (block + step) % BLOCKS)
 }
 
-/// For each column of blocks its pixels' columns, and for each row of blocks its pixels' rows.
-static PLACES: [[Lanes<i32>; ACROSS]; 2] = {
-    let mut places = [[LANE; ACROSS]; 2];
+/// Pixel coordinates within a tile: X for each column of blocks, then Y for each row of blocks.
+static COORDINATES: [[Lanes<i32>; ACROSS]; 2] = {
+    let mut coordinates = [[LANE; ACROSS]; 2];
     let mut index = 0;
     while index < ACROSS * LANES {
         let (block, lane) = (index / LANES, index % LANES);
-        places[0][block].0[lane] = (block * BLOCK + lane % BLOCK) as i32;
-        places[1][block].0[lane] = (block * BLOCK + lane / BLOCK) as i32;
+        coordinates[0][block].0[lane] = (block * BLOCK + lane % BLOCK) as i32;
+        coordinates[1][block].0[lane] = (block * BLOCK + lane / BLOCK) as i32;
         index += 1;
     }
-    places
+    coordinates
 };
 
 /// The columns and rows of a block's pixels in its tile.
 #[inline(always)]
 pub fn pixels_of<S: Simd>(simd: S, block: usize) -> [Ints<S>; 2] {
-    [PLACES[0][block % ACROSS].load(simd), PLACES[1][block / ACROSS].load(simd)]
+    [COORDINATES[0][block % ACROSS].load(simd), COORDINATES[1][block / ACROSS].load(simd)]
 }
 
 /// A tile's pixels, row by row.
@@ -48,11 +48,11 @@ pub fn pixels_of<S: Simd>(simd: S, block: usize) -> [Ints<S>; 2] {
 pub struct Rows<T>(pub [[T; TILE]; TILE]);
 
 impl Rows<i32> {
-    /// Rearranges a plane's pixels. Whole vectors can then be written to the picture, which matters because most of
-    /// those writes miss the cache.
+    /// Rearranges a tile buffer from blocks into rows. Whole vectors can then be written to the picture, which matters
+    /// because most of those writes miss the cache.
     #[inline(always)]
-    pub fn copy_from<S: Simd>(&mut self, simd: S, plane: &TileBuffer<i32>) {
-        for (rows, strip) in self.0.as_chunks_mut::<BLOCK>().0.iter_mut().zip(plane.as_chunks::<ACROSS>().0) {
+    pub fn copy_from<S: Simd>(&mut self, simd: S, buffer: &TileBuffer<i32>) {
+        for (rows, strip) in self.0.as_chunks_mut::<BLOCK>().0.iter_mut().zip(buffer.as_chunks::<ACROSS>().0) {
             for (part, blocks) in strip.as_chunks::<BLOCK>().0.iter().enumerate() {
                 for (y, row) in rows.iter_mut().enumerate() {
                     let piece = |block: usize| blocks[block].0.as_chunks::<BLOCK>().0[y];
@@ -82,8 +82,8 @@ pub struct PixelBox {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tiling {
     pub size: [usize; 2],
-    /// How many pixels along each edge of a tile belong to its neighbours. A style that looks at the pixels next
-    /// door draws them twice, so that no tile waits for another.
+    /// How many pixels along each edge of a tile overlap its neighbours. Outlines read adjacent pixels, and drawing
+    /// those twice means that no tile waits for another.
     pub margin: usize,
 }
 
@@ -162,7 +162,7 @@ impl Tile {
         [to_floats(x + self.origin[0]) + 0.5, to_floats(y + self.origin[1]) + 0.5]
     }
 
-    /// The columns and rows of its blocks that hold some of these pixels, of which it must have one.
+    /// The columns and rows of the blocks that overlap `rect`, which must overlap the tile.
     #[inline(always)]
     pub fn blocks_under(&self, rect: &PixelBox) -> [Range<usize>; 2] {
         let block = |pixel: i32, axis: usize| (pixel - self.origin[axis]).clamp(0, TILE as i32 - 1) as usize / BLOCK;
@@ -187,7 +187,7 @@ impl<'a, T: Copy> TiledFramebuffer<'a, T> {
         self.for_rows(tile, |_, row| row.fill(value));
     }
 
-    /// Sends for a tile's pixels, so that they reach the cache while it is being drawn.
+    /// Prefetches a tile's pixels, so that they reach the cache while it is being drawn.
     #[inline(always)]
     pub fn prefetch<S: Simd>(&self, simd: S, tile: &Tile) {
         self.for_rows(
@@ -205,7 +205,7 @@ impl<'a, T: Copy> TiledFramebuffer<'a, T> {
             tile,
             #[inline(always)]
             |y, row| match row.as_chunks_mut() {
-                // A copy of known length needs no call.
+                // A copy of constant length needs no call to `memcpy`.
                 ([whole], _) => *whole = rows[y],
                 (_, part) => part.copy_from_slice(&rows[y + margin][margin..][..part.len()]),
             },

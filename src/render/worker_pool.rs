@@ -40,7 +40,7 @@ impl<Scratch: Default + Send> WorkerPool<Scratch> {
     }
 }
 
-/// A panic on another thread reaches the caller through rayon, so a poisoned lock needs no second one.
+/// Locks a mutex, ignoring poison: rayon already passes a worker's panic on to the caller.
 pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

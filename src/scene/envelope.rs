@@ -1,4 +1,4 @@
-//! Runs through a movement once, ahead of drawing it, so that the camera and the ground can stay still.
+//! The motion envelope. A movement is sampled before it is drawn, so that the camera and the ground can stay still.
 
 use super::Scene;
 use super::hull::outermost;
@@ -25,7 +25,7 @@ impl Scene {
         if !paths.is_empty() {
             let steps = affordable(model.objects.len() + 40 * model.loops.len(), 240);
             let (mut state, mut playback) = (state.clone(), playback.clone());
-            // Start on the motion, which the user may have moved a joint away from. A jam recurs in the first step.
+            // Return to the motion, in case the user has moved a joint off it. A jam here recurs in the first step.
             let _ = self.mechanism.advance(&mut state, &mut playback, 0.0);
             self.each_step(&state, &playback, self.mechanism.cycle(&playback).unwrap_or(0.0), steps, |frames| {
                 paths.iter_mut().zip(model.traced(frames)).for_each(|(path, point)| path.push(point));
@@ -34,11 +34,11 @@ impl Scene {
         paths
     }
 
-    /// The envelope of so many seconds from `state` on.
+    /// The envelope of the `seconds` that follow `state`.
     pub fn envelope(&self, state: &State, playback: &Playback, seconds: f64, view: &View) -> MotionEnvelope {
         let (model, paths) = (&self.mechanism.model, self.paths(state, playback));
         let (mut bounds, mut hull) = (Bounds::EMPTY, Vec::new());
-        let parts = model.geoms.iter().filter(|geom| geom.shape.rigid().is_some()).count();
+        let parts = model.seen_geoms().filter(|geom| geom.shape.rigid().is_some()).count();
         let steps = affordable(model.triangle_count() + 200 * parts + 20 * model.objects.len(), 40)
             .max(if parts < 1000 { 12 } else { 2 });
         self.each_step(state, playback, seconds, steps, |frames| {

@@ -9,7 +9,7 @@ use crate::render::Camera;
 use nalgebra::Unit;
 
 pub const DEFAULT_FOV: f64 = 30.0;
-/// How much of the picture's width or height the model takes.
+/// The fraction of the picture's width or height that the model fills.
 pub const FILL: f64 = 0.86;
 
 /// What is to be seen, and where in the picture.
@@ -40,7 +40,7 @@ impl Framing<'_> {
             shift: self.space.centre() - Rect::of_size(self.size).centre(),
         };
         match view.eye {
-            // An eye in the very middle of the model has no target to look at, so it looks the usual way.
+            // An eye exactly on the target gives no direction, so use the default one.
             Some(eye) if eye == target => (camera.eye, camera.target) = (eye, eye - usual * bounds.size()),
             Some(eye) => camera.eye = eye,
             None => self.fit(&mut camera, view.target.is_none()),

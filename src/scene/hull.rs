@@ -1,4 +1,4 @@
-//! A few points whose convex hull is nearly that of many.
+//! An approximate convex hull: a few extreme points that stand in for many.
 
 use crate::geometry::{Bounds, Point};
 
@@ -11,7 +11,7 @@ pub fn outermost(points: &[Point]) -> Vec<Point> {
     let grid = (63..125)
         .map(|cell| [cell / 25 - 2, cell / 5 % 5 - 2, cell % 5 - 2])
         .filter(|way| way.iter().any(|step| step % 2 != 0));
-    // Measured in the points' own box, a long thin set is sampled as evenly as a round one.
+    // Scaling the points to their bounds samples a long thin set as evenly as a round one.
     let bounds = Bounds::of(points.iter().copied());
     let (centre, extent) = (bounds.centre(), bounds.extent().add_scalar(bounds.size() * 1e-9));
     let mut ways = [[0.0_f32; 64]; 3];

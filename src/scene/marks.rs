@@ -1,4 +1,4 @@
-//! The numbers behind the picture, written over it: point and plane ids, and object frames and names.
+//! Labels drawn over the picture: point and plane ids, and object frames and names.
 
 use super::PosedScene;
 use crate::appearance::{Color, Style};
@@ -14,12 +14,12 @@ const POINT_COLOR: Color = Color::hex(0xffd666);
 const PLANE_COLOR: Color = Color::hex(0x7fdcf0);
 const NAME_COLOR: Color = Color::hex(0xf2f4f7);
 
-/// What to show of how a model is written.
+/// Overlays that help to debug a model file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Marks {
-    /// The id of each point in sight.
+    /// The id of each visible point.
     pub points: bool,
-    /// The id of each plane in sight.
+    /// The id of each visible plane.
     pub planes: bool,
     /// Each object's axes and name.
     pub frames: bool,
@@ -27,7 +27,7 @@ pub struct Marks {
     pub back_faces: bool,
 }
 
-/// Writes on a dark tag that reads on any background. `at` is the middle of its left side.
+/// Draws text on a dark tag, which is legible on any background. `at` is the middle of its left side.
 pub fn label(canvas: &mut DisplayList, font: &Font, at: Pixel, text: &str, color: Color) {
     canvas.rect(tag(font, at, text), font.advance / 2.0, Paint(Color::hex(0x101318), 0.82));
     canvas.text(font, at + Vector2::x() * font.advance / 2.0, text, color);
@@ -65,9 +65,9 @@ impl Marks {
             let (table, prefix) = (&point_table.table, &point_table.prefix);
             let world = |point: usize| point_table.points[point].to_world(frames);
             if self.points {
-                let spots = tags.spots((0..point_table.points.len()).map(world), is_in_sight);
-                spots.iter().for_each(|(pixel, _)| tags.canvas.disc(*pixel, tags.font.advance * 0.35, POINT_COLOR));
-                tags.write(spots, |point| format!("{prefix}{}", table.point_ids[point]), POINT_COLOR, false);
+                let sites = tags.sites((0..point_table.points.len()).map(world), is_in_sight);
+                sites.iter().for_each(|(pixel, _)| tags.canvas.disc(*pixel, tags.font.advance * 0.35, POINT_COLOR));
+                tags.write(sites, |point| format!("{prefix}{}", table.point_ids[point]), POINT_COLOR, false);
             }
             if self.planes {
                 let centres = (0..table.planes.count()).map(|plane| {
@@ -77,8 +77,8 @@ impl Marks {
                             / corners.len() as f64,
                     )
                 });
-                let spots = tags.spots(centres, is_in_sight);
-                tags.write(spots, |plane| format!("{prefix}{}", table.plane_ids[plane]), PLANE_COLOR, true);
+                let sites = tags.sites(centres, is_in_sight);
+                tags.write(sites, |plane| format!("{prefix}{}", table.plane_ids[plane]), PLANE_COLOR, true);
             }
         }
     }
@@ -92,39 +92,43 @@ struct Tags<'a> {
     taken: Vec<Rect>,
 }
 
-/// A pixel, and the indices of the points that lie together there.
-type Spot = (Pixel, Vec<usize>);
+/// A pixel to label, and the indices of the points that coincide there.
+type LabelSite = (Pixel, Vec<usize>);
 
 impl Tags<'_> {
-    /// Where points fall in the picture. Each small cell keeps only its nearest, so that millions are placed quickly.
-    fn spots(&self, points: impl Iterator<Item = Point>, is_in_sight: impl Fn(&Point, Pixel) -> bool) -> Vec<Spot> {
+    /// Projects points to label. Each small screen cell keeps only its nearest, so that millions are placed quickly.
+    fn sites(
+        &self,
+        points: impl Iterator<Item = Point>,
+        is_in_sight: impl Fn(&Point, Pixel) -> bool,
+    ) -> Vec<LabelSite> {
         const MOST: usize = 1500;
-        let mut cells = std::collections::BTreeMap::<_, (f64, Point, Spot)>::new();
+        let mut cells = std::collections::BTreeMap::<_, (f64, Point, LabelSite)>::new();
         for (index, point) in points.enumerate() {
             let Some(pixel) = self.lens.project(&point).filter(|&pixel| self.canvas.clip.contains(pixel)) else {
                 continue;
             };
             let depth = -(self.lens.view * point).z;
             let cell = (pixel / self.font.advance).map(|at| at as i32);
-            let (nearest, other, spot) =
+            let (nearest, other, site) =
                 cells.entry((cell.y, cell.x)).or_insert((f64::INFINITY, point, (pixel, Vec::new())));
             if (depth - *nearest).abs() <= depth.abs() * 1e-9 && (point - *other).norm() <= depth.abs() * 1e-6 {
-                spot.1.push(index);
+                site.1.push(index);
             } else if depth < *nearest {
-                (*nearest, *other, *spot) = (depth, point, (pixel, vec![index]));
+                (*nearest, *other, *site) = (depth, point, (pixel, vec![index]));
             }
         }
         let stride = cells.len().div_ceil(MOST).max(1);
         cells
             .into_values()
             .step_by(stride)
-            .filter(|(_, point, spot)| is_in_sight(point, spot.0))
-            .map(|(_, _, spot)| spot)
+            .filter(|(_, point, site)| is_in_sight(point, site.0))
+            .map(|(_, _, site)| site)
             .collect()
     }
 
-    fn write(&mut self, spots: Vec<Spot>, name: impl Fn(usize) -> String, color: Color, centred: bool) {
-        for (pixel, indices) in spots {
+    fn write(&mut self, sites: Vec<LabelSite>, name: impl Fn(usize) -> String, color: Color, centred: bool) {
+        for (pixel, indices) in sites {
             let more = (indices.len() > 3).then(|| "…".to_owned());
             let text = indices.iter().take(3).map(|&index| name(index)).chain(more).collect::<Vec<_>>().join(", ");
             let (width, gap, rise) =
@@ -144,8 +148,8 @@ impl Tags<'_> {
     }
 
     fn frames(&mut self, model: &Model, frames: &Frames) {
-        let spots = self.spots(frames.iter().map(|frame| frame * Point::origin()), |_, _| true);
-        for (origin, ids) in &spots {
+        let sites = self.sites(frames.iter().map(|frame| frame * Point::origin()), |_, _| true);
+        for (origin, ids) in &sites {
             for (frame, axis) in ids.iter().take(3).flat_map(|&id| (0..3).map(move |axis| (frames.raw[id], axis))) {
                 let length =
                     self.font.advance * 4.5 / self.lens.scale_at(&(frame * Point::origin())).unwrap_or(f64::MAX);
@@ -154,6 +158,6 @@ impl Tags<'_> {
                 }
             }
         }
-        self.write(spots, |id| model.objects.raw[id].name.clone(), NAME_COLOR, false);
+        self.write(sites, |id| model.objects.raw[id].name.clone(), NAME_COLOR, false);
     }
 }

@@ -30,7 +30,7 @@ const TRACE_COLORS: [Color; 4] =
 /// A mechanism whose meshes are prepared for drawing.
 pub struct Scene {
     pub mechanism: Arc<Mechanism>,
-    /// By the mesh's address, which stays its own for as long as the mechanism holds it.
+    /// Keyed by the mesh's address, which is unique for as long as the mechanism holds the mesh.
     meshes: HashMap<usize, Arc<SceneMesh>>,
     /// One for each item, found in the first pose that is drawn.
     depth_biases: OnceLock<Vec<u8>>,
@@ -54,17 +54,11 @@ fn address(mesh: &Arc<Mesh>) -> usize {
 }
 
 impl Scene {
-    /// Prepares each mesh once, however often it is used, and not at all if an earlier scene has it.
+    /// Prepares each distinct mesh once, reusing those that an `earlier` scene has prepared.
     pub fn new(mechanism: Arc<Mechanism>, earlier: Option<&Self>) -> Self {
         let model = &mechanism.model;
         let is_shared = |shape: &&Shape| !matches!(shape, Shape::Skin(_));
-        let meshes = model
-            .geoms
-            .iter()
-            .filter(|geom| geom.role.is_seen)
-            .map(|geom| &geom.shape)
-            .filter(is_shared)
-            .map(Shape::mesh);
+        let meshes = model.seen_geoms().map(|geom| &geom.shape).filter(is_shared).map(Shape::mesh);
         let meshes: Vec<_> = meshes.map(|mesh| (address(mesh), mesh)).collect::<HashMap<_, _>>().into_iter().collect();
         let prepare = |(address, mesh): (usize, &Arc<Mesh>)| {
             let fresh = || {
@@ -134,7 +128,7 @@ impl Scene {
     /// The middle of an object's own shapes and its children's pivots, in its frame.
     pub fn heading(&self, id: ObjectId) -> Vector {
         let model = &self.mechanism.model;
-        let own = model.geoms.iter().filter(|geom| geom.object == Some(id) && geom.role.is_seen);
+        let own = model.seen_geoms().filter(|geom| geom.object == Some(id));
         let points = own.filter_map(|geom| geom.shape.rigid()).take(64).flat_map(|part| {
             self.meshes[&address(&part.mesh)].hull.iter().map(|point| part.transform.transform_point(point))
         });
@@ -147,7 +141,7 @@ impl Scene {
         self.mechanism.model.posed_geoms(frames).flat_map(|posed| self.extremes_of(posed))
     }
 
-    /// The same hull, from fewer points.
+    /// Nearly the same hull as `extremes` gives, from fewer points.
     fn hull(&self, frames: &Frames) -> Vec<Point> {
         let (rigid, stretched): (Vec<_>, Vec<_>) =
             self.mechanism.model.posed_geoms(frames).partition(|posed| posed.geom.shape.rigid().is_some());
@@ -163,7 +157,7 @@ impl Scene {
     }
 }
 
-/// In the world: some `positions` of a geom's mesh, and any points that it stretches between.
+/// Some `positions` of a geom's mesh, and the anchors that it stretches between, in world space.
 fn corners<'a>(posed: PosedGeom<'a>, positions: &'a [Point]) -> impl Iterator<Item = Point> {
     let transform = posed.transform();
     positions.iter().map(move |position| transform.transform_point(position)).chain(posed.anchors())

@@ -33,7 +33,7 @@ impl Default for PictureOptions {
 }
 
 impl PictureOptions {
-    /// Refuses what would make no picture. `own` is the model's view.
+    /// Rejects options that cannot give a picture. `own` is the model's view.
     pub(crate) fn check(&self, own: View) -> Checked<()> {
         let view = self.view.or(own);
         let is_far = |point: &Point| !point.iter().all(|at| at.abs() <= 1e18);
@@ -55,7 +55,7 @@ impl PictureOptions {
     }
 }
 
-/// How to draw a state. The options win over the pose's shading, and that over the model's own `[VIEW]`.
+/// How to draw a state. Shading comes from the options, or else the pose, or else the model's `[VIEW]`.
 pub fn render_settings(options: &PictureOptions, own: &View, state: &State) -> RenderSettings {
     let view = options.view.or(*own);
     RenderSettings {
@@ -67,7 +67,7 @@ pub fn render_settings(options: &PictureOptions, own: &View, state: &State) -> R
     }
 }
 
-/// Draws a posed scene, and then its marks at a size that suits the picture.
+/// Draws a posed scene, and then its labels at a size that suits the picture.
 pub fn draw(
     renderer: &mut Renderer,
     (model, posed): (&Model, &PosedScene),
@@ -93,19 +93,19 @@ pub struct Picked<'a> {
     pub point: Point,
 }
 
-/// A camera set up before a mechanism. Keep it to draw many poses quickly, from the same place.
+/// A mechanism and a camera. Keep it to draw many poses quickly from the same viewpoint.
 pub struct Picture {
     scene: Scene,
     envelope: MotionEnvelope,
     options: PictureOptions,
-    /// It starts where it frames the model, and may be moved between pictures.
+    /// It frames the model at first, and may be moved between pictures. With its eye on its target, it sees nothing.
     pub camera: Camera,
     renderer: Renderer,
     image: Image,
 }
 
 impl Picture {
-    /// Frames the mechanism as it stands in `state`.
+    /// Frames the mechanism in `state`.
     pub fn new(mechanism: &Arc<Mechanism>, state: &State, options: &PictureOptions) -> Checked<Self> {
         Self::of_movement(mechanism, state, &Playback::of(&mechanism.model), 0.0, false, options)
     }
@@ -117,7 +117,7 @@ impl Picture {
         Ok((Self::of_movement(mechanism, &state, &playback, 0.0, false, options)?, state))
     }
 
-    /// Frames all that the mechanism does in so many seconds.
+    /// Frames the mechanism's whole movement over `seconds`.
     pub(crate) fn of_movement(
         mechanism: &Arc<Mechanism>,
         state: &State,

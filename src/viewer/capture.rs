@@ -8,7 +8,7 @@ use crate::{image_files, output};
 use anyhow::Result;
 use std::{path::PathBuf, sync::Arc};
 
-/// Something to be saved, away from the thread that draws.
+/// Something to save, off the drawing thread.
 pub enum Capture {
     Png(Image),
     Gif(Arc<Mechanism>, Box<(State, Playback, PictureOptions)>),

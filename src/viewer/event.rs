@@ -1,4 +1,4 @@
-//! What the workbench hears from outside, and what it asks for in return.
+//! The events that the workbench receives, and the requests that it makes.
 
 use super::capture::Capture;
 use crate::canvas::Pixel;

@@ -1,4 +1,4 @@
-//! What is on screen, as sections to paste into the file.
+//! The pose and view on screen, as INI sections to paste into the file.
 
 use crate::appearance::{Background, Keyword};
 use crate::diagnostic::number;

@@ -22,7 +22,7 @@ impl JointSlider {
         Self { range, is_limited, period: period.filter(|_| !is_limited), unit: model.unit_of(id) }
     }
 
-    /// Where on it a value lies.
+    /// A value's position on the slider, wrapped if it is periodic.
     pub fn position(self, value: f64) -> f64 {
         self.period.map_or(value, |period| (value + period / 2.0).rem_euclid(period) - period / 2.0)
     }

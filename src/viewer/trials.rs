@@ -58,7 +58,8 @@ impl Trials {
         None
     }
 
-    /// If a value past a failed one is wanted: the next to try short of that. With none left, the slider stops.
+    /// If the wanted value lies beyond one that failed, bisects toward the failure. The slider stops when no step is
+    /// left.
     fn bisect(&mut self, params: &[Param]) -> Option<Vec<Param>> {
         let (bad, reason) = self.refused.as_ref()?;
         let good = params.iter().find(|param| param.is_same(bad))?;

@@ -89,23 +89,34 @@ fn raw_frames_are_bgr_and_follow_the_flat_formula() {
 }
 
 #[test]
-fn each_mark_changes_the_picture() {
+fn each_mark_is_drawn_in_its_own_colour_where_it_belongs() {
     let folder = tempfile::tempdir().unwrap();
-    fs::write(
-        folder.path().join("a.ini"),
-        "[POINTS]\n0=0,0,0\n1=1,0,0\n2=0,1,0\n[PLANES]\n0=0,1,2\n[OBJECT a]\nPlanes=0",
-    )
-    .unwrap();
-    let picture = |marks: &[&str]| {
-        armini(folder.path())
-            .args(["render", "a.ini", "-o", "-", "--size", "160x120"])
-            .args(marks)
-            .output()
-            .unwrap()
-            .stdout
+    let triangle = "[POINTS]\n0=0,0,0\n1=6,0,0\n2=0,6,0\n[PLANES]\n0=0,2,1\n[OBJECT a]\nPlanes=0\nColor=90,90,90";
+    fs::write(folder.path().join("a.ini"), triangle).unwrap();
+    // The colours of the pixels within 8 of a point of the plane z = 0, which has 10 pixels to a unit.
+    let around = |show: Option<&str>, eye: f64, [x, y]: [f64; 2]| {
+        let options = format!(
+            "render a.ini -o - --size 200x200 --fov 90 --eye 0,0,{eye} --target 0,0,0 --style flat --background black --frames 1"
+        );
+        let marks = show.into_iter().flat_map(|mark| ["--show", mark]);
+        let frame = armini(folder.path()).args(options.split(' ')).args(marks).output().unwrap().stdout;
+        let (x, y) = ((100.0 + x * eye) as usize, (100.0 - y * 10.0) as usize);
+        let pixels = (y - 8..y + 8).flat_map(|y| (x - 8..x + 8).map(move |x| 4 * (y * 200 + x)));
+        pixels.map(|at| [frame[at + 2], frame[at + 1], frame[at]].map(i32::from)).collect::<Vec<_>>()
     };
-    let pictures = ["points", "planes", "frames", "back-faces"].map(|mark| picture(&["--show", mark]));
-    assert_eq!(std::collections::HashSet::<_>::from_iter(pictures.into_iter().chain([picture(&[])])).len(), 5);
+    type IsColour = fn([i32; 3]) -> bool;
+    let marks: [(&str, f64, [f64; 2], IsColour); 5] = [
+        ("points", 10.0, [6.0, 0.0], |[red, green, blue]| red > 240 && green > 200 && blue < 120),
+        ("planes", 10.0, [2.0, 2.0], |[red, green, blue]| green.min(blue) > red + 50),
+        ("frames", 10.0, [3.0, 0.0], |[red, green, blue]| red > green.max(blue) + 100),
+        ("frames", 10.0, [0.0, 3.0], |[red, green, blue]| green > red.max(blue) + 60),
+        ("back-faces", -10.0, [2.0, 2.0], |[red, green, _]| red > green + 60),
+    ];
+    for (mark, eye, point, is_colour) in marks {
+        assert!(around(Some(mark), eye, point).into_iter().any(is_colour), "{mark} is not at {point:?}");
+        assert!(!around(None, eye, point).into_iter().any(is_colour), "{mark} is drawn unasked");
+        assert!(!around(Some(mark), eye, [-5.0, -5.0]).into_iter().any(is_colour), "{mark} is off the model");
+    }
 }
 
 #[test]
@@ -211,5 +222,20 @@ mod linux {
         Command::new("sh").args(["-c", &format!("kill -TERM {}", child.id())]).status().unwrap();
         assert_eq!(child.wait().unwrap().code(), Some(130));
         assert!(names_in(folder.path()).is_empty());
+    }
+}
+
+#[test]
+fn a_pasted_character_is_named_in_an_option_and_in_a_suggested_name() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.ini"), "[OBJECT arm\u{200b}]\nBox=1,1,1\n[OBJECT b]\nParent=arm").unwrap();
+    for (words, code) in [
+        (["crane", "--set", "boom=–5"], "U+2013"),
+        (["crane", "--time", "1\u{200b}"], "U+200B"),
+        (["crane", "—set", "boom=5"], "U+2014"),
+        (["a.ini", "--time", "1"], "U+200B"),
+    ] {
+        let said = outcome(armini(folder.path()).arg("pose").args(words)).2;
+        assert!(said.contains(code), "{said}");
     }
 }

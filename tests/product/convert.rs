@@ -348,6 +348,15 @@ fn what_is_not_carried_is_listed() {
 }
 
 #[test]
+fn what_is_not_carried_is_listed_however_many_other_warnings_there_are() {
+    let folder = tempfile::tempdir().unwrap();
+    let ropes: String = (0..150).map(|x| format!("Rope=0.1,{x},0,0,base,0,1,0\n")).collect();
+    fs::write(folder.path().join("a.ini"), format!("[OBJECT base]\n[OBJECT arm]\nAxis=Z\nSpeed=5\n{ropes}")).unwrap();
+    let said = outcome(armini(folder.path()).args(["convert", "a.ini", "a.urdf", "--lossy"])).2;
+    assert!(said.contains("not carried over: speeds"), "{said}");
+}
+
+#[test]
 fn no_input_is_replaced_and_a_failure_leaves_nothing() {
     let (mesh, paint) = ("mtllib b.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", "newmtl own\n");
     let folder = folder_with(&[("a.ini", "[OBJECT a]\nMesh = a.obj"), ("a.obj", mesh), ("b.mtl", paint)]);

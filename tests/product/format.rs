@@ -179,3 +179,18 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_pose_two_includes_deep_is_known_even_if_links_have_taken_over_its_joints() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in [
+        ("inner.ini", "[OBJECT a]\nAxis=Z\nBox=1,1,1\n[POSE p]\na=30"),
+        ("mid.ini", "[OBJECT m]\nAxis=Z\n[OBJECT inner]\nInclude=inner.ini\n[LINKS]\ninner.a=5+sin(m)"),
+        ("outer.ini", "[OBJECT mid]\nInclude=mid.ini\n[MOTION go]\n0=start\n1=mid.inner.p"),
+    ] {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    let outer = armini::load(folder.path().join("outer.ini")).unwrap();
+    let posing = Posing { pose: Some("mid.inner.p".into()), ..Posing::default() };
+    assert_eq!([value(&outer, &posing, "mid.inner.a"), value(&outer, &posing, "mid")], [5.0, 0.0]);
+}

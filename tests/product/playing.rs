@@ -119,6 +119,12 @@ fn a_film_lasts_until_everything_has_come_round() {
     assert_eq!(seconds(driver(180.0, "[LINKS]\nwheel=30*sin(pin/2)")), 2 * 2);
     // From -30 to 30 and back.
     assert_eq!(seconds(driver(10.0, "Limits=-5,5\n[LINKS]\nwheel=10*sin(pin)")), 12);
+    // The wheel still comes round beside a gear or a fan that never does.
+    let gear = format!("[OBJECT gear]\nAxis=Z\n{stepping}\ngear=-wheel*20/31");
+    let fan = format!("[OBJECT fan]\nAxis=Z\nSpeed=101\n{stepping}");
+    assert_eq!([seconds(driver(90.0, &gear)), seconds(driver(90.0, &fan))], [4 * 4; 2]);
+    // From -600 to 600 and back.
+    assert_eq!(seconds(driver(8.0, "Limits=-5,5\n[LINKS]\nwheel=10*sin(pin/20)")), 300);
 }
 
 #[test]

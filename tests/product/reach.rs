@@ -86,3 +86,23 @@ fn a_link_that_sums_many_joints_is_reached_through() {
     sum.reach(&mut state, "cart", Point3::new(2.0, 0.0, 0.0)).unwrap();
     assert_near(sum.value(&state, "cart").unwrap(), 2.0, 1e-6);
 }
+
+#[test]
+fn motors_reach_through_gearing_and_lead_screws() {
+    let motors = "[OBJECT m1]\nAxis=Z\n[OBJECT m2]\nAxis=Z\n";
+    let gantry = "[OBJECT a]\nType=slide\nAxis=X\nBox=400,400,400\n[OBJECT tip]\nParent=a\nType=slide\nAxis=Y\n\
+                  [LINKS]\na=m1*8/360\ntip=m2*2/360";
+    let gantry = model(&format!("{motors}{gantry}"));
+    let mut state = gantry.start();
+    gantry.reach(&mut state, "tip", Point3::new(100.0, 50.0, 0.0)).unwrap();
+    assert_near(gantry.value(&state, "m1").unwrap(), 100.0 / 8.0 * 360.0, 0.1);
+    assert_near(gantry.value(&state, "m2").unwrap(), 50.0 / 2.0 * 360.0, 0.1);
+    let arm = "[OBJECT a]\nAxis=Z\n[OBJECT b]\nParent=a\nAt=1,0,0\nAxis=Z\n[OBJECT tip]\nParent=b\nAt=0.8,0,0\n\
+               [LINKS]\na=m1/100\nb=m2/100";
+    let arm = model(&format!("{motors}{arm}"));
+    for target in [Point3::new(1.0, 1.0, 0.0), Point3::new(-1.2, 0.0, 0.0)] {
+        let mut state = arm.start();
+        arm.reach(&mut state, "tip", target).unwrap();
+        assert_near((position(&arm, &state, "tip") - target).norm(), 0.0, 1e-5);
+    }
+}

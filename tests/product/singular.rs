@@ -66,6 +66,21 @@ proptest! {
         }
     }
 
+    /// Lengths that are typed to six digits are never quite equal, and a slanted drawing is never quite flat.
+    #[test]
+    fn a_parallelogram_of_rounded_numbers_stays_parallel(
+        crank in 0.5..5.0_f64, ground in 0.5..5.0_f64, errors in prop::array::uniform2(-2e-6..2e-6_f64),
+        start in prop_oneof![Just(0.0), Just(90.0)], step in prop_oneof![-200.0..-3.0_f64, 3.0..200.0_f64, Just(45.0)], has_bar: bool,
+    ) {
+        prop_assume!((crank / ground - 1.0).abs() > 0.1);
+        let lengths = [crank, ground * (1.0 + errors[0]), crank * (1.0 + errors[1] * ground / crank), ground];
+        let mechanism = model(&four_bar(lengths, [start, -start, start].map(|start| (start != 0.0).then_some(start)), has_bar));
+        let mut state = mechanism.start();
+        for angle in (1..).map(|count| start + f64::from(count) * step).take_while(|angle| angle.abs() < 600.0) {
+            assert_near(drive(&mechanism, &mut state, "crank", angle, "rocker"), angle, 0.05);
+        }
+    }
+
     /// The rocker's axis leans a hair, so its end leaves the plane as it swings, by an amount that no joint can take up.
     #[test]
     fn a_loop_of_rounded_numbers_runs(lean in -8.0..-6.0_f64, toward in 0.0..6.3_f64, step in prop_oneof![Just(0.5), 3.0..400.0_f64], is_parallel: bool) {
@@ -108,6 +123,50 @@ fn coupled_wheels_that_are_drawn_flat_turn_together() {
                 assert_near(train.value(&state, "w2").unwrap(), -angle, tolerance);
             }
         }
+    }
+}
+
+#[test]
+fn a_flat_parallelogram_stays_parallel_whatever_drives_it() {
+    for side in [-1, 1] {
+        let palletiser = model(&format!(
+            "[OBJECT upper]\nAxis=Z\n[OBJECT crank]\nAxis=Z\n[OBJECT fore]\nParent=upper\nAt=4,0,0\nAxis=Z\n\
+             [OBJECT rod]\nParent=crank\nAt={side},0,0.5\nAxis=Z\n[LOOP l]\nPin=rod,4,0,0\nTo=fore,{side},0,0.5\nFree=rod,fore"
+        ));
+        assert_near(drive(&palletiser, &mut palletiser.start(), "crank", 50.0, "fore"), 50.0, 1e-6);
+        assert_near(drive(&palletiser, &mut palletiser.start(), "upper", 30.0, "fore"), -30.0, 1e-6);
+        let ground = f64::from(side) * 5.0;
+        let ram = "[OBJECT ram]\nAt=1,-2,0\nType=slide\nAxis=Y\n[LOOP lift]\nPin=ram,0,0,0\nTo=crank,1,0,0\nLength=2\nFree=crank";
+        let lift = model(&(four_bar([2.0, ground, 2.0, ground], [None; 3], true) + ram));
+        let mut state = lift.start();
+        // At 30° the crank's pin is at (√3/2, 1/2), and the rod's foot is 2 from it on the line x = 1.
+        let stroke = 2.5 - (4.0 - (1.0 - 0.75_f64.sqrt()).powi(2)).sqrt();
+        assert_near(drive(&lift, &mut state, "ram", stroke, "rocker"), 30.0, 1e-6);
+    }
+}
+
+#[test]
+fn a_crossed_parallelogram_stays_crossed_through_flat() {
+    // tan(rocker / 2) = -(ground + crank) / (ground - crank) · tan(crank / 2)
+    let expected = |crank: f64| -2.0 * (2.0 * (crank / 2.0).to_radians().tan()).atan().to_degrees();
+    let mechanism = model(&four_bar([1.0, 3.0, 1.0, 3.0], [Some(40.0), None, Some(expected(40.0))], false));
+    let mut state = mechanism.start();
+    for crank in [0.0, -30.0, 0.01, 60.0, -0.003, -50.0, 0.1, -9.0, 1.0] {
+        assert_near(drive(&mechanism, &mut state, "crank", crank, "rocker"), expected(crank), 1e-4);
+    }
+}
+
+#[test]
+fn a_flat_parallelogram_crosses_only_if_it_starts_there_and_cannot_stay_parallel() {
+    let limited =
+        |start| four_bar([1.0, 3.0, 1.0, 3.0], [start, None, start], false).replace("rocker]", "rocker]\nLimits=0,170");
+    let drawn = model(&limited(None));
+    assert_near(drive(&drawn, &mut drawn.start(), "crank", -90.0, "rocker"), 2.0 * 2_f64.atan().to_degrees(), 1e-4);
+    let arrived = model(&limited(Some(40.0)));
+    let mut state = arrived.start();
+    for _ in 0..2 {
+        assert!(arrived.set(&mut state, "crank", -90.0).is_err());
+        assert_near(arrived.value(&state, "rocker").unwrap(), 0.0, 1e-4);
     }
 }
 

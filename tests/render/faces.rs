@@ -4,18 +4,15 @@ use super::*;
 use armini::render::Ray;
 
 #[test]
-fn a_cube_shows_the_faces_whose_cosine_to_the_eye_is_positive() {
+fn a_cube_shows_only_the_faces_that_are_turned_to_the_eye() {
     let eye = camera([3.0, 2.0, 3.0]);
     let side = [[1.0, 1.0, 1.0], [1.0, 0.0, 1.0], [1.0, 0.0, 0.0], [1.0, 1.0, 0.0]];
     let bottom = [[1.0, 0.0, 1.0], [0.0, 0.0, 1.0], [0.0, 0.0, 0.0], [1.0, 0.0, 0.0]];
-    for (corners, cosine) in [(side, 2.0 / 3.0), (bottom, -2.0 / 12_f64.sqrt())] {
-        let [a, b, c, _] = corners.map(Point::from);
-        let found = (b - a).cross(&(c - a)).normalize().dot(&(eye.eye - a).normalize());
-        assert!((found - cosine).abs() < 1e-12, "{found}");
+    for (corners, is_seen) in [(side, true), (bottom, false)] {
         for style in [Style::Flat, Style::Wire] {
             let image =
                 draw(&list([item(face(&corners), WHITE)]), &eye, &RenderSettings { style, ..PLAIN }, [100, 100]);
-            assert_eq!(lit(&image) > 0, cosine > 0.0);
+            assert_eq!(lit(&image) > 0, is_seen);
         }
     }
 }

@@ -1,8 +1,9 @@
-//! The renderer, from draw lists to pixels. Expected values come from arithmetic, or from casting rays.
+//! The renderer, from draw lists to pixels. Expected values come from arithmetic, or from a plain rasteriser.
 
 mod faces;
 mod lines;
 mod properties;
+mod reference;
 mod studio;
 
 use armini::geometry::{Bounds, Mesh, Point, Transform, Vector, shapes};

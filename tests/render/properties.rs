@@ -68,9 +68,21 @@ proptest! {
         prop_assert!(image.pixels().iter().all(|&pixel| pixel == 0xff80_8080));
     }
 
-    /// Rays test every triangle that their boxes hold, in `f64`, with no cones, tiles or samples.
     #[test]
-    fn pixels_show_what_rays_meet(scene in scene(), eye in any_camera()) {
+    fn every_pixel_is_as_the_plain_rasteriser_has_it(scene in scene(), eye in any_camera(), antialias: bool) {
+        const SIZE: [usize; 2] = [83, 70];
+        let image = draw(&scene, &eye, &RenderSettings { antialias, shading: 1.0, ..PLAIN }, SIZE);
+        let expected = reference::flat(&scene, &eye, antialias, SIZE);
+        for (index, (pixel, [low, high])) in image.pixels().iter().zip(&expected).enumerate() {
+            let found = Vector::from_fn(|channel, _| pixel.to_be_bytes()[channel + 1].into());
+            prop_assert!((low - found).max() < 1.1 && (found - high).max() < 1.1, "pixel {index} is {found:?}, not {low:?} to {high:?}");
+        }
+        let doubtful = expected.iter().filter(|[low, high]| (high - low).max() > 4.0).count();
+        prop_assert!(doubtful < expected.len() / 20, "the reference leaves {doubtful} pixels open");
+    }
+
+    #[test]
+    fn a_pick_finds_the_item_that_is_drawn(scene in scene(), eye in any_camera()) {
         let (image, lens) = (draw(&scene, &eye, &PLAIN, [150, 90]), eye.lens([150, 90]));
         let differs = |index: &usize| {
             let pixel = [index % 150, index / 150];

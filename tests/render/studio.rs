@@ -96,3 +96,43 @@ fn the_grid_has_round_spacing_and_passes_through_the_origin() {
     let on_line = [0.2, 0.3, 0.4, 0.5].map(|x| showing(&image, &eye, [x, 0.0, 0.5])[1] > 0);
     assert_eq!(on_line, [true, false, true, false]);
 }
+
+/// The other tests give the rules, and these hold the look as a whole. After a change that is meant, look at the new
+/// picture that the failure names, and copy it over the old one.
+#[test]
+fn the_look_is_that_of_the_reference_pictures() {
+    let scene = list([
+        block([-1.2, 0.0, -0.8], [1.2, 0.2, 0.8], Color::hex(0x4a90c9)),
+        filling(&shapes::CYLINDER, [-0.9, 0.2, -0.3], [-0.3, 1.4, 0.3], Color::hex(0xe8833a)),
+        filling(&shapes::SPHERE, [0.1, 0.5, -0.2], [0.9, 1.3, 0.6], Color::hex(0xe0e0e0)),
+    ]);
+    let eye = Camera { fov: 35.0, target: Point::new(0.0, 0.5, 0.0), ..camera([2.0, 2.6, 4.0]) };
+    let mut changed = Vec::new();
+    for (name, background, projection) in [
+        ("dark.png", Background::Dark, Projection::Perspective),
+        ("light.png", Background::Light, Projection::Orthographic),
+        ("transparent.png", Background::Transparent, Projection::Perspective),
+    ] {
+        let mut found = Vec::new();
+        armini::write_png(&draw(&scene, &Camera { projection, ..eye }, &studio(background), [128, 96]), &mut found)
+            .unwrap();
+        let expected = std::fs::read(format!("{}/tests/render/pictures/{name}", env!("CARGO_MANIFEST_DIR")));
+        // Sines differ in their last digit from one system to another.
+        let is_alike = |expected: Vec<u8>| {
+            let (expected, found) = (channels(&expected), channels(&found));
+            expected.len() == found.len() && expected.iter().zip(found).all(|(a, b)| a.abs_diff(b) <= 2)
+        };
+        if !expected.is_ok_and(is_alike) {
+            changed.push(format!("{}/{name}", env!("CARGO_TARGET_TMPDIR")));
+            std::fs::write(&changed[changed.len() - 1], found).unwrap();
+        }
+    }
+    assert!(changed.is_empty(), "these differ from those in tests/render/pictures: {changed:?}");
+}
+
+fn channels(png: &[u8]) -> Vec<u8> {
+    let mut reader = png::Decoder::new(std::io::Cursor::new(png)).read_info().unwrap();
+    let mut channels = vec![0; reader.output_buffer_size().unwrap()];
+    reader.next_frame(&mut channels).unwrap();
+    channels
+}

@@ -15,7 +15,7 @@ use gltf_json::validation::Checked::Valid;
 use gltf_json::{Animation, Index};
 use std::io;
 
-/// A sample is dropped if interpolation comes this near to it, in radians or as a share of the model's size.
+/// A sample is dropped if interpolation comes this near to it, in radians or as a fraction of the model's size.
 const TOLERANCE: f64 = 1e-6;
 
 /// Times, and where a node is at each.

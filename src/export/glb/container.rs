@@ -15,7 +15,7 @@ pub const INDICES: Option<Target> = Some(Target::ElementArrayBuffer);
 #[derive(Default)]
 pub struct Container {
     pub root: Root,
-    /// Each node's place in its parent.
+    /// Each node's frame in its parent.
     frames: Vec<Frame>,
     binary: Vec<u8>,
     /// By colour, and whether it has two sides.

@@ -31,7 +31,7 @@ impl VertexData {
             for (&corner, normal) in corners.iter().zip(normals_of(triangle)) {
                 // A triangle with no area has no normal, but glTF wants one.
                 let normal = normal.try_normalize(1e-3).unwrap_or(nalgebra::Vector3::y());
-                let key = (corner, normal.map(|share| (share * 1000.0).round() as i16));
+                let key = (corner, normal.map(|part| (part * 1000.0).round() as i16));
                 self.indices.push(*known.entry(key).or_insert_with(|| {
                     origins.push(corner);
                     self.positions.push(mesh.positions[corner as usize].coords.cast().into());
@@ -82,7 +82,7 @@ impl Container {
         self.rope_meshes[&color]
     }
 
-    /// A mesh as it stands in the world, and the skin that ties each vertex wholly to one node.
+    /// A posed mesh in world space, and the skin that binds each vertex wholly to one node.
     pub(super) fn skinned_mesh(
         &mut self,
         skin: PosedGeom,

@@ -13,7 +13,7 @@ use super::names::Unique;
 use super::precision;
 use super::rigid::{ByObject, Rigid};
 use crate::geometry::{Frame, Rotation, Transform, Vector};
-use crate::model::{ObjectId, Quantity, Shape, Up};
+use crate::model::{ObjectId, Shape, Up};
 use container::Container;
 use gltf_json::{Index, Scene};
 use placing::{Placing, ropes};
@@ -27,10 +27,10 @@ pub fn write(job: &mut Job) -> io::Result<()> {
     let stretched = ropes(model).map(|(_, rope)| Placing::of_rope(rope, &frames, Rotation::identity(), metres));
     let rest: Vec<_> = objects.chain(stretched).collect();
     let object = |node: usize| model.objects.raw.get(node);
-    // An animated translation has 32 bits, so a far one is measured from a node of its own.
+    // An animated translation has only 32 bits, so a large offset goes into a node of its own.
     let offset = |(node, placing): (usize, &Placing)| {
         let may_shift =
-            object(node).is_none() || model.dofs_of(node.into()).any(|id| model.dofs[id].quantity == Quantity::Length);
+            object(node).is_none() || model.dofs_of(node.into()).any(|id| model.dofs[id].quantity.choose(false, true));
         let far = || precision::offset(placing.frame.translation.vector.into(), model.size * metres);
         may_shift.then(far).unwrap_or_default()
     };

@@ -28,6 +28,5 @@ impl Placing {
 
 /// The ropes, in the order of their nodes.
 pub fn ropes(model: &Model) -> impl Iterator<Item = (&Geom, &Rope)> {
-    let seen = model.geoms.iter().filter(|geom| geom.role.is_seen);
-    seen.filter_map(|geom| if let Shape::Rope(rope) = &geom.shape { Some((geom, rope)) } else { None })
+    model.seen_geoms().filter_map(|geom| if let Shape::Rope(rope) = &geom.shape { Some((geom, rope)) } else { None })
 }

@@ -3,7 +3,7 @@
 use crate::diagnostic::{Checked, Diagnostic, number};
 use crate::kinematics::{Mechanism, Playback, Sampler, State};
 use crate::limits::ANIMATION_STEPS;
-use crate::model::{DofId, Model, Quantity};
+use crate::model::{DofId, Model};
 
 /// Between two samples a player turns the short way round, so no hinge may go further, in degrees.
 pub const LONGEST_TURN: f64 = 90.0;
@@ -14,19 +14,17 @@ const MOST_USUAL_STEPS: f64 = 20_000.0;
 const STEPS_TO_EASE: f64 = 64.0;
 /// A change within this many seconds is a jump, which no sampling can smooth.
 const INSTANT: f64 = 1e-4;
-/// For a movement that never repeats.
-const USUAL_SECONDS: f64 = 4.0;
 
 /// How far a hinge may turn in a step, in degrees.
 struct Turns {
-    /// In one of the usual length or less.
+    /// In a step of the usual length or less.
     quick: f64,
     slow: f64,
 }
 
 impl Turns {
     fn of(model: &Model) -> Self {
-        // A loop, a rope or a curved coupling is not halfway when its driver is.
+        // With a loop, a rope or a non-linear coupling, interpolating linearly between samples is not exact.
         let is_linear = model.loops.is_empty()
             && super::placing::ropes(model).next().is_none()
             && model.couplings.iter().all(|coupling| coupling.affine().is_some());
@@ -43,14 +41,14 @@ impl Turns {
     }
 }
 
-/// Shows `visit` the state at 0, at each key and between them. The times differ even in 32 bits.
+/// Calls `visit` with the state at 0, at each key and between them. The times differ even in 32 bits.
 pub fn play(
     mechanism: &Mechanism,
     (state, playback): (State, Playback),
     mut visit: impl FnMut(f64, &State) -> Checked<()>,
 ) -> Checked<()> {
     let (model, turns) = (&mechanism.model, Turns::of(&mechanism.model));
-    let hinges: Vec<_> = model.dofs.keys().filter(|&id| model.dofs[id].quantity == Quantity::Angle).collect();
+    let hinges: Vec<_> = model.dofs.keys().filter(|&id| model.dofs[id].quantity.choose(true, false)).collect();
     let mut pending = plan(mechanism, &playback, &turns)?;
     pending.reverse();
     let (mut sampler, mut now, mut splits) = (Sampler::in_time(state, playback), 0.0, 0.0);
@@ -83,7 +81,7 @@ fn plan(mechanism: &Mechanism, playback: &Playback, turns: &Turns) -> Checked<Ve
     let mut keys = Vec::from_iter(motion.iter().flat_map(|motion| &motion.keys).map(|key| key.time));
     keys.retain(|&time| time > 0.0);
     if keys.is_empty() {
-        keys.push(mechanism.cycle(playback).unwrap_or(USUAL_SECONDS));
+        keys.push(mechanism.cycle(playback).unwrap_or(Playback::USUAL_SECONDS));
     }
     let seconds = keys[keys.len() - 1];
     let longest = longest_step(model, playback, turns);

@@ -1,4 +1,4 @@
-//! One node's samples, less those that a player's interpolation gives back (swinging door compression).
+//! One node's samples, without those that a player's interpolation reproduces (swinging door compression).
 
 #[derive(Clone, Copy)]
 pub struct Sample<const N: usize> {
@@ -9,7 +9,7 @@ pub struct Sample<const N: usize> {
 pub struct Track<const N: usize> {
     /// The last is the latest, and is dropped if the next can stand in for it.
     pub samples: Vec<Sample<N>>,
-    /// The slopes, from the last sample but one, that pass near enough to all that have come since.
+    /// The range of slopes from the second-last sample that pass within tolerance of every sample since.
     slopes: [(f64, f64); N],
     tolerances: [f64; N],
     /// The most that a value may change between two samples.

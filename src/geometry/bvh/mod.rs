@@ -1,7 +1,7 @@
 //! A bounding volume hierarchy over a mesh's triangles, sixteen children to a node.
 //!
-//! Sixteen neighbouring triangles make a leaf, and sixteen leaves a branch. Each has a box and a cone of normals. Boxes
-//! are measured from the middle of the mesh in units of its size, so `f32` serves at any scale and place.
+//! Sixteen neighbouring triangles make a leaf, and sixteen leaves a branch. Each has a box and a normal cone. Boxes are
+//! measured from the middle of the mesh in units of its size, so `f32` is precise enough at any scale and position.
 
 mod order;
 mod raycast;
@@ -19,9 +19,9 @@ pub const WIDTH: usize = 16;
 pub const LEAVES_A_JOB: usize = 256;
 
 pub struct Bvh {
-    /// Of the positions that are finite.
+    /// The bounds of the mesh's finite positions.
     pub bounds: Bounds,
-    /// The mesh's triangles, leaf by leaf, without those that have a corner at no finite place.
+    /// The indices of the mesh's triangles, leaf by leaf. Those with a non-finite corner are left out.
     pub order: Vec<u32>,
     /// There are none if all the triangles fit one leaf.
     pub leaves: Vec<NodeBounds>,
@@ -45,7 +45,7 @@ impl Bvh {
     }
 }
 
-/// Where some triangles lie, and the cone that holds their normals.
+/// The bounding box and normal cone of some triangles.
 pub struct NodeBounds {
     low: Vector3<f32>,
     high: Vector3<f32>,
@@ -83,7 +83,7 @@ impl NodeBounds {
         (self.high + self.low) / 2.0
     }
 
-    /// From the centre to a corner, with a little over for rounding.
+    /// From the centre to a corner, padded for rounding.
     pub fn half(&self) -> Vector3<f32> {
         ((self.high - self.low) / 2.0).add_scalar(2e-7)
     }

@@ -1,6 +1,6 @@
 //! Orders triangles so that each run of 16, and of 256, lies close together and faces much the same way.
 //!
-//! The list is halved again and again, as for a k-d tree, at whole branches and then at whole leaves.
+//! The list is split recursively, as for a k-d tree: first between branches, then between leaves.
 
 use super::{WIDTH, unit_normal};
 use rayon::prelude::*;
@@ -8,7 +8,7 @@ use rayon::prelude::*;
 const BRANCH: usize = WIDTH * WIDTH;
 /// Fewer triangles than this are not worth waking a thread for.
 const TRIANGLES_A_JOB: usize = 4096;
-/// Runs up to this long are split by normal rather than by place, if their normals differ by more than `BEND`.
+/// Runs up to this long are split by normal rather than by position, if their normals differ by more than `BEND`.
 const SHORT_RUN: usize = 4 * BRANCH;
 const BEND: f32 = 1.2;
 
@@ -19,7 +19,7 @@ struct SortEntry {
     triangle: u32,
 }
 
-/// The triangles' indices in that order, without those that have a corner at no finite place.
+/// The triangles' indices in BVH order. Those with a non-finite corner are left out.
 pub fn neighbours_together(count: usize, corners_of: impl Fn(usize) -> [[f32; 3]; 3] + Sync) -> Vec<u32> {
     let entry = |triangle: usize| {
         let corners @ [a, b, c] = corners_of(triangle);

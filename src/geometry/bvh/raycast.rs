@@ -3,8 +3,8 @@
 use super::{Bvh, NodeBounds, WIDTH};
 use crate::geometry::{Mesh, Point, Vector};
 
-/// How many lengths of `direction` from `start` the nearest face is, if that is less than `limit`. Faces that are met
-/// from behind count only if they are `two_sided`.
+/// The distance from `start` to the nearest face, in multiples of `direction`, if it is less than `limit`. Back faces
+/// count only if `two_sided`.
 pub fn raycast(
     mesh: &Mesh,
     bvh: &Bvh,
@@ -47,7 +47,7 @@ pub fn raycast(
     (nearest < limit).then_some(nearest)
 }
 
-/// How far along a line through the origin a triangle lies.
+/// Where a line through the origin hits a triangle, in multiples of `direction`.
 fn meet([a, b, c]: [Vector; 3], direction: Vector, two_sided: bool) -> Option<f64> {
     // Neighbours get exactly opposite values for the edge that they share, so no ray slips between them.
     let sides = [a.cross(&b), b.cross(&c), c.cross(&a)].map(|side| side.dot(&direction));

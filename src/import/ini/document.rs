@@ -39,7 +39,7 @@ impl<'a> Document<'a> {
             return Err(Diagnostic::error(format!("{} is not UTF-8 text", file.location().path().display()))
                 .hint("save the file as UTF-8"));
         }
-        // Whatever stands above the first section is a title.
+        // Any text above the first section is a title.
         let is_header = |line: &&str| {
             line.trim_start().starts_with('[')
                 || (line.trim_end().ends_with(']') && lines::is_bare_header(file.narrow(line).trimmed()))
@@ -72,7 +72,7 @@ impl<'a> Document<'a> {
         if report.is_full() { Err(Diagnostic::echo()) } else { Ok(document) }
     }
 
-    /// Starts a section, unless its header is past understanding or was given before.
+    /// Starts a section, unless its header is unreadable or a duplicate.
     fn open(
         &mut self,
         header: Span<'a>,
@@ -105,7 +105,7 @@ impl<'a> Document<'a> {
         self.all(kind).next()
     }
 
-    /// Takes a section out, so that its memory goes as soon as it is read.
+    /// Takes a section out, so that its memory is freed as soon as it is read.
     pub fn remove(&mut self, kind: Kind) -> Option<Section<'a>> {
         Some(self.sections.remove(self.sections.iter().position(|section| section.kind == kind)?))
     }
@@ -213,7 +213,7 @@ impl<'a> Section<'a> {
 pub struct Fields<'a> {
     keyed: Vec<(&'static str, Entry<'a>)>,
     pub shapes: Vec<(ShapeKey, Span<'a>)>,
-    /// Whether a line was left out, so that a key may be missing that was meant to be there.
+    /// Whether a line was dropped, so that a missing key may not be the user's mistake.
     pub is_damaged: bool,
 }
 

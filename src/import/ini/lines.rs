@@ -8,7 +8,7 @@ use crate::diagnostic::{Checked, Report, Span};
 use ini::{Ini, ParseOption};
 use rayon::prelude::*;
 
-/// Bytes of the file. Millions are held at once, so they are smaller than a [`Span`].
+/// A byte range in the file. Millions are held at once, so it is smaller than a [`Span`].
 #[derive(Clone, Copy)]
 pub struct Extent(u32, u32);
 
@@ -31,8 +31,8 @@ pub enum ParsedLine {
     Broken,
 }
 
-/// Reads pieces on all threads and hands the results to `take` in order, until the report is full. It goes a wave at a
-/// time, so that the results of one wave make room for the next.
+/// Reads pieces on all threads and hands the results to `take` in order, until the report is full. It works in batches,
+/// to limit how many results are held at once.
 pub fn in_parallel<P: Sync, T: Send>(
     pieces: &[P],
     report: &mut Report,

@@ -1,5 +1,5 @@
-//! Reads the INI format into a draft. It goes on after a fault with a stand-in for what was wrong, and keeps quiet
-//! about whatever follows from that, so that one run reports each mistake once.
+//! Reads the INI format into a draft. After an error it goes on with a placeholder, and suppresses follow-on errors, so
+//! that one run reports each mistake once.
 
 mod classic;
 mod couplings;

@@ -69,7 +69,7 @@ impl Params {
         }
     }
 
-    /// A whole number. It stays an `f64`, so that a huge one can be weighed against the limits.
+    /// A whole number. It stays an `f64`, so that a huge one can be checked against the limits.
     pub fn whole(&self, item: Span, what: &str, least: f64) -> Checked<f64> {
         self.note_count(item);
         let found = self.evaluate(item)?;

@@ -134,7 +134,7 @@ fn read_joint(object: ObjectId, fields: &mut Fields, params: &Params, draft: &mu
     }
 }
 
-/// Turns each `Offset` into a place in the parent's frame. Returns the frames at rest.
+/// Turns each `Offset` into a position in the parent's frame. Returns the frames at rest.
 pub fn place(objects: &mut PerObject<Object>, written: &PerObject<Written>, tree: &Tree) -> Frames {
     let mut rest = Frames::from(vec![Frame::identity(); objects.len()]);
     for &id in &tree.order {

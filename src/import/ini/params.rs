@@ -17,12 +17,12 @@ pub struct Params {
     values: Vec<f64>,
     /// Some params name a colour instead.
     colors: Vec<Option<Color>>,
-    places: Vec<Location>,
+    locations: Vec<Location>,
     /// Whether a line was lost, so that any name might have been a param.
     is_damaged: bool,
     /// For each, the params that it is made of, and its value in the file if that is a plain number.
     written: Vec<(Vec<usize>, Option<f64>)>,
-    /// Those that have gone into a count.
+    /// The params that are used in a count.
     counts: Mutex<BTreeSet<usize>>,
 }
 
@@ -34,7 +34,7 @@ impl Params {
             names: Names::of(names.iter().map(String::as_str)),
             values: vec![f64::NAN; entries.len()],
             colors: vec![None; entries.len()],
-            places: entries.iter().map(|entry| entry.key.location()).collect(),
+            locations: entries.iter().map(|entry| entry.key.location()).collect(),
             is_damaged: section.is_some_and(|section| section.broken_lines > 0),
             ..Self::default()
         };
@@ -55,7 +55,7 @@ impl Params {
         for ring in rings {
             let how = if ring.len() == 1 { "is defined by itself" } else { "are defined by one another, in a ring" };
             report.add(
-                params.places[ring[0]]
+                params.locations[ring[0]]
                     .error(format!("{} {how}", list(ring.iter().map(|&index| names[index].as_str())))),
             );
         }
@@ -220,7 +220,8 @@ impl Params {
 
     /// A coupling's formula could not tell a param from a joint of the same name.
     pub fn check_apart_from(&self, names: &Directory, report: &mut Report) {
-        for (name, location) in self.names.iter().zip(&self.places).filter(|(name, _)| names.named_dof(name).is_some())
+        for (name, location) in
+            self.names.iter().zip(&self.locations).filter(|(name, _)| names.named_dof(name).is_some())
         {
             report.add(
                 location

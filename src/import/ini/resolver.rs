@@ -1,4 +1,4 @@
-//! What the names in a file stand for. A name that an earlier fault may have lost is no fault of its own.
+//! Resolves the names in a file. A name that an earlier error may have lost is not reported as unknown.
 
 use super::params::Params;
 use super::text;

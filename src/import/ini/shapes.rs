@@ -8,7 +8,7 @@ use super::steps::{self, Steps};
 use super::{text, values};
 use crate::appearance::{Color, Keyword};
 use crate::diagnostic::{Checked, Span, number};
-use crate::geometry::{Mesh, Transform, shapes};
+use crate::geometry::{Mesh, TRIANGLES_PER_TOOTH, Transform, gear, shapes};
 use crate::import::load::Load;
 use crate::limits::TRIANGLES;
 use crate::model::{
@@ -159,8 +159,8 @@ fn solid(shape: ShapeKey, value: Span, params: &Params) -> Checked<Part> {
                 params.whole(items[1], "the number of teeth", 3.0)?,
                 positive(2, "a depth")?,
             );
-            check_count(TRIANGLES, teeth * shapes::TRIANGLES_PER_TOOTH as f64, &items[1].location())?;
-            shapes::gear(module, teeth as usize, depth).into()
+            check_count(TRIANGLES, teeth * TRIANGLES_PER_TOOTH as f64, &items[1].location())?;
+            gear(module, teeth as usize, depth).into()
         }
     })
 }

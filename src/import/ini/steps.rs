@@ -8,7 +8,7 @@ use crate::diagnostic::{Checked, Span};
 use crate::geometry::{self, Rotation, Transform, Vector};
 use nalgebra::Unit;
 
-/// A shape's steps, read but not yet carried out, so that a repeat can be weighed before it is built.
+/// A shape's steps, parsed but not yet applied, so that a repeat can be checked against the limits first.
 #[derive(Default)]
 pub struct Steps {
     changes: Vec<Change>,

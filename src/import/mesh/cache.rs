@@ -73,7 +73,7 @@ impl MeshCache {
         }
         let entry = &self.entries[&self.used[path]];
         files.seen.extend(entry.files.seen.iter().map(|(path, stamp)| (path.clone(), *stamp)));
-        // A mesh of no faces may stand for a frame in a model, but is no model itself.
+        // A mesh with no faces may mark a frame in a model, but is not a model by itself.
         let is_nothing = |mesh: &MeshFile| from.is_none() && mesh.pieces.is_empty();
         let outcome = entry.outcome.clone().and_then(|mesh| if is_nothing(&mesh) { Err(no_faces()) } else { Ok(mesh) });
         let mesh = outcome.map_err(|fault| {

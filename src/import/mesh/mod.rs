@@ -90,7 +90,7 @@ pub struct MeshFile {
     path: Arc<Path>,
     pub format: MeshFormat,
     pieces: Vec<Piece>,
-    /// Real meshes are often open, or wound either way, so nearly all are.
+    /// Nearly always true, since real meshes are often open or inconsistently wound.
     two_sided: bool,
     warnings: Vec<String>,
 }
@@ -192,7 +192,7 @@ fn no_faces() -> Diagnostic {
     corrupt("it is empty: it has no faces")
 }
 
-/// One colour through another.
+/// Multiplies two colours.
 fn product(a: [f64; 3], b: [f64; 3]) -> [f64; 3] {
     std::array::from_fn(|channel| a[channel] * b[channel])
 }

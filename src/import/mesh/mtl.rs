@@ -8,12 +8,12 @@ use crate::import::{files, xml};
 use foldhash::HashMap;
 
 #[derive(Default)]
-pub struct Material {
+pub struct MtlEntry {
     diffuse: Option<[f64; 3]>,
     texture: Option<String>,
 }
 
-impl Material {
+impl MtlEntry {
     /// `Kd` times the average of `map_Kd`.
     pub fn color(&self, reading: &mut Reading) -> Option<Color> {
         let average = self.texture.as_ref().and_then(|image| reading.texture(image));
@@ -23,8 +23,8 @@ impl Material {
 }
 
 /// The materials of the library that an OBJ file calls `name`.
-pub fn read(reading: &mut Reading, name: &str) -> HashMap<String, Material> {
-    let mut materials = HashMap::<_, Material>::default();
+pub fn read(reading: &mut Reading, name: &str) -> HashMap<String, MtlEntry> {
+    let mut materials = HashMap::<_, MtlEntry>::default();
     let path = reading.companion(name);
     let source = match reading.files.bytes(&path) {
         Ok(bytes) => files::decode(&path, &bytes, None),
@@ -34,7 +34,7 @@ pub fn read(reading: &mut Reading, name: &str) -> HashMap<String, Material> {
         }
     };
     let folder = &name[..name.rfind(['/', '\\']).map_or(0, |slash| slash + 1)];
-    let mut current = &mut Material::default();
+    let mut current = &mut MtlEntry::default();
     for (keyword, rest) in statements(source.span()) {
         match keyword.to_ascii_lowercase().as_str() {
             "newmtl" => current = materials.entry(rest.text.to_owned()).or_default(),

@@ -8,7 +8,7 @@ use crate::limits::{CORNERS_WITH_HOLES, MESH_NODES, TRIANGLES};
 use foldhash::HashMap;
 use std::sync::Arc;
 
-/// Cutting a concave face takes up to the square of its corners.
+/// Limits triangulation, whose time is quadratic in the corners of a concave face.
 const MOST_CORNERS_TO_CUT: usize = 10_000;
 
 #[derive(Clone, Copy)]
@@ -49,7 +49,7 @@ pub fn check_triangles(triangles: usize) -> Checked<()> {
     if triangles > TRIANGLES.most { Err(corrupt(format!("it has more than {TRIANGLES}"))) } else { Ok(()) }
 }
 
-/// Refuses a scene of more nodes than a model may have objects. A ring of nodes ends here too.
+/// Refuses a scene that has too many nodes. This also stops a ring of nodes.
 pub fn check_nodes(visited: usize) -> Checked<()> {
     if visited > MESH_NODES.most {
         return Err(corrupt(format!("its nodes form a ring, or repeat past {MESH_NODES}")));
@@ -58,7 +58,7 @@ pub fn check_nodes(visited: usize) -> Checked<()> {
 }
 
 impl Welder {
-    /// Makes room for a closed surface of so many triangles.
+    /// Reserves memory for a closed surface of this many triangles.
     pub fn reserve(&mut self, triangles: usize) {
         let at = self.builder((self.color, false));
         self.builders[at].mesh.triangles.reserve(triangles);

@@ -75,7 +75,7 @@ impl<'a> UrdfReader<'a, '_> {
         per_urdf_unit(self.draft.dofs[id].quantity, self.draft.unit)
     }
 
-    /// Hangs a joint's child from its parent, and returns the child.
+    /// Attaches a joint's child to its parent, and returns the child.
     fn hang(
         &mut self,
         name: &str,

@@ -1,4 +1,4 @@
-//! Warns of misspelt names. URDF lets any tool add its own, so an unknown name is a fault only if it is near a known one.
+//! Warns of misspelt names. Any tool may add names to URDF, so an unknown one is a fault only if near a known one.
 
 use crate::diagnostic::{Diagnostic, Location, Report, nearest};
 use crate::import::xml::Element;

@@ -10,7 +10,7 @@ use crate::model::{Geom, Material, ObjectId, Part, Primitive, Role, Shape, Up};
 use foldhash::HashMap;
 use std::path::PathBuf;
 
-/// What has no colour in a robot that has some, where one from the palette would look meant.
+/// The colour of an uncoloured visual in a robot that has colours, where a palette colour would look deliberate.
 pub(super) const NEUTRAL: Color = Color::hex(0xb0b0b0);
 
 /// A visual whose geometry is still to be read.
@@ -30,7 +30,7 @@ impl<'a> UrdfReader<'a, '_> {
         let mut visuals = Vec::new();
         for (object, link) in links.iter().enumerate() {
             let (object, usual) = (ObjectId::from(object), self.load.next_color(link.child("visual").is_some()));
-            // A link that has no collision shapes is taken to be what it looks like.
+            // A link with no collision shapes collides by its visuals.
             let role = Role { is_seen: true, collides: link.child("collision").is_none() };
             let first_material = link.child("visual").and_then(|first| first.child("material"));
             for visual in link.all("visual") {

@@ -2,13 +2,11 @@
 
 use crate::diagnostic::{Checked, Diagnostic};
 use crate::import::xml::{Attribute, Element};
-use crate::limits::XACRO_MIB;
+use crate::limits::{XACRO_DEPTH, XACRO_MIB};
 
-/// How deep elements, macros and expressions may nest in all. Recursion is how xacro loops.
-const MAX_DEPTH: usize = 4000;
 /// All work is counted as the bytes that it takes, or as a few if it takes none.
 const MAX_WORK: usize = XACRO_MIB.most << 20;
-/// Asking the disk is as slow as expanding this many bytes.
+/// A disk access costs as much as expanding this many bytes.
 pub const DISK_ACCESS: usize = 10_000;
 
 #[derive(Default)]
@@ -31,8 +29,8 @@ impl Budget {
     pub fn descend(&mut self) -> Checked<()> {
         // A name is looked for through every scope, and a scope takes at least two levels.
         self.spend(32 + self.depth / 2)?;
-        if self.depth == MAX_DEPTH {
-            let fault = Diagnostic::error(format!("this is nested deeper than the limit of {MAX_DEPTH}"));
+        if self.depth == XACRO_DEPTH.most {
+            let fault = Diagnostic::error(format!("this is nested deeper than {XACRO_DEPTH}"));
             return Err(self.halt(fault.hint("does a macro call itself without end?")));
         }
         self.depth += 1;

@@ -99,7 +99,7 @@ impl<'e, 'a, 'l> Evaluator<'e, 'a, 'l> {
         Ok(value.to_string())
     }
 
-    /// Gives a fault that has no place yet this one, and the text that caused it.
+    /// Gives a fault that has no location this one, and quotes the text that caused it.
     fn quote(&self, written: &str, fault: Diagnostic) -> Diagnostic {
         if fault.location().is_some() || fault.severity() == Severity::Echo {
             return fault;

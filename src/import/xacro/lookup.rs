@@ -4,15 +4,13 @@
 use crate::diagnostic::{Checked, Location};
 use crate::import::load::Load;
 use crate::import::xml::{self, Element};
+use crate::limits::XACRO_REENTRY;
 use crate::paths;
 use foldhash::HashMap;
 use std::{
     path::{Path, PathBuf},
     rc::Rc,
 };
-
-/// How often a file may be open at once. Files may include each other, if a condition ends the ring.
-const MAX_REENTRY: usize = 100;
 
 /// The files that are being expanded.
 pub struct FileStack {
@@ -36,10 +34,8 @@ impl FileStack {
         let mut earlier = self.open.iter().filter(|(_, open)| *open == identity);
         // Its first name, or a ring through `..` would make the path ever longer.
         let path = earlier.next().map_or(path, |(first, _)| first.clone());
-        if earlier.count() + 1 == MAX_REENTRY {
-            return Err(
-                from.error(format!("{} includes itself, past the limit of {MAX_REENTRY} times", path.display()))
-            );
+        if earlier.count() + 1 == XACRO_REENTRY.most {
+            return Err(from.error(format!("{} includes itself, past {XACRO_REENTRY}", path.display())));
         }
         if !self.documents.contains_key(&identity) {
             let root = xml::parse(load.files.source(&path, Some(from))?.span())?;

@@ -1,5 +1,5 @@
-//! Expands xacro to plain URDF. Every element and attribute keeps its place, so a fault in the result is shown at the
-//! line of the macro that made it, which no xacro crate can do.
+//! Expands xacro to plain URDF. Every element and attribute keeps its source location, so a fault in the result is
+//! shown at the line of the macro that made it, which no xacro crate can do.
 
 mod arguments;
 mod budget;

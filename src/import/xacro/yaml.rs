@@ -3,11 +3,10 @@
 
 use super::python::value::Value;
 use crate::diagnostic::{Checked, Diagnostic, Span};
+use crate::limits::YAML_DEPTH;
 use foldhash::HashMap;
 use yaml_rust2::parser::{Event, Parser, Tag};
 use yaml_rust2::scanner::{Marker, TScalarStyle};
-
-const MAX_DEPTH: usize = 64;
 
 /// Each unit in radians or metres.
 const UNITS: [(&str, f64); 6] = [
@@ -41,8 +40,8 @@ pub fn read(file: Span, host: &mut impl Host) -> Checked<Value> {
         let (event, mark) = parser.next_token().map_err(malformed)?;
         let (value, anchor) = match event {
             Event::StreamEnd => return Ok(Value::None),
-            Event::SequenceStart(..) | Event::MappingStart(..) if open.len() == MAX_DEPTH => {
-                return Err(location(&mark).error(format!("this is nested deeper than the limit of {MAX_DEPTH}")));
+            Event::SequenceStart(..) | Event::MappingStart(..) if open.len() == YAML_DEPTH.most => {
+                return Err(location(&mark).error(format!("this is nested deeper than {YAML_DEPTH}")));
             }
             Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
                 open.push((Vec::new(), anchor));

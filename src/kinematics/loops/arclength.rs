@@ -3,7 +3,7 @@
 //! drivers' travel is one more unknown, and each step is measured along the curve of solutions.
 
 use super::descend::nudge;
-use super::newton::{Iterate, has_pivots_over};
+use super::newton::{Iterate, least_pivot};
 use super::path::{DriverPath, LONGEST_STEP};
 use crate::kinematics::stop::Cause;
 use nalgebra::{DMatrix, DVector};
@@ -68,7 +68,7 @@ pub fn pass(path: &DriverPath, fraction: f64, values: &[f64], until: f64) -> Opt
 }
 
 /// The gaps, and the Jacobian with the drivers' column.
-fn linearise(path: &DriverPath, values: &[f64]) -> (DVector<f64>, DMatrix<f64>) {
+fn linearize(path: &DriverPath, values: &[f64]) -> (DVector<f64>, DMatrix<f64>) {
     let (linearization, free) = (path.system.linearize(path.model, values), path.system.free_count());
     let mut jacobian = linearization.jacobian.columns(0, free + 1).into_owned();
     jacobian.set_column(free, &(path.opening(&linearization, path.start, path.end) / path.length));
@@ -77,13 +77,13 @@ fn linearise(path: &DriverPath, values: &[f64]) -> (DVector<f64>, DMatrix<f64>) 
 
 /// Finds the tangent by inverse iteration, and points it the way that the drivers go.
 fn first_point(path: &DriverPath, fraction: f64, values: &[f64]) -> Option<CurvePoint> {
-    let jacobian = linearise(path, values).1;
+    let jacobian = linearize(path, values).1;
     let size = jacobian.ncols();
     let factor = (jacobian.tr_mul(&jacobian) + DMatrix::from_diagonal_element(size, size, 1e-13)).cholesky()?;
     let tangent = (0..3).fold(nudge(size, 1, 1.0), |guess, _| factor.solve(&guess).normalize());
     let tangent = &tangent * tangent[size - 1].signum();
     let factor = (jacobian.tr_mul(&jacobian) + &tangent * tangent.transpose()).cholesky()?;
-    let is_one_curve = has_pivots_over(&factor, path.system.dead_pivot());
+    let is_one_curve = least_pivot(&factor) > path.system.dead_pivot();
     is_one_curve.then(|| CurvePoint { fraction, values: values.to_vec(), jacobian, tangent })
 }
 
@@ -95,7 +95,7 @@ fn step(path: &DriverPath, from: &CurvePoint, length: f64) -> Option<CurvePoint>
     loop {
         let fraction = from.fraction + change[free] / path.length;
         let values = path.driven(&system.advanced(&from.values, &change.rows(0, free).into_owned()), fraction);
-        let (residual, jacobian) = linearise(path, &values);
+        let (residual, jacobian) = linearize(path, &values);
         let factor = (jacobian.tr_mul(&jacobian) + &from.tangent * from.tangent.transpose()).cholesky()?;
         if residual.norm() < std::mem::replace(&mut gap, residual.norm()) * 0.7 && gap > 1e-15 {
             change -= factor.solve(&jacobian.tr_mul(&residual));
@@ -104,7 +104,7 @@ fn step(path: &DriverPath, from: &CurvePoint, length: f64) -> Option<CurvePoint>
         let tangent = factor.solve(&from.tangent).normalize();
         let orientation = from.jacobian.tr_mul(&jacobian) + &from.tangent * tangent.transpose();
         let is_same_curve = gap <= system.tolerance
-            && has_pivots_over(&factor, system.dead_pivot())
+            && least_pivot(&factor) > system.dead_pivot()
             && (change - &from.tangent * length).norm() <= length.abs() / 8.0 + 1e-10
             && tangent.dot(&from.tangent) > 0.98
             && orientation.determinant() > 0.0;

@@ -1,13 +1,9 @@
-//! Leaves a dead centre that a mechanism was assembled on. Nothing tells which way it came, so it takes the branch
-//! that people mean: a parallelogram stays parallel, and anything else goes the way that its limits leave most room.
+//! Leaves a dead centre that a mechanism was assembled on. Nothing tells which way it came, so it goes the way that
+//! its limits leave most room.
 
 use super::descend::{close, nudge};
 use super::newton::{Iterate, Refusal, correct};
 use super::path::{DriverPath, LONGEST_STEP};
-
-use crate::geometry::Vector;
-use crate::model::Twist;
-use nalgebra::DVector;
 
 /// In radians or spans.
 pub const BLIND_STEP: f64 = 0.01;
@@ -23,13 +19,7 @@ pub fn choose(path: &DriverPath, now: &[f64], driven: Vec<f64>) -> Result<Iterat
         let iterate = correct(model, system, close(model, system, guess).0)?;
         if system.distance(&driven, &iterate.values) <= LONGEST_STEP { Ok(iterate) } else { Err(None) }
     };
-    // Past a fold the free joints move as the square root of the step. Branches that cross move in step with it.
-    if let Some(guess) = parallel_guess(path, now, &driven)
-        && let Ok(parallel) = close_from(guess.clone())
-        && system.distance(&guess, &parallel.values) <= step.sqrt() / 2.0
-    {
-        return Ok(parallel);
-    }
+    // Past a fold the free joints move as the square root of the step.
     let nudges = (1..5).flat_map(|attempt| [1.0, -1.0].map(|sign| (attempt, sign * step.sqrt())));
     let mut best = Err(None);
     for (attempt, size) in [(0, 0.0)].into_iter().chain(nudges) {
@@ -44,26 +34,6 @@ pub fn choose(path: &DriverPath, now: &[f64], driven: Vec<f64>) -> Result<Iterat
         }
     }
     best.map(|(_, iterate)| iterate)
-}
-
-/// The values of a parallelogram whose drivers have gone from `now` to `driven`: down each chain, the hinges turn as far
-/// as the driven one, alternately with it and against it.
-fn parallel_guess(path: &DriverPath, now: &[f64], driven: &[f64]) -> Option<Vec<f64>> {
-    let DriverPath { model, system, .. } = *path;
-    let mut axes: Vec<Option<Vector>> = vec![None; now.len()];
-    for pivots in system.equations.pivots(model, now) {
-        let mut signs = [-1.0; 2];
-        for pivot in pivots {
-            if let Twist::Turn(axis) = pivot.twist {
-                signs[pivot.end] = -signs[pivot.end];
-                axes[pivot.column].get_or_insert(axis * signs[pivot.end]);
-            }
-        }
-    }
-    let turns = axes.iter().zip(now.iter().zip(driven)).filter_map(|(axis, (from, to))| Some((*axis)? * (to - from)));
-    let turn = turns.max_by(|a, b| a.norm().total_cmp(&b.norm())).filter(|turn| turn.norm() > 0.0)?;
-    let step = |column: usize, _| axes[column].map_or(0.0, |axis| axis.dot(&turn).to_radians());
-    Some(system.advanced(driven, &DVector::from_fn(system.free_count(), step)))
 }
 
 /// How far the free joints could go on as they have just moved before one met its limit.

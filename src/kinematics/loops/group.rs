@@ -3,11 +3,9 @@
 use super::system::{Goal, System};
 use crate::diagnostic::{Checked, count};
 use crate::expression::Affine;
+use crate::limits::COUPLED_LOOPS;
 use crate::model::{DofId, Model, PerDof};
 use crate::union_find::UnionFind;
-
-/// Coupled joints are solved with dense matrices, whose cost grows as the cube of their number.
-const MAX_COUPLED: usize = 400;
 
 /// Returns the systems, and the couplings that no free joint leads.
 pub fn group(model: &Model, included_only: bool) -> Checked<(Vec<System>, Vec<usize>)> {
@@ -61,9 +59,9 @@ pub fn group(model: &Model, included_only: bool) -> Checked<(Vec<System>, Vec<us
     }
     free.iter().for_each(|&id| goals[goal_of[&sets.find(id.index())]].free.push(id));
     led.into_iter().for_each(|id| goals[goal_of[&sets.find(id.index())]].led.push(id));
-    if let Some(goal) = goals.iter().find(|goal| goal.free.len().max(goal.loops.len()) > MAX_COUPLED) {
+    if let Some(goal) = goals.iter().find(|goal| goal.free.len().max(goal.loops.len()) > COUPLED_LOOPS.most) {
         let sizes = format!("{} with {}", count(goal.loops.len(), "loop"), count(goal.free.len(), "free joint"));
-        let message = format!("{sizes} depend on one another here, past the limit of {MAX_COUPLED} of either");
+        let message = format!("{sizes} depend on one another here, past {COUPLED_LOOPS}");
         return Err(model.loops[goal.loops[0]].location.error(message));
     }
     let coupling_of = |id: DofId| {

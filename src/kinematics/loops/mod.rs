@@ -6,6 +6,7 @@ mod branch;
 mod descend;
 mod group;
 mod newton;
+mod parallelogram;
 mod path;
 mod system;
 mod track;

@@ -41,7 +41,12 @@ impl Iterate {
     }
 
     pub fn has_pivots_over(&self, least: f64) -> bool {
-        self.factor.as_ref().is_some_and(|factor| has_pivots_over(factor, least))
+        self.least_pivot() > least
+    }
+
+    /// About how far the nearest dead centre is.
+    pub fn least_pivot(&self) -> f64 {
+        self.factor.as_ref().map_or(0.0, least_pivot)
     }
 
     /// The step of the free joints that best cancels a gap.
@@ -53,9 +58,9 @@ impl Iterate {
     }
 }
 
-pub fn has_pivots_over(factor: &Cholesky<f64, Dyn>, least: f64) -> bool {
+pub fn least_pivot(factor: &Cholesky<f64, Dyn>) -> f64 {
     let lower = factor.l_dirty();
-    (0..lower.nrows()).all(|at| lower[(at, at)] > least)
+    (0..lower.nrows()).map(|at| lower[(at, at)]).fold(f64::INFINITY, f64::min)
 }
 
 /// Closes the loops from values that nearly do.

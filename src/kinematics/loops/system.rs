@@ -1,5 +1,6 @@
 //! Loops that share free joints, and so are solved together. The free degrees of freedom come first among its values.
 
+use super::parallelogram::Parallelogram;
 use crate::expression::Formula;
 use crate::kinematics::followers::Follower;
 use crate::kinematics::jacobian::{Equations, Linearization};
@@ -28,6 +29,7 @@ pub struct System {
     /// The gap that rounded numbers may leave, where no joint can close it.
     pub loose_tolerance: f64,
     limits: Vec<Range>,
+    parallelograms: Vec<Parallelogram>,
 }
 
 impl System {
@@ -38,11 +40,13 @@ impl System {
         let equations = Equations::new(model, goal.free.iter().chain(&goal.led).copied(), constraints, coupling_of);
         let mut is_follower = vec![false; equations.dofs.len()];
         equations.followers.list().iter().for_each(|follower| is_follower[follower.index] = true);
+        let loose_tolerance = (1e-5 * model.size / equations.span).clamp(1e-9, 1e-3);
         Self {
             drivers: (goal.free.len()..equations.dofs.len()).filter(|&column| !is_follower[column]).collect(),
             limits: equations.dofs.iter().map(|&id| model.dofs[id].limits).collect(),
             tolerance: (5e-10 * model.size / equations.span).clamp(1e-13, 5e-10),
-            loose_tolerance: (1e-5 * model.size / equations.span).clamp(1e-9, 1e-3),
+            parallelograms: Parallelogram::find(model, &equations, goal.loops.len(), loose_tolerance),
+            loose_tolerance,
             goal,
             equations,
         }
@@ -72,6 +76,15 @@ impl System {
     /// The same system, which counts the gaps of rounded numbers as closed.
     pub fn loosened(&self) -> Self {
         Self { tolerance: self.loose_tolerance, ..self.clone() }
+    }
+
+    /// The same system, with those of its parallelograms held parallel that are so at these values, if any are.
+    pub fn held_parallel(&self, values: &[f64]) -> Option<Self> {
+        let parallel = self.parallelograms.iter().filter(|parallelogram| parallelogram.is_parallel(values));
+        let alignments: Vec<_> = parallel.flat_map(|parallelogram| &parallelogram.alignments).cloned().collect();
+        let mut held = (!alignments.is_empty()).then(|| self.clone())?;
+        held.equations.alignments = alignments;
+        Some(held)
     }
 
     pub fn is_loose(&self) -> bool {

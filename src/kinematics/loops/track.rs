@@ -2,7 +2,7 @@
 //!
 //! Two assemblies meet only at a dead centre, where the Jacobian loses rank, so a step that changes its orientation
 //! has either flipped or passed through one. Such a step is halved until it is tiny. A flip then goes away, while a
-//! true crossing, as of a parallelogram lying flat, is taken, straight on. A jam is a step that fails at any size.
+//! true crossing is taken, straight on. A jam is a step that fails at any size.
 
 use super::arclength::{self, CLEAR_PIVOT};
 use super::branch::{self, BLIND_STEP};
@@ -18,6 +18,8 @@ use crate::model::{Model, PerDof};
 const SHORTEST_STEP: f64 = 1e-12;
 /// A jam that a loose tolerance gets this far past came from rounded numbers.
 const CLEARANCE: f64 = 0.02;
+/// With larger pivots, no parallelogram lies so flat that rounding could tip it over.
+const CLEAR_OF_FLAT: f64 = 0.02;
 const MOST_TRIES: usize = 1_000_000;
 
 /// Where a move left a system.
@@ -51,14 +53,40 @@ pub fn track(
     if (0..last.len()).filter_map(turns).any(|turns| LOOP_TURNS.is_passed_by(turns)) {
         return stay(0.0, Some(Cause::TooFar(system.goal.loops[0])), start);
     }
+    match track_parallel(&path, until, approach) {
+        // One that was assembled flat may be unable to leave that way.
+        Some(held) if held.cause.is_none() || approach.is_some() || held.fraction * path.length > BLIND_STEP => held,
+        _ => track_from(&path, start.clone(), until, approach),
+    }
+}
+
+/// Follows the path with the parallelograms held parallel, if any have come that way.
+fn track_parallel(path: &DriverPath, until: f64, approach: Option<&[f64]>) -> Option<Tracked> {
+    let DriverPath { model, system, start, .. } = *path;
+    let held = system.held_parallel(approach.unwrap_or(start))?;
+    let is_rounded = held.linearize(model, start).residual.norm() > held.tolerance;
+    let start = if is_rounded { correct(model, &held.loosened(), start.to_vec()).ok()?.values } else { start.to_vec() };
+    let mut tracked = track_from(&DriverPath { system: &held, ..*path }, start, until, approach);
+    if Iterate::new(model, system, tracked.values.clone()).has_pivots_over(CLEAR_OF_FLAT) {
+        // Away from flat, even one of rounded numbers can close exactly.
+        tracked.values = correct(model, system, tracked.values.clone()).map_or(tracked.values, |exact| exact.values);
+    } else {
+        tracked.approach.get_or_insert_with(|| tracked.values.clone());
+    }
+    Some(tracked)
+}
+
+/// Follows the path exactly or, where rounded numbers do not let it, with the loose tolerance.
+fn track_from(path: &DriverPath, start: Vec<f64>, until: f64, approach: Option<&[f64]>) -> Tracked {
+    let DriverPath { model, system, .. } = *path;
     let loosely = |system: &System, until| {
-        follow(&DriverPath { system, ..path }, Iterate::new(model, system, start.clone()), until, approach)
+        follow(&DriverPath { system, ..*path }, Iterate::new(model, system, start.clone()), until, approach)
     };
     let first = Iterate::new(model, system, start.clone());
     if system.widest_gap(&first.linearization).1 > 2.0 * system.tolerance {
         return loosely(&system.loosened(), until);
     }
-    let exact = follow(&path, first, until, approach);
+    let exact = follow(path, first, until, approach);
     let is_rounded = matches!(exact.cause, Some(Cause::Jam(_) | Cause::Locked(_)))
         && loosely(&system.loosened().without_limits(), exact.fraction + CLEARANCE / path.length).cause.is_none();
     if is_rounded { loosely(&system.loosened(), until) } else { exact }
@@ -174,7 +202,9 @@ fn step_from(path: &DriverPath, base: &Iterate, now: &[f64], values: Vec<f64>) -
         let kept =
             base.linearization.jacobian.columns(0, free).tr_mul(&iterate.linearization.jacobian.columns(0, free));
         let noise = if system.is_loose() { system.dead_pivot() / 4.0 } else { 1e-7 };
-        corrected <= predicted / 2.0 + noise && (is_tiny || kept.determinant().is_sign_positive())
+        // Just past a crossing, the other assembly has the first one's orientation, and may be the nearer.
+        let is_clear = iterate.has_pivots_over((2.0 * corrected).min(base.least_pivot() / 4.0));
+        corrected <= predicted / 2.0 + noise && (is_tiny || (is_clear && kept.determinant().is_sign_positive()))
     } else {
         is_tiny && corrected < BLIND_STEP.max(predicted * 2.0)
     };

@@ -1,4 +1,4 @@
-//! Cuts triangles and lines at the near plane and the guard band. Few need it, so this is plain `f64`.
+//! Clips triangles and lines to the near plane and the guard band. Few need it, so this is scalar `f64`.
 
 use super::ViewSpace;
 use crate::geometry::Vector;
@@ -29,7 +29,7 @@ pub struct Pieces {
     pub count: usize,
 }
 
-/// What can be drawn of the triangles in some lanes, whose corners are in view space.
+/// Clips the triangles in these lanes. The corners are in view space.
 pub fn clip_packet(view: &ViewSpace, corners: &[StoredVectors; 3], lanes: impl Iterator<Item = usize>) -> Vec<Pieces> {
     let (planes, mut triangles) = (view.clipping_planes(), Vec::new());
     for lane in lanes {
@@ -61,7 +61,7 @@ fn clip_polygon(polygon: Vec<Vector>, plane: &Vector4<f64>) -> Vec<Vector> {
     kept.flatten().collect()
 }
 
-/// What can be drawn of a line in view space.
+/// Clips a line in view space.
 pub fn clip_line(view: &ViewSpace, ends: [Vector; 2]) -> Option<[Vector; 2]> {
     let cut = |[from, to]: [Vector; 2], plane| match (height(plane, &from) >= 0.0, height(plane, &to) >= 0.0) {
         (true, true) => Some([from, to]),

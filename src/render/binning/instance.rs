@@ -1,4 +1,4 @@
-//! An item in view space: the end of the matrix chain.
+//! An item's per-frame data: its matrix to view space, its colour and how it is culled.
 
 use super::Pass;
 use crate::appearance::Color;
@@ -22,15 +22,15 @@ pub enum Backs {
 /// What the kernels need to know of an item in this frame.
 #[derive(Clone, Copy, Default)]
 pub struct Instance {
-    /// Packets' coordinates to view space.
+    /// From packet coordinates to view space.
     pub to_view: Matrix3x4,
     /// Whether the matrix turns counter-clockwise corners clockwise.
     pub mirrored: bool,
-    /// The eye in packets' coordinates, homogeneous; zeros where cones of normals rule nothing out.
+    /// The eye in homogeneous packet coordinates. Zeros turn off normal-cone culling.
     pub eye: [f32; 4],
     pub backs: Backs,
     pub color: [u8; 3],
-    /// Whether the mesh has a colour for each position instead.
+    /// Whether the mesh has vertex colours, which replace `color`.
     pub blended: bool,
 }
 
@@ -68,7 +68,7 @@ impl Instance {
         }
     }
 
-    /// Normals in packets' coordinates, as unit normals in view space.
+    /// Transforms normals from packet coordinates into unit normals in view space.
     #[inline(always)]
     pub fn turn<S: Simd>(&self, normals: Vectors<S>) -> Vectors<S> {
         // The matrix of cofactors keeps a normal at right angles to its face, however unevenly that is stretched.
@@ -84,7 +84,7 @@ impl Instance {
         [self.to_view.apply(a.load(simd)), self.to_view.apply(b.load(simd)), self.to_view.apply(c.load(simd))]
     }
 
-    /// Which triangles show their outside, given which run counter-clockwise in the picture.
+    /// Which triangles are front-facing, given which run counter-clockwise in the picture.
     #[inline(always)]
     pub fn fronts<S: Simd>(&self, counter_clockwise: Mask<S>) -> Mask<S> {
         if self.mirrored { !counter_clockwise } else { counter_clockwise }

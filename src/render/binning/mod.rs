@@ -1,7 +1,7 @@
-//! Lists, for each tile, the meshlets that may show in it, near to far.
+//! Binning: lists, for each tile, the meshlets that may show in it, near to far.
 //!
-//! No triangle is read here, and none is stored for later. A tile projects the packets that it needs, after it has
-//! ruled out those that what it drew first already hides.
+//! Triangles are not binned or stored. Each tile projects the packets that it needs, after skipping those hidden by
+//! what it has already drawn.
 
 mod clip;
 mod instance;
@@ -25,16 +25,16 @@ use std::sync::{Arc, Mutex};
 
 const ITEMS_A_JOB: usize = 128;
 
-/// What one pass over the items looks through, and for.
+/// The view, tiling and culling rules of one pass over the items.
 #[derive(Clone, Copy)]
 pub struct Pass {
     pub view: ViewSpace,
     pub tiling: Tiling,
     /// What becomes of the backs of one-sided items.
     pub backs: Backs,
-    /// Whether packets are wanted even if they face away.
+    /// Whether to keep packets that face away.
     pub see_through: bool,
-    /// How many pixels beyond a triangle its ink may reach.
+    /// How many pixels a triangle's drawn edges may extend beyond it.
     pub reach: f32,
 }
 
@@ -46,14 +46,14 @@ pub struct Meshlet {
     pub screen_bounds: ScreenBounds,
 }
 
-/// Names a packet of an item.
+/// Identifies a packet of an item.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct PacketId {
     pub item: usize,
     pub packet: usize,
 }
 
-/// The memory of a [`Binned`], kept for the next frame.
+/// Bins items. It owns the buffers of a [`Binned`], so that the next frame can reuse them.
 #[derive(Default)]
 pub struct Binner {
     workers: WorkerPool<Vec<Meshlet>>,
@@ -62,14 +62,14 @@ pub struct Binner {
     bins: Bins,
 }
 
-/// Items as one pass sees them.
+/// The items of one pass, binned into tiles.
 pub struct Binned<'a> {
     pub pass: Pass,
     pub items: &'a [Item],
     pub instances: &'a [Instance],
     meshlets: &'a [Meshlet],
     bins: &'a Bins,
-    /// A triangle that needs clipping tends to reach many tiles, so its pieces are kept for them all.
+    /// A triangle that needs clipping tends to span many tiles, so its pieces are cached.
     clipped: Mutex<HashMap<PacketId, Arc<[Pieces]>>>,
 }
 
@@ -77,8 +77,8 @@ impl Binner {
     pub fn bin<'a>(&'a mut self, level: Level, items: &'a [Item], pass: Pass) -> Binned<'a> {
         self.instances.resize(items.len(), Instance::default());
         let jobs = items.chunks(ITEMS_A_JOB).zip(self.instances.chunks_mut(ITEMS_A_JOB)).enumerate();
-        self.workers.run(jobs.len(), jobs, |found, (job, (items, instance))| {
-            for (index, (item, instance)) in items.iter().zip(instance).enumerate() {
+        self.workers.run(jobs.len(), jobs, |found, (job, (items, instances))| {
+            for (index, (item, instance)) in items.iter().zip(instances).enumerate() {
                 *instance = Instance::new(item, &pass);
                 let index = (job * ITEMS_A_JOB + index) as u32;
                 dispatch!(level, simd => find_meshlets(simd, index, item, instance, &pass, found));
@@ -140,7 +140,7 @@ impl Binned<'_> {
         &self.items[id.item].prepared.packets[id.packet]
     }
 
-    /// What can be drawn of the triangles of a packet that are not `whole`, given its corners in view space.
+    /// The clipped pieces of a packet's triangles that are not `whole`, given its corners in view space.
     #[inline(always)]
     pub fn pieces<S: Simd>(&self, id: PacketId, [a, b, c]: [Vectors<S>; 3], whole: Mask<S>) -> Arc<[Pieces]> {
         let (corners, lanes) = ([a.store(), b.store(), c.store()], each_lane(!whole));
@@ -163,7 +163,7 @@ impl Binned<'_> {
             };
             let screen_bounds =
                 WideScreenBounds::of_node(simd, node, &self.instances[item], &self.pass.view, self.pass.reach);
-            // A large mesh is not in the cache, so all the packets are sent for before the first is read.
+            // A large mesh is not in the cache, so all the packets are prefetched before the first is read.
             let mut wanted = 0;
             for lane in each_lane(screen_bounds.touching(&tile.rect())) {
                 if !visitor.hides(&screen_bounds.get(lane)) {
@@ -180,7 +180,7 @@ impl Binned<'_> {
 
 /// Something that draws the packets of a tile.
 pub trait Visitor<S: Simd> {
-    /// Whether whatever lies within some screen bounds can be passed over.
+    /// Whether everything within these screen bounds is occluded, and can be skipped.
     fn hides(&mut self, screen_bounds: &ScreenBounds) -> bool;
 
     fn visit(&mut self, id: PacketId);

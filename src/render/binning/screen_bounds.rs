@@ -1,18 +1,18 @@
-//! The part of the picture that a box or a packet may cover, and how near it may come.
+//! Screen-space bounds of boxes and packets, for binning and occlusion culling.
 
 use super::{Instance, ViewSpace};
 use crate::render::lanes::*;
 use crate::render::prepared_mesh::{BvhNode, Packet};
 use crate::render::tiles::PixelBox;
 
-/// Nothing within these pixels is nearer than this.
+/// The pixels that something may cover, and the inverse depth of its nearest point.
 #[derive(Clone, Copy, Debug)]
 pub struct ScreenBounds {
     pub rect: PixelBox,
     pub inverse_depth: f32,
 }
 
-/// Sixteen screen bounds, cut to the picture.
+/// Sixteen screen bounds, clamped to the picture.
 pub struct WideScreenBounds<S: Simd> {
     low: [Ints<S>; 2],
     high: [Ints<S>; 2],
@@ -82,7 +82,7 @@ impl<S: Simd> WideScreenBounds<S> {
         ScreenBounds { rect: PixelBox { low, high }, inverse_depth: self.inverse_depth[lane] }
     }
 
-    /// One footprint around all that are seen.
+    /// The union of the lanes that are `seen`.
     #[inline(always)]
     pub fn union(&self) -> Option<ScreenBounds> {
         let (seen, simd) = (self.seen, self.seen.token());
@@ -95,7 +95,7 @@ impl<S: Simd> WideScreenBounds<S> {
         seen.any_true().then_some(ScreenBounds { rect, inverse_depth })
     }
 
-    /// Those that are seen within a rectangle.
+    /// The lanes that are `seen` and overlap a rectangle.
     #[inline(always)]
     pub fn touching(&self, rect: &PixelBox) -> Mask<S> {
         let across = self.low[0].simd_le(rect.high[0]) & self.high[0].simd_ge(rect.low[0]);

@@ -8,7 +8,7 @@ use crate::render::lanes::*;
 use crate::render::{Camera, Stage};
 use nalgebra::Vector4;
 
-/// Corners within this many pixels of the picture's middle need no clipping: their edges fit the rasteriser's integers.
+/// Corners within this many pixels of the picture's middle need no clipping: they fit the rasteriser's integers.
 pub const GUARD_BAND: f32 = 16_000.0;
 /// The near plane's distance, as a fraction of the stage's size.
 const NEAR: f64 = 1e-4;
@@ -54,7 +54,7 @@ impl ViewSpace {
         }
     }
 
-    /// The parallel view for a matrix that takes the world straight to a pixel's column, its row, and a depth.
+    /// An orthographic view, from a matrix that maps the world to a pixel's column, its row, and a depth.
     pub fn parallel(to_pixels: &Transform, size: [usize; 2]) -> Self {
         Self {
             matrix: to_pixels.append_nonuniform_scaling(&Vector::new(1.0, -1.0, -1.0)),
@@ -87,7 +87,7 @@ impl ViewSpace {
         Vectors { x: (x - self.centre[0]) * scale, y: (y - self.centre[1]) * -scale, z: floats(x.simd, -1.0) }
     }
 
-    /// The lines of sight through points at Z = 1, each long enough to gain 1 in Z.
+    /// The ray directions through these points at Z = 1, scaled so that a unit step adds 1 to Z.
     #[inline(always)]
     pub fn ahead<S: Simd>(&self, sight: Vectors<S>) -> Vectors<S> {
         if self.orthographic { Vectors::splat(sight.x.simd, [0.0, 0.0, -1.0]) } else { sight }
@@ -99,7 +99,7 @@ impl ViewSpace {
         if self.orthographic { -inverse_depth + 2.0 } else { inverse_depth.recip() }
     }
 
-    /// The points at this Z that are seen where these, at Z = 1, are.
+    /// Moves points at Z = 1 along their rays to this Z.
     #[inline(always)]
     pub fn at_depth<S: Simd>(&self, sight: Vectors<S>, depth: Floats<S>) -> Vectors<S> {
         if self.orthographic { Vectors { z: -depth, ..sight } } else { sight * depth }

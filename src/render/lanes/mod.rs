@@ -1,8 +1,8 @@
 //! Sixteen numbers at a time: a packet of triangles, or a block of 4×4 pixels.
 //!
-//! A function that takes `S: Simd` is compiled once for each instruction set, but only gets to use it when it is
-//! inlined into a `dispatch!` or a [`kernel!`]. Hence `#[inline(always)]` on all of them, and plain loops where
-//! `map` would hide a call.
+//! A function that takes `S: Simd` is compiled once for each instruction set, but only uses that set when it is inlined
+//! into a `dispatch!` or a [`kernel!`]. So all have `#[inline(always)]`, and use plain loops where `map` might not be
+//! inlined.
 
 mod packed;
 mod vectors;
@@ -31,7 +31,7 @@ macro_rules! kernel {
 }
 pub(super) use kernel;
 
-/// Asks for a value to be brought into the cache, on processors where safe code can.
+/// Prefetches a value into the cache, on processors where safe code can.
 #[inline(always)]
 pub fn prefetch<S: Simd, T: ?Sized>(simd: S, value: &T) {
     #[cfg(target_arch = "x86_64")]
@@ -49,7 +49,7 @@ pub fn prefetch<S: Simd, T: ?Sized>(simd: S, value: &T) {
     let _ = (simd, value);
 }
 
-/// A vector in memory, where it has no instruction set.
+/// A SIMD vector in memory, independent of the instruction set.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
 pub struct Lanes<T>(pub [T; LANES]);
@@ -98,7 +98,7 @@ impl<T> IndexMut<usize> for Lanes<T> {
     }
 }
 
-/// Each lane's own number.
+/// Each lane's index.
 pub const LANE: Lanes<i32> = Lanes([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
 
 #[inline(always)]
@@ -122,7 +122,7 @@ pub fn rounded<S: Simd>(values: Floats<S>) -> Ints<S> {
     values.round_ties_even().to_int()
 }
 
-/// The values kept between two limits. What is not a number becomes `low`, on every instruction set.
+/// Clamps the values. NaN becomes `low` on every instruction set.
 #[inline(always)]
 pub fn within<S: Simd>(values: Floats<S>, low: f32, high: f32) -> Floats<S> {
     values.simd_gt(low).select(values, floats(values.simd, low)).min(high)

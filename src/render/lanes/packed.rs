@@ -1,21 +1,21 @@
-//! Lanes gathered from many vectors.
+//! Stream compaction.
 
 use super::*;
 
-/// The lanes that matter out of many vectors, moved up against each other so that they fill whole vectors again. Each
-/// entry has so many fields of 32 bits, and `ROOM` allows for a vector after the last entry.
-pub struct Packed<const FIELDS: usize, const ROOM: usize> {
-    fields: Box<[[i32; ROOM]; FIELDS]>,
+/// Selected lanes of many vectors, packed together so that they fill whole vectors again. An entry has `FIELDS` fields
+/// of 32 bits. `CAPACITY` is the capacity, and must include one spare vector after the last entry.
+pub struct Packed<const FIELDS: usize, const CAPACITY: usize> {
+    fields: Box<[[i32; CAPACITY]; FIELDS]>,
     pub count: usize,
 }
 
-impl<const FIELDS: usize, const ROOM: usize> Default for Packed<FIELDS, ROOM> {
+impl<const FIELDS: usize, const CAPACITY: usize> Default for Packed<FIELDS, CAPACITY> {
     fn default() -> Self {
-        Self { fields: boxed_with([0; ROOM]), count: 0 }
+        Self { fields: boxed_with([0; CAPACITY]), count: 0 }
     }
 }
 
-impl<const FIELDS: usize, const ROOM: usize> Packed<FIELDS, ROOM> {
+impl<const FIELDS: usize, const CAPACITY: usize> Packed<FIELDS, CAPACITY> {
     #[inline(always)]
     pub fn push<S: Simd>(&mut self, fields: [Ints<S>; FIELDS], wanted: Mask<S>) {
         let end = self.count;
@@ -25,7 +25,7 @@ impl<const FIELDS: usize, const ROOM: usize> Packed<FIELDS, ROOM> {
         self.count = end + wanted.to_bitmask().count_ones() as usize;
     }
 
-    /// Sixteen entries, from this one on.
+    /// Sixteen entries, starting at `first`.
     #[inline(always)]
     pub fn get<S: Simd>(&self, simd: S, first: usize) -> [Ints<S>; FIELDS] {
         let mut fields = [ints(simd, 0); FIELDS];

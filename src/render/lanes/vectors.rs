@@ -81,7 +81,7 @@ impl<S: Simd> Vectors<S> {
         Self { x: self.x.max(other.x), y: self.y.max(other.y), z: self.z.max(other.z) }
     }
 
-    /// Each scaled to length 1, or zero if it has none.
+    /// Each normalised. A zero vector stays zero.
     #[inline(always)]
     pub fn unit(self) -> Self {
         self * (self.length() + 1e-30).recip()

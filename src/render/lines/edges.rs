@@ -9,7 +9,7 @@ use crate::render::settings::{RenderSettings, backdrop, highlighted, mix};
 
 /// In pixels.
 pub const EDGE_WIDTH: f32 = 1.3;
-/// The strength of a hidden edge's ink.
+/// The opacity of a hidden edge.
 const DIMMED: f32 = 0.3;
 
 pub fn draw_edges<S: Simd>(target: &mut LineTarget<S>, binned: &Binned, settings: &RenderSettings) {
@@ -50,7 +50,7 @@ impl<S: Simd> Visitor<S> for Edges<'_, '_, S> {
         }
 
         let (mesh, own) = (item.prepared.mesh(), legible(Color(instance.color), self.backdrop));
-        // In a closed mesh every edge is run along both ways, and one is enough if no face is left out.
+        // In a closed mesh each edge occurs once in each direction. One is enough if no face is culled.
         let has_twins = binned.pass.see_through && item.prepared.is_solid();
         for lane in each_lane(wanted) {
             let triangle = packet.triangles[lane] as usize;

@@ -1,7 +1,7 @@
 //! Lines over a tile's pixels: the edges of `wire` and `xray`, and traces.
 //!
-//! A pixel's fraction of ink follows from its distance to the line, which is smoother than counting samples. Each pixel
-//! keeps only its strongest ink, so an edge that two triangles share, or a joint in a path, is no darker than the rest.
+//! A pixel's coverage follows from its distance to the line, which is smoother than counting samples. Each pixel keeps
+//! only its most opaque line, so a shared edge, or a corner of a path, is no darker than the rest.
 
 mod edges;
 mod traces;
@@ -11,8 +11,8 @@ pub use traces::Traces;
 
 use super::binning::{ViewSpace, clip_line};
 use super::lanes::*;
-use super::raster::Samples;
 use super::rgba::{Rgba, pack, unpack, values};
+use super::samples::Samples;
 use super::tiles::{ACROSS, BLOCK, PixelBox, Tile, TileBuffer};
 use crate::appearance::Color;
 use crate::geometry::Vector;
@@ -33,14 +33,14 @@ pub struct Segment {
 pub struct LineStyle {
     /// In pixels.
     width: f32,
-    /// The ink's strength behind a face.
+    /// The line's opacity behind a face.
     hidden: f32,
     /// By how many pixels' width a line may be behind a face and still show.
     lift: f32,
 }
 
 impl Segment {
-    /// What can be drawn of a line in view space.
+    /// Clips and projects a line in view space.
     #[cold]
     fn clipped<S: Simd>(
         simd: S,
@@ -75,7 +75,7 @@ impl Segment {
     }
 }
 
-/// The ink on a tile.
+/// The opacity and colour of the lines in a tile.
 pub struct LineBuffer {
     strength: Box<TileBuffer<f32>>,
     color: Box<TileBuffer<i32>>,
@@ -87,7 +87,7 @@ impl Default for LineBuffer {
     }
 }
 
-/// A tile being inked, with the samples that may hide a line. Lines are anti-aliased if `smooth`.
+/// A tile to draw lines in, with the samples that may hide them. Lines are anti-aliased if `smooth`.
 pub struct LineTarget<'a, S: Simd> {
     pub simd: S,
     pub line_buffer: &'a mut LineBuffer,
@@ -146,7 +146,7 @@ impl<S: Simd> LineTarget<'_, S> {
         self.line_buffer.color[block] = new.simd_gt(old).select(color, self.line_buffer.color[block].load(simd)).into();
     }
 
-    /// Moves the ink onto the pixels, which leaves the sheet clean.
+    /// Blends the lines onto the pixels, and clears the line buffer.
     #[inline(never)]
     pub fn composite(&mut self, pixels: &mut TileBuffer<i32>) {
         let simd = self.simd;

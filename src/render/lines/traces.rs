@@ -1,4 +1,4 @@
-//! Paths through the world, as segments sorted into tiles.
+//! Polylines in world space, as segments binned into tiles.
 
 use super::{LineStyle, LineTarget, Segment};
 use crate::render::Line;
@@ -6,7 +6,7 @@ use crate::render::binning::Pass;
 use crate::render::lanes::*;
 use crate::render::tiles::{Bins, Tile};
 
-/// No pen is wider, in pixels.
+/// The greatest line width, in pixels.
 const WIDEST: f32 = 256.0;
 
 /// The segments of a frame's lines.

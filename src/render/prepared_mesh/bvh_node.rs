@@ -11,7 +11,7 @@ pub struct BvhNode {
     /// From the centre of a box to its corner.
     pub half: StoredVectors,
     axis: StoredVectors,
-    /// The sine of the spread; more than 1 where some triangle faces any eye.
+    /// The sine of the normal cone's half-angle. It is above 1 if the cone is too wide to cull.
     sine: Lanes<f32>,
     pub count: usize,
 }
@@ -28,7 +28,7 @@ impl BvhNode {
         node
     }
 
-    /// The children whose triangles all turn their backs on an eye, given in homogeneous coordinates.
+    /// The children whose triangles all face away from an eye, given in homogeneous coordinates.
     #[inline(always)]
     pub fn faces_away<S: Simd>(&self, simd: S, [x, y, z, w]: [f32; 4]) -> Mask<S> {
         let sight = self.centre.load(simd) * floats(simd, w) - Vectors::splat(simd, [x, y, z]);

@@ -1,8 +1,8 @@
 //! A mesh laid out for drawing.
 //!
-//! Each leaf of its BVH becomes a *packet*, which holds its sixteen triangles' corners outright, one triangle a lane:
-//! projecting a corner again costs less than looking it up. Each branch becomes a *meshlet* of sixteen packets. By
-//! their boxes and normal cones, most of a large mesh is passed over unread.
+//! Each leaf of its BVH becomes a *packet* of sixteen triangles, one a lane. A packet stores corners, not indices,
+//! because projecting a corner again costs less than gathering it. Each branch becomes a *meshlet* of sixteen packets.
+//! Their boxes and normal cones let most of a large mesh be culled unread.
 
 mod bvh_node;
 mod normals;
@@ -22,7 +22,7 @@ const _: () = assert!(bvh::WIDTH == LANES);
 /// A mesh prepared for drawing.
 pub struct PreparedMesh {
     mesh: Arc<Mesh>,
-    /// Packets are in its units.
+    /// Packet coordinates are the BVH's: centred on its bounds, in units of their size.
     pub(super) bvh: Bvh,
     pub(super) packets: Vec<Packet>,
     /// For each meshlet, the bounds of its packets. A mesh of one packet has none.
@@ -37,12 +37,12 @@ pub struct PreparedMesh {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Packet {
     pub corners: [StoredVectors; 3],
-    /// Each lane's place in the mesh. Spare lanes have -1, and three corners at one point of the packet.
+    /// Each lane's triangle index in the mesh. Unused lanes have -1, and a degenerate triangle inside the packet.
     pub triangles: Lanes<i32>,
 }
 
 impl Packet {
-    /// The lanes in use, with their places in the mesh.
+    /// The lanes in use, with their triangle indices.
     pub fn members(&self) -> impl Iterator<Item = (usize, usize)> {
         self.triangles.0.into_iter().map_while(|triangle| usize::try_from(triangle).ok()).enumerate()
     }
@@ -70,7 +70,7 @@ impl PreparedMesh {
         self.normals.get_or_init(|| normals::smooth(&self.mesh, self.bvh.bounds.size(), &self.packets))
     }
 
-    /// Works out what `studio` will ask for, a mesh a thread. Left to the tiles, all would wait for the same one.
+    /// Computes what `studio` needs, one mesh a thread. Done lazily, every tile would wait for the same mesh.
     pub(super) fn prepare_for_studio<'a>(meshes: impl Iterator<Item = &'a Self>) {
         let fresh: Vec<&Self> = meshes.filter(|prepared| prepared.normals.get().is_none()).collect();
         fresh.par_iter().for_each(|prepared| _ = (prepared.is_solid(), prepared.normals()));

@@ -1,14 +1,14 @@
 //! Fills the triangles of a packet: first lists the blocks that each touches, then tests the samples of those.
 //!
-//! A loop over one triangle's blocks would end after a number of turns that no branch predictor can guess, which costs
-//! more than a small triangle does. One list for the whole packet makes that a single loop.
+//! A loop over each triangle's blocks would end unpredictably, and a mispredicted branch costs more than a small
+//! triangle does. One list for the whole packet needs only one loop.
 
-use super::samples::Samples;
 use super::setup::{Spans, Triangles};
 use crate::render::lanes::*;
+use crate::render::samples::Samples;
 use crate::render::tiles::{ACROSS, BLOCK, BLOCKS, pixels_of};
 
-/// Triangles whose boxes hold up to this many blocks are searched side by side, one a lane.
+/// Triangles whose bounds hold up to this many blocks are scanned together, one a lane.
 const SMALL: i32 = 16;
 
 /// Scratch memory for filling.
@@ -41,7 +41,7 @@ impl<S: Simd> Reach<S> {
     }
 }
 
-/// The blocks that lie wholly outside none of the edges.
+/// The blocks that are not wholly outside any edge.
 #[inline(always)]
 fn touched<S: Simd>([a, b, c]: &[Reach<S>; 3], x: Ints<S>, y: Ints<S>) -> Mask<S> {
     (a.at(x, y) | b.at(x, y) | c.at(x, y)).simd_ge(0)
@@ -74,7 +74,7 @@ impl Filler {
             (x, y) = (row_ends.select(left, x + 1), row_ends.select(y + 1, y));
             searching &= y.simd_le(bottom);
         }
-        // A larger triangle has the lanes to itself, for a row of blocks at a time.
+        // A larger triangle uses all the lanes, for one row of blocks at a time.
         for large in each_lane(live & !small) {
             let own = [edges[0].of_lane(large), edges[1].of_lane(large), edges[2].of_lane(large)];
             let columns = lane.simd_ge(left[large]) & lane.simd_le(right[large]);
@@ -85,7 +85,7 @@ impl Filler {
         }
     }
 
-    /// Gives each sample in the listed blocks the visibility id of the triangle that covers it, if that is the nearest yet.
+    /// Depth-tests the samples in the listed blocks, and writes the visibility ids of the triangles that pass.
     #[inline(always)]
     pub fn fill<S: Simd, const N: usize>(
         &self,

@@ -1,27 +1,25 @@
 //! Finds the nearest triangle at each sample of a tile.
 //!
-//! There is one way to fill a triangle, for every style: it leaves its inverse depth and one number, its *visibility id*. What a visibility id
-//! means is up to a [`IdEncoder`]. Colours are worked out afterwards, and only for what stayed in front.
+//! This is a visibility buffer. In every style, a triangle writes only its inverse depth and a *visibility id*, whose
+//! meaning is up to an [`IdEncoder`]. Colours are worked out afterwards, and only for what stayed in front.
 
 mod fill;
 mod queue;
-mod samples;
 mod setup;
-
-pub use samples::{MOST, Samples};
 
 use super::binning::{Backs, Binned, GUARD_BAND, PacketId, Pieces, Projected, ScreenBounds, Visitor};
 use super::lanes::*;
+use super::samples::{MOST_SAMPLES, Samples};
 use super::shade::IdEncoder;
 use super::tiles::Tile;
 use fill::Filler;
 use queue::Queue;
 use setup::Snapped;
 
-/// A triangle with twice this area in square subpixels, a quarter of a tile's, is filled without waiting for others,
-/// since it may hide them.
+/// A triangle that covers more than a quarter of a tile is filled at once, since it may occlude later ones. The unit is
+/// that of `Snapped::area`.
 const LARGE: f32 = 2.0 * 1024.0 * 65_536.0;
-/// One step of depth bias, in pixels: a little more than snapping can account for.
+/// One step of depth bias, in pixels: a little more than the error of vertex snapping.
 const BIAS_STEP: f32 = 1.0 / 256.0;
 
 /// A tile's samples, and the scratch memory that fills them.
@@ -33,7 +31,7 @@ pub struct Raster {
 }
 
 impl Raster {
-    /// Draws a tile afresh, with 1 or [`MOST`] samples a pixel.
+    /// Clears and draws a tile, with 1 or [`MOST_SAMPLES`] samples a pixel.
     #[inline(never)]
     pub fn draw<S: Simd>(&mut self, simd: S, binned: &Binned, tile: &Tile, samples: usize, encoder: &mut IdEncoder) {
         kernel!(simd, {
@@ -43,11 +41,11 @@ impl Raster {
         self.fill_down_to(simd, 0);
     }
 
-    /// Fills waiting triangles until no more than `left` wait.
+    /// Fills queued triangles until at most `left` remain.
     #[inline(always)]
     fn fill_down_to<S: Simd>(&mut self, simd: S, left: usize) {
         while self.queue.count() > left {
-            if self.samples.count == 1 { self.fill::<S, 1>(simd) } else { self.fill::<S, MOST>(simd) }
+            if self.samples.count == 1 { self.fill::<S, 1>(simd) } else { self.fill::<S, MOST_SAMPLES>(simd) }
         }
     }
 
@@ -93,7 +91,7 @@ impl<S: Simd> Visitor<S> for RasterVisitor<'_, '_, S> {
 }
 
 impl<S: Simd> RasterVisitor<'_, '_, S> {
-    /// Queues the `wanted` triangles. Each is the packet's triangle in the lane that `sources` names, or a piece of it.
+    /// Queues the `wanted` triangles. `sources` gives the packet lane that each came from, whole or clipped.
     #[inline(always)]
     fn submit(
         &mut self,
@@ -106,7 +104,7 @@ impl<S: Simd> RasterVisitor<'_, '_, S> {
         let instance = &self.binned.instances[id.item];
         let depth_bias = self.encoder.depth_bias() + f32::from(self.binned.items[id.item].depth_bias) * BIAS_STEP;
         let snapped = Snapped::new(self.simd, pixels, self.tile, depth_bias);
-        // The area in the picture has the determinant's sign, and is what the fill rule goes by.
+        // The screen area has the determinant's sign, and the fill rule needs it anyway.
         let area = snapped.area();
         let fronts = instance.fronts(area.simd_lt(0.0));
         let mut live = wanted & snapped.may_cover(self.raster.samples.count) & area.simd_ne(0.0);
@@ -132,7 +130,7 @@ impl<S: Simd> RasterVisitor<'_, '_, S> {
                 let corners = [a.load(simd), b.load(simd), c.load(simd)];
                 let mut pixels = view.project_corners(&corners);
                 for pixel in &mut pixels {
-                    // Rounding can leave a cut corner outside the band.
+                    // Rounding can leave a clipped corner outside the guard band.
                     let [x, y] = view.size.map(|side| side / 2.0);
                     pixel.x = within(pixel.x, x - GUARD_BAND - 1.0, x + GUARD_BAND + 1.0);
                     pixel.y = within(pixel.y, y - GUARD_BAND - 1.0, y + GUARD_BAND + 1.0);

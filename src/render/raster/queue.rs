@@ -1,7 +1,7 @@
 //! Triangles that wait to be filled.
 //!
-//! Of a packet's sixteen triangles, most face away, lie in another tile or fall between samples. The rest are gathered
-//! here until they fill a vector again, so that the dearer work of setting them up is done on full lanes.
+//! Of a packet's sixteen triangles, most face away, lie in another tile or fall between samples. The rest are queued
+//! until they fill a vector, so that the costly triangle setup runs on full lanes.
 
 use super::setup::Snapped;
 use crate::render::lanes::*;
@@ -15,7 +15,7 @@ impl Queue {
         self.0.count
     }
 
-    /// Adds the `live` triangles. Less than a vector of them must be waiting.
+    /// Adds the `live` triangles. The queue must hold fewer than `LANES`.
     #[inline(always)]
     pub fn push<S: Simd>(&mut self, snapped: &Snapped<S>, visibility_ids: Ints<S>, live: Mask<S>) {
         let Snapped { x: [x0, x1, x2], y: [y0, y1, y2], inverse_depth: [a, b, c], depth_bias } = *snapped;

@@ -1,22 +1,23 @@
-//! Turns sixteen triangles into the equations of their edges and their inverse depth.
+//! Triangle setup: the edge and inverse-depth equations of sixteen triangles.
 //!
 //! Corners are snapped to 1/256 of a pixel, and from there on edges are exact integers. Two triangles that share an
 //! edge get opposite equations for it, and a sample exactly on it goes to the one whose top or left edge it is. So
 //! every sample is covered once: a mesh has no cracks.
 
-use super::samples::{offsets, spread};
 use crate::render::binning::Projected;
 use crate::render::lanes::*;
+use crate::render::samples::{offsets, spread};
 use crate::render::tiles::{TILE, Tile};
 
 const SUBPIXEL_BITS: u32 = 8;
 const SUBPIXELS: i32 = 1 << SUBPIXEL_BITS;
 /// Samples lie on eighths of a pixel.
 const EIGHTH_BITS: u32 = 3;
-/// An edge's value changes by less than this across a tile, so a greater one may be cut down to it.
+/// An edge's value changes by less than this across a tile, so greater values can be clamped to it.
 const OUT_OF_REACH: i32 = 1 << 30;
 
-/// A depth bias moves even a face that looks straight at the eye, as if its inverse depth changed by this fraction in a pixel.
+/// Added to the slope that scales a depth bias, so that faces square to the eye move too. It is a fraction of the
+/// inverse depth for each pixel.
 const LEAST_SLOPE: f32 = 1.5e-4;
 
 /// `across·x + down·y + start[sample]`, at column x and row y of the tile, for each of sixteen triangles.
@@ -85,7 +86,7 @@ impl<S: Simd> Snapped<S> {
         let (Spans { first, last }, [(left, right), (top, bottom)]) = (self.spans(samples), self.extremes());
         let mut holds = Mask::splat(left.simd, false);
         for offset in offsets(samples) {
-            // Two coordinates have a sample's between them if, counted from it, they differ above the subpixel bits.
+            // A sample lies between two coordinates if their offsets from it differ above the subpixel bits.
             let [x, y] = [offset[0] * (SUBPIXELS >> EIGHTH_BITS), offset[1] * (SUBPIXELS >> EIGHTH_BITS)];
             let (across, down) = ((left - (x + 1)) ^ (right - x), (top - (y + 1)) ^ (bottom - y));
             holds |= across.cast_unsigned().min(down.cast_unsigned()).simd_ge(SUBPIXELS as u32);

@@ -3,8 +3,8 @@
 use super::Interpolator;
 use crate::render::binning::Binned;
 use crate::render::lanes::*;
-use crate::render::raster::Samples;
 use crate::render::rgba::{Rgba, pack, unpack};
+use crate::render::samples::Samples;
 use crate::render::tiles::{BLOCKS, Tile, TileBuffer};
 
 /// Toward the light in view space, behind the viewer's left shoulder: (-2, 3, 1), normalised.
@@ -17,7 +17,7 @@ pub fn shade<S: Simd>(color: Vectors<S>, normal: Vectors<S>, shading: f32) -> Ve
     color * (within(cosine, 0.0, 1.0) * (0.5 * shading) + 0.5)
 }
 
-/// Replaces the visibility ids that refer to facets, which have a colour at each corner, with finished pixels.
+/// Shades the samples of triangles with vertex colours, replacing their visibility ids with finished pixels.
 pub fn blend_corners<S: Simd, const N: usize>(
     simd: S,
     binned: &Binned,
@@ -48,7 +48,7 @@ pub fn blend_corners<S: Simd, const N: usize>(
 pub fn resolve<S: Simd, const N: usize>(simd: S, samples: &Samples, transparent: bool, pixels: &mut TileBuffer<i32>) {
     const ALTERNATE: i32 = 0x00ff_00ff;
     for (block, pixels) in pixels.iter_mut().enumerate() {
-        // Two channels are summed in each number, starting from the half that rounds them.
+        // Each number sums two channels, and starts at `N / 2` so that the mean is rounded.
         let mut sums = [ints(simd, N as i32 / 2 * 0x0001_0001); 2];
         for layer in samples.block::<N>(block) {
             let visibility_id = layer.visibility_id.load(simd);

@@ -1,6 +1,7 @@
-//! Chooses the visibility id that a triangle leaves on its samples.
+//! Chooses the visibility id that a triangle writes to its samples.
 //!
-//! A visibility id is either a finished pixel, which is negative or zero, or a positive reference into the tile's [`Interpolator`].
+//! An id is either a finished pixel, which is negative or zero, or a positive reference into the tile's
+//! [`Interpolator`].
 
 use super::{Interpolator, flat};
 use crate::appearance::{Color, Style};
@@ -9,14 +10,14 @@ use crate::render::lanes::*;
 use crate::render::rgba::{pack, values};
 use crate::render::settings::{RenderSettings, WARNING};
 
-/// An edge's ink lies within this many pixels of it.
+/// A drawn edge lies within this many pixels of the true one.
 const EDGE_REACH: f32 = 1.5;
 
 #[derive(Clone, Copy)]
 pub enum IdEncoding {
-    /// Faces of one colour are shaded at once, with this much light.
+    /// Faces of one colour are shaded at once, with lighting of this strength.
     Flat(f32),
-    /// Faces are the background's colour, and set back so that they never hide their own edges.
+    /// Faces are the background's colour, and biased back so that they never hide their own edges.
     Unseen,
     /// Every face is looked up again, for its smooth normals.
     Smooth,
@@ -41,7 +42,7 @@ impl<'a> IdEncoder<'a> {
         Self { encoding, empty, interpolator }
     }
 
-    /// By how many pixels' worth of its slope a triangle is pushed back.
+    /// The slope-scaled depth bias, in pixels.
     #[inline(always)]
     pub fn depth_bias(&self) -> f32 {
         if matches!(self.encoding, IdEncoding::Unseen) { EDGE_REACH } else { 0.0 }

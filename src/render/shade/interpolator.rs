@@ -1,24 +1,24 @@
-//! Finds the normal and colour at each sample, for triangles across which they vary.
+//! Attribute interpolation: finds the normal and colour at each sample, for triangles across which they vary.
 //!
-//! Such a triangle visibility ids its samples with a reference. Once the tile is filled, each block is searched for its distinct
-//! visibility ids, so the work is done once for each block and triangle that shows in it.
+//! Such a triangle's visibility id is a reference to it. Once the tile is filled, each block is searched for its
+//! distinct ids, so a triangle is interpolated once for each block that it shows in.
 
 use crate::appearance::Color;
 use crate::render::binning::{Backs, Binned, PacketId, normal};
 use crate::render::lanes::*;
-use crate::render::raster::Samples;
 use crate::render::rgba::pack;
+use crate::render::samples::Samples;
 use crate::render::settings::{WARNING, highlighted};
 use crate::render::tiles::Tile;
 
-/// A reference holds a lane, this bit if the triangle is seen from behind, and above that its packet's number from 1.
+/// A reference holds, from the low bits up: a lane, this bit for a back face, and its packet's number from 1.
 const BACK: i32 = LANES as i32;
 const PACKET: i32 = 2 * BACK;
 
 /// The packets that a tile's visibility ids refer to.
 #[derive(Default)]
 pub struct Interpolator {
-    /// With a place in `attributes`, for those found to show.
+    /// Each has an index into `attributes` once it is found to be visible.
     packets: Vec<(PacketId, Option<usize>)>,
     attributes: Vec<PacketAttributes>,
     /// Whether normals vary across a face.
@@ -42,9 +42,10 @@ impl<S: Simd> Fragments<S> {
     }
 }
 
-/// A packet, ready to be looked at through any pixel.
+/// What interpolation needs to know of a packet.
 struct PacketAttributes {
-    /// A line of sight's dot products with these are the second and third corners' weights, and the sum of all three.
+    /// A ray's dot products with these are the barycentric weights of the second and third corners, and the sum of all
+    /// three weights.
     weights: [StoredVectors; 3],
     normals: [StoredVectors; 3],
     colors: Option<[StoredVectors; 3]>,
@@ -70,7 +71,7 @@ impl Interpolator {
         fronts.select(lanes, lanes + BACK) + self.packets.len() as i32 * PACKET
     }
 
-    /// The fragments of each layer of a block, unless none of its visibility ids is a reference. Other samples get zeros.
+    /// The fragments of each layer of a block, or `None` if no id there is a reference. Other samples get zeros.
     #[inline(always)]
     pub fn fragments<S: Simd, const N: usize>(
         &mut self,
@@ -103,16 +104,16 @@ impl Interpolator {
         Some(fragments)
     }
 
-    /// Where lines of sight meet one triangle, or its rim for those that just miss it.
+    /// Interpolates one triangle where these rays meet it. Rays that just miss it are clamped to its edge.
     #[inline(always)]
     fn look_at<S: Simd>(&mut self, binned: &Binned, visibility_id: i32, sight: Vectors<S>) -> Fragments<S> {
         let (simd, lane, is_back) = (sight.x.simd, visibility_id as usize % LANES, visibility_id & BACK != 0);
-        let (id, place) = &mut self.packets[(visibility_id / PACKET - 1) as usize];
-        let place = *place.get_or_insert_with(|| {
+        let (id, slot) = &mut self.packets[(visibility_id / PACKET - 1) as usize];
+        let slot = *slot.get_or_insert_with(|| {
             self.attributes.push(PacketAttributes::new(simd, binned, *id, self.smooth));
             self.attributes.len() - 1
         });
-        let (attributes, instance) = (&self.attributes[place], &binned.instances[id.item]);
+        let (attributes, instance) = (&self.attributes[slot], &binned.instances[id.item]);
 
         let mut normal = Vectors::splat(simd, attributes.normals[0].get(lane));
         let mut color = ints(simd, Color(instance.color).pixel() as i32);
@@ -133,7 +134,7 @@ impl Interpolator {
     }
 }
 
-/// Values across a triangle, from that at its first corner and the steps to the other two.
+/// Interpolates across a triangle, from the value at its first corner and the steps to the other two.
 #[inline(always)]
 fn blend<S: Simd>(steps: &[StoredVectors; 3], lane: usize, second: Floats<S>, third: Floats<S>) -> Vectors<S> {
     let simd = second.simd;
@@ -163,8 +164,7 @@ impl PacketAttributes {
             if binned.pass.view.orthographic {
                 corners.iter_mut().for_each(|corner| corner.z = floats(simd, -1.0));
             }
-            // Each weight is the volume that the line of sight spans with the other two corners, which makes it right
-            // in perspective.
+            // Each weight is the volume that the ray spans with the other two corners, which is perspective-correct.
             let [a, b, c] = corners;
             let weights = [(c - a).cross(a).store(), a.cross(b - a).store(), (b - a).cross(c - a).store()];
 

@@ -1,7 +1,7 @@
 //! The shadow on the ground: sharp where a part touches it, and softer the farther it falls.
 //!
-//! The casters' outline is blurred again and again, and each texel stops following the blurs when they are as wide as
-//! the height of the casters around it calls for.
+//! The casters' silhouette is blurred several times, each wider than the last. Each texel takes the blur whose width
+//! suits the height of the casters around it.
 
 use super::shadow_map::{CLEAR, GROUND};
 use super::texture::{Texture, by_channel, by_texel};
@@ -16,16 +16,18 @@ const HEIGHTS: [f32; 2] = [4.0, 40.0];
 
 #[derive(Default)]
 pub struct Contact {
-    /// For each texel, the fraction of the key light that the ground loses, and the fraction of the sky.
+    /// For each texel, the fractions of the key light and of the sky that the ground loses.
     pub shade: Texture,
-    /// The fraction that the key light's casters cover, that times their height, what touches, and what is near.
+    /// For each texel: coverage by the key light's casters, that times their height, and coverage by parts that touch
+    /// the ground and by parts near it.
     casters: Texture,
     blurred: Texture,
 }
 
 impl Contact {
-    /// From the shadow map along the key light, and that from below with the place of its first texel. That one's texels
-    /// are twice as wide, as these are, and a unit of depth is `height` of them.
+    /// Computes `shade` from two shadow maps: `lit` along the key light, and `below` with the offset of its first
+    /// texel. The texels of `below` and `shade` are twice as wide as those of `lit`. A unit of depth is `height` wide
+    /// texels.
     #[inline(always)]
     pub fn cast<S: Simd>(&mut self, simd: S, lit: &Texture, below: (&Texture, [usize; 2]), height: f32) {
         self.find_casters(simd, lit, below, height);
@@ -75,7 +77,7 @@ impl Contact {
     }
 }
 
-/// The fraction of a texel that is covered and the depth of what covers it, if that were one flat thing.
+/// A texel's coverage and its caster's depth, from two moments, assuming a single flat caster.
 #[inline(always)]
 fn caster<S: Simd>([first, second]: [Floats<S>; 2]) -> (Floats<S>, Floats<S>) {
     let (mean, mean_square) = (-first + CLEAR, second - first * (2.0 * CLEAR) + CLEAR * CLEAR);

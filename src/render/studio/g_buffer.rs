@@ -5,15 +5,16 @@ use super::layers::{Cover, Layers};
 use super::outline::outline;
 use crate::render::binning::{Binned, ViewSpace};
 use crate::render::lanes::*;
-use crate::render::raster::{MOST, Samples};
 use crate::render::rgba::{Rgba, unpack};
+use crate::render::samples::{MOST_SAMPLES, Samples};
 use crate::render::shade::{Fragments, Interpolator};
 use crate::render::tiles::{BLOCKS, Tile, neighbours};
 
-/// Samples are lit as one if their normals' dot product is above this, and their depths differ by fewer pixels.
+/// Samples are shaded as one if their normals' dot product is above the first number, and their depths are within the
+/// second, in pixels.
 const ALIKE: (f32, f32) = (0.98, 4.0);
 
-/// In each of some `pixels` of a block, samples that share one fragment. `weight` is their fraction of the pixel.
+/// Samples that share one fragment, in each of a block's `pixels`. `weight` is the fraction of the pixel they cover.
 struct SampleGroup {
     block: usize,
     pixels: u64,
@@ -33,7 +34,7 @@ pub struct GBuffer {
     /// In the order of their blocks.
     groups: Vec<SampleGroup>,
     /// The sample groups' fragments: colour, normal, centre and inverse depth. Lighting replaces the colour.
-    packed: Packed<7, { (BLOCKS * MOST + 1) * LANES }>,
+    packed: Packed<7, { (BLOCKS * MOST_SAMPLES + 1) * LANES }>,
 }
 
 impl GBuffer {
@@ -92,7 +93,7 @@ impl GBuffer {
             weights[sample] =
                 fraction - fraction * outline::<S, N>(simd, view, samples, &self.layers, block, sample) * outlines;
         }
-        // Each round takes each pixel's first waiting sample, and groups the similar ones with it.
+        // Each round takes each pixel's first ungrouped sample, and groups similar samples with it.
         for round in 0..N {
             let (mut first, mut inverse_depth) = (self.layers.fragments::<S, N>(simd, block, round), zero);
             let mut pixels = Mask::splat(simd, false);
@@ -152,7 +153,7 @@ impl GBuffer {
         self.packed.set(0, vector * LANES, pixels);
     }
 
-    /// The lit model in a block, unless it is not there. Blocks are asked for in order, with one `cursor`.
+    /// The lit model in a block, or `None` if it is absent there. Read the blocks in order, with one `cursor`.
     #[inline(always)]
     pub fn lit<S: Simd>(&self, simd: S, block: usize, samples: &Samples, cursor: &mut Cursor) -> Option<Rgba<S>> {
         let (zero, first) = (floats(simd, 0.0), cursor.group);

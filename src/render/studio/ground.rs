@@ -1,7 +1,7 @@
 //! What lies behind the model: a backdrop, a pool of light, a grid that fades out, and the model's shadow.
 //!
-//! The ground is no mesh. Each pixel's line of sight is met with its plane, which gives lines of even width at any
-//! distance, and it never hides a part or fights with one that lies on it.
+//! The ground is not a mesh: each pixel's ray is intersected with a plane. So its lines have an even width at any
+//! distance, and it never hides a part or z-fights with one that lies on it.
 
 use super::Studio;
 use crate::appearance::{Background, Color};
@@ -73,7 +73,7 @@ impl Studio<'_> {
         Some(color)
     }
 
-    /// How much of each pixel the grid's lines cover, where lines of sight with these slopes meet the ground at this Z.
+    /// How much of each pixel the grid's lines cover, where rays with these slopes meet the ground at this Z.
     #[inline(always)]
     fn grid_lines<S: Simd>(&self, point: Vectors<S>, slope: Vectors<S>, depth: Floats<S>) -> Floats<S> {
         let (simd, rig, [x, y, z]) = (depth.simd, &self.rig, self.rig.view_to_floor.rows);

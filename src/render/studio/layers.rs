@@ -1,7 +1,7 @@
 //! The G-buffer's storage: a normal and a colour for each sample of a tile.
 
 use crate::render::lanes::*;
-use crate::render::raster::{MOST, Samples};
+use crate::render::samples::{MOST_SAMPLES, Samples};
 use crate::render::shade::Fragments;
 use crate::render::tiles::BLOCKS;
 
@@ -10,7 +10,7 @@ use crate::render::tiles::BLOCKS;
 pub enum Cover {
     #[default]
     Nothing,
-    /// One triangle, with this visibility id, has every sample. Only the first layer is stored.
+    /// The triangle with this visibility id covers every sample. Only the first layer is stored.
     Whole(i32),
     Mixed,
 }
@@ -18,7 +18,7 @@ pub enum Cover {
 pub struct Layers {
     pub covers: Box<[Cover; BLOCKS]>,
     /// `N` for each block.
-    layers: Box<[(StoredVectors, Lanes<i32>); BLOCKS * MOST]>,
+    layers: Box<[(StoredVectors, Lanes<i32>); BLOCKS * MOST_SAMPLES]>,
 }
 
 impl Default for Layers {
@@ -51,7 +51,7 @@ impl Layers {
         }
     }
 
-    /// Zeros where the model is not.
+    /// One layer of a block. Samples that the model does not cover are zeros.
     #[inline(always)]
     pub fn fragments<S: Simd, const N: usize>(&self, simd: S, block: usize, sample: usize) -> Fragments<S> {
         let (normal, color) = match self.covers[block] {

@@ -14,12 +14,12 @@ const SKY: [f32; 3] = [0.38, 0.40, 0.44];
 const BOUNCE: [f32; 3] = [0.17, 0.16, 0.15];
 /// Light brighter than this is eased toward white rather than cut off there.
 const SHOULDER: f32 = 0.75;
-/// So many vectors go through each step of lighting together.
+/// How many vectors go through each step of lighting together.
 const BATCH: usize = 8;
 
 impl Studio<'_> {
-    /// Lights every fragment. Each step is one long chain of divisions and roots, which the processor can overlap with the
-    /// next vector's only if the steps are short loops of their own.
+    /// Lights every fragment. Each step is a long dependency chain of divisions and square roots. Giving each a short
+    /// loop of its own lets the processor overlap one vector's work with the next.
     #[inline(never)]
     pub(super) fn light<S: Simd>(&self, simd: S, g_buffer: &mut GBuffer) {
         kernel!(simd, {
@@ -48,7 +48,7 @@ impl Studio<'_> {
         self.rig.view_to_floor.apply(view.at_depth(view.unproject(unlit.centres), view.depth(unlit.inverse_depth)))
     }
 
-    /// The colours, from 0 to 255, of fragments that these fractions of the key light and of the sky reach.
+    /// The fragments' colours, from 0 to 255, given the fractions of the key light and of the sky that reach them.
     #[inline(always)]
     fn shade<S: Simd>(&self, unlit: &Unlit<S>, [unshaded, open]: [Floats<S>; 2]) -> Vectors<S> {
         let (simd, rig, fragments) = (open.simd, &self.rig, &unlit.fragments);
@@ -77,17 +77,17 @@ impl Studio<'_> {
         let gloss = highlights + (glancing * 0.1 + 0.01) * ambient.y;
 
         let color = to_light(unpack(fragments.color));
-        // No paint is as black or as white as its colour may say, and either would lose its form.
+        // Pure black or white would hide a part's shape, so colours are drawn in from both extremes.
         let lift = within(color.x.max(color.y).max(color.z) * -0.1 + 0.022, 0.0, 1.0);
         let paint = color * floats(simd, 0.92) + Vectors { x: lift, y: lift, z: lift };
-        // A highlight takes on some of the paint's colour, so that it does not look like dust.
+        // A highlight takes on some of the part's colour, so that it does not look like dust.
         let lit = paint * diffuse + (paint + Vectors::splat(simd, [0.65; 3])) * gloss;
         let lit = Vectors { x: ease(lit.x), y: ease(lit.y), z: ease(lit.z) };
         to_values(color + (lit - color) * floats(simd, self.shading))
     }
 }
 
-/// The values squared so many times.
+/// Squares the values `times` times.
 #[inline(always)]
 fn squared<S: Simd>(mut values: Floats<S>, times: u32) -> Floats<S> {
     // Powers too small to see would soon be subnormal, which is slow.

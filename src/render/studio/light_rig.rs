@@ -1,8 +1,8 @@
-//! Where the ground and the lights are.
+//! The light rig: where the lights and the ground are.
 //!
-//! The lights keep their places beside the camera, as if the model stood on a turntable, so every side is well lit.
-//! Ground and shadows are worked out in *floor space*: X and Y along the ground from the middle of the stage, and Z up
-//! from it, in units of the stage's size.
+//! The lights turn with the camera, as if the model were on a turntable, so every side is well lit. Ground and shadows
+//! are worked out in *floor space*: X and Y along the ground from the middle of the stage, and Z up from it, in units
+//! of the stage's size.
 
 use crate::geometry::{Bounds, Point, Transform, Vector};
 use crate::render::DrawList;
@@ -10,9 +10,9 @@ use crate::render::binning::ViewSpace;
 use crate::render::lanes::*;
 use nalgebra::Matrix3;
 
-/// Toward the key light, for a camera on the level: right, up, and back.
+/// Toward the key light, relative to a level camera: right, up, and back.
 const KEY: [f64; 3] = [-0.46, 0.8, 0.39];
-/// Shadows are cast from this far outside the stage, as a fraction of its size, before the caster bounds has to grow.
+/// The least margin of the caster bounds around the stage, as a fraction of the stage's size.
 const LEEWAY: f64 = 0.08;
 
 pub struct LightRig {
@@ -28,7 +28,7 @@ pub struct LightRig {
     pub caster_bounds: Bounds,
     /// One over the square of the distance at which the ground has faded out.
     pub fading: f32,
-    /// The grid's lines to a unit, and where two of them cross, in floor space.
+    /// Grid lines per unit, and a point where two of them cross, in floor space.
     pub density: f32,
     pub crossing: [f32; 2],
     /// Turns a direction in view space into floor space, keeping its length.
@@ -65,7 +65,7 @@ impl LightRig {
     }
 }
 
-/// The stage, and room for what strays from it. It grows in steps, so that shadows keep still while a joint moves.
+/// The stage, with a margin for items outside it. It grows in steps, so that shadows keep still while a joint moves.
 fn caster_bounds(list: &DrawList, world_to_floor: &Transform, stage: &Bounds) -> Bounds {
     let mut stray = Vector::zeros();
     for item in &list.items {

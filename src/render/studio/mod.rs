@@ -1,4 +1,4 @@
-//! The `studio` style: the model lit by lights, outlined, and standing on a ground that takes its shadow.
+//! The `studio` style: the model is lit and outlined, and casts a shadow on the ground.
 
 mod contact;
 mod g_buffer;
@@ -16,8 +16,8 @@ pub use shadows::Shadows;
 
 use super::binning::ViewSpace;
 use super::lanes::*;
-use super::raster::Samples;
 use super::rgba::Rgba;
+use super::samples::Samples;
 use super::tiles::{Tile, TileBuffer};
 use super::{DrawList, RenderSettings};
 use fearless_simd::Level;

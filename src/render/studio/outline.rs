@@ -1,17 +1,17 @@
 //! Thin lines on silhouettes and creases.
 //!
-//! Each sample is compared with the same sample of the pixels next door. So a line is one pixel wide, is anti-aliased
-//! as the edge itself is, also follows where parts cut into each other, and has no depth of its own to fight with.
+//! Each sample is compared with the same sample of the adjacent pixels. So a line is one pixel wide, is anti-aliased
+//! like the edge itself, also shows where parts intersect, and cannot z-fight.
 
 use super::layers::Layers;
 use crate::geometry::CREASE;
 use crate::render::binning::ViewSpace;
 use crate::render::lanes::*;
-use crate::render::raster::Samples;
+use crate::render::samples::Samples;
 use crate::render::shade::Fragments;
 use crate::render::tiles::{BLOCK, neighbours};
 
-/// A step in depth gets a line from the first of these sizes, in pixels, and a full one from the second.
+/// The step in depth, in pixels, at which a line begins, and that at which it is full.
 const STEP: [f32; 2] = [2.5, 7.0];
 /// The same for a step between two items, which cannot be a bend in one surface.
 const LEDGE: [f32; 2] = [0.2, 0.6];
@@ -44,11 +44,11 @@ pub fn outline<S: Simd, const N: usize>(
     darkness(&own, &beside, per_pixel).max(darkness(&own, &over, per_pixel))
 }
 
-/// How much darker samples are for what their neighbours along one axis show.
+/// How much darker samples are, judged by their two neighbours along one axis.
 #[inline(always)]
 fn darkness<S: Simd>(own: &Neighbour<S>, [before, after]: &[Neighbour<S>; 2], per_pixel: Floats<S>) -> Floats<S> {
-    // How far a sample stands in front of the line between its neighbours. Inverse depth is linear across a flat face, so
-    // this is zero there. On a curved one it grows with the slope, which is allowed for.
+    // How far a sample is in front of the line between its neighbours. Inverse depth is linear across a flat face, so
+    // this is zero there. On a curved one it grows with the slope, hence the allowance.
     let (first, second) =
         ((own.inverse_depth - before.inverse_depth) * per_pixel, (own.inverse_depth - after.inverse_depth) * per_pixel);
     let (step, allowance) = (first + second, first.abs().min(second.abs()) * 3.0);
@@ -76,7 +76,7 @@ impl<S: Simd> Neighbour<S> {
         Self { inverse_depth: samples.block::<N>(block)[sample].inverse_depth.load(simd), normal, item: color >> 24 }
     }
 
-    /// The block that starts `BY` lanes into this one and runs on into the next, which is below it or else beside it.
+    /// The block that starts `BY` lanes into this one and continues into `next`: the block below, or to the right.
     #[inline(always)]
     fn slid<const BELOW: bool, const BY: usize>(&self, next: &Self) -> Self {
         macro_rules! slid {

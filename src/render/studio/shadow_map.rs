@@ -1,10 +1,11 @@
-//! Draws the items as a distant light sees them, with the same rasteriser as the picture.
+//! The shadow pass: draws the items as a directional light sees them, with the same rasteriser as the picture.
 
 use super::texture::{Texel, Texture, by_texel};
 use crate::geometry::Transform;
 use crate::render::binning::{Backs, Binner, Pass, ViewSpace};
 use crate::render::lanes::*;
-use crate::render::raster::{MOST, Raster};
+use crate::render::raster::Raster;
+use crate::render::samples::MOST_SAMPLES;
 use crate::render::shade::{IdEncoder, IdEncoding, Interpolator};
 use crate::render::tiles::{ACROSS, BLOCK, BLOCKS, Rows, TiledFramebuffer, Tiling};
 use crate::render::worker_pool::WorkerPool;
@@ -15,11 +16,11 @@ use std::sync::{Arc, Weak};
 
 /// The depth of a texel in which the light sees nothing. What it can see lies between -1 and this.
 pub const CLEAR: f32 = 1.0;
-/// The depth of the ground. It is short of that, so that what lies flat on it can be told from nothing.
+/// The depth of the ground. It is less than `CLEAR`, so that a part lying flat on it differs from an empty texel.
 pub const GROUND: f32 = 0.9;
 
 /// What one light sees. Each texel holds the means of z, z², z³ and z⁴ over its samples' depths z. Unlike depths, these
-/// *moments* still say what they should after a blur.
+/// *moments* can be blurred.
 #[derive(Default)]
 pub struct ShadowMap {
     pub moments: Texture,
@@ -41,7 +42,7 @@ impl ShadowMap {
 #[derive(Default)]
 pub struct ShadowPass {
     workers: WorkerPool<Scratch>,
-    /// All that a shadow map depends on, of each item that was last surveyed.
+    /// The mesh and matrix of each item last drawn. While they are the same, the shadow maps can be reused.
     casters: Vec<(Weak<PreparedMesh>, Transform)>,
 }
 
@@ -52,7 +53,7 @@ struct Scratch {
 }
 
 impl ShadowPass {
-    /// Draws the shadow maps again: all if an item has changed, and otherwise those that were aimed anew.
+    /// Redraws the shadow maps: all of them if an item has changed, and otherwise those whose aim has.
     pub fn update(&mut self, level: Level, items: &[Item], maps: &mut [ShadowMap]) {
         let before = self.casters.iter().map(|(prepared, transform)| (prepared.as_ptr(), transform));
         if !items.iter().map(|item| (Arc::as_ptr(&item.prepared), &item.transform)).eq(before) {
@@ -68,7 +69,7 @@ impl ShadowPass {
             passes.push((binner.bin(level, items, pass), TiledFramebuffer::new(tiling, &mut moments.texels)));
         }
 
-        // There are few tiles and some hold much of the model, so those go first, lest one thread finish alone.
+        // There are few tiles and some hold much of the model. Those go first, so that the threads finish together.
         let mut jobs: Vec<_> =
             passes.iter().flat_map(|pass| pass.0.pass.tiling.tiles().map(move |tile| (pass, tile))).collect();
         jobs.sort_by_key(|((binned, _), tile)| Reverse(binned.meshlets_in(tile)));
@@ -79,7 +80,7 @@ impl ShadowPass {
             let mut encoder =
                 IdEncoder { encoding: IdEncoding::Nothing, empty: 0, interpolator: &mut Interpolator::default() };
             dispatch!(level, simd => {
-                raster.draw(simd, binned, &tile, MOST, &mut encoder);
+                raster.draw(simd, binned, &tile, MOST_SAMPLES, &mut encoder);
                 take_moments(simd, raster, &binned.pass.view, moments);
                 framebuffer.put(&tile, moments);
             });
@@ -91,9 +92,9 @@ impl ShadowPass {
 fn take_moments<S: Simd>(simd: S, raster: &Raster, view: &ViewSpace, moments: &mut Rows<Texel>) {
     for block in 0..BLOCKS {
         let mut means = [floats(simd, 0.0); 4];
-        for layer in raster.samples.block::<MOST>(block) {
+        for layer in raster.samples.block::<MOST_SAMPLES>(block) {
             let depth = within(view.depth(layer.inverse_depth.load(simd)), -1.0, CLEAR);
-            let mut power = floats(simd, 1.0 / MOST as f32);
+            let mut power = floats(simd, 1.0 / MOST_SAMPLES as f32);
             for mean in &mut means {
                 power *= depth;
                 *mean += power;

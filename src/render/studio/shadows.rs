@@ -1,7 +1,7 @@
 //! Soft shadows: how much of the key light and of the sky reaches a point.
 //!
-//! Three shadow maps are projected onto the ground: along the key light, from above, and from below. Each is blurred as a
-//! whole, so a pixel needs one smooth look-up instead of many noisy ones. Their texels are fixed to the world, so the
+//! Three shadow maps are projected onto the ground: along the key light, from above, and from below. Each is blurred as
+//! a whole, so a pixel needs one smooth look-up instead of many noisy ones. Their texels are fixed to the world, so the
 //! shadow of what stands still does not shimmer.
 
 use super::contact::Contact;
@@ -15,11 +15,11 @@ use fearless_simd::{Level, dispatch};
 
 /// Texels along the longest side of the caster bounds, in the key light's shadow map. The others' are twice as wide.
 const TEXELS: f64 = 256.0;
-/// Texels around the caster bounds's shadow, for the blur to spread into.
+/// Texels around the shadow of the caster bounds, for the blur to spread into.
 const BORDER: f64 = 16.0;
-/// A frustum is made of squares this many texels wide, so that a row of the wider ones is whole vectors too.
+/// A frustum's sides are multiples of this many texels, so that rows are whole vectors at half resolution too.
 const SQUARE: usize = 2 * LANES;
-/// No sound camera needs a longer frustum.
+/// Limits a frustum's side. Only a degenerate camera needs more.
 const MOST_SQUARES: usize = 32;
 
 #[derive(Default)]
@@ -39,7 +39,7 @@ pub struct Shadows {
     texel: f32,
 }
 
-/// The ground that the caster bounds covers when it is projected along some direction.
+/// The rectangle of ground that the caster bounds cover when projected along a light's direction.
 struct ShadowFrustum {
     /// Its first texel, counted from the middle of the stage, and how many it has.
     corner: [f64; 2],
@@ -109,7 +109,7 @@ impl Shadows {
     /// What the shadow maps hold for points in floor space, with these unit normals.
     #[inline(always)]
     pub fn look_up<S: Simd>(&self, point: Vectors<S>, normal: Vectors<S>, to_key: [f32; 3]) -> ShadowSamples<S> {
-        // A point is lifted off its surface by about the blur's radius, or the surface would shade itself.
+        // Normal offset: lifting a point by about the blur's radius keeps a surface from shadowing itself.
         let simd = point.x.simd;
         let lit = self.to_key.apply(point + normal * floats(simd, 1.6 * self.texel));
         let under = self.to_sky.apply(point + normal * floats(simd, 8.0 * self.texel));
@@ -120,7 +120,8 @@ impl Shadows {
         }
     }
 
-    /// The fractions of the key light and of the sky that the ground loses at these points, unless all are in the open.
+    /// The fractions of the key light and of the sky that the ground loses at these points, or `None` if all are
+    /// outside the shadow texture.
     #[inline(always)]
     pub fn on_ground<S: Simd>(&self, point: Vectors<S>) -> Option<[Floats<S>; 2]> {
         let (place, [width, height]) = (self.to_key.apply(point), self.ground.shade.size);
@@ -157,15 +158,15 @@ impl<S: Simd> ShadowSamples<S> {
     }
 }
 
-/// The least fraction of some depths that can be in front of `depth`, given their first four moments. This is the bound
-/// of Peters and Klein's moment shadow mapping: the depths are taken to be `depth` and two others that fit the moments.
+/// A lower bound on the fraction of depths in front of `depth`, given their first four moments. This is Peters and
+/// Klein's moment shadow mapping: the depths are taken to be `depth` and two others that fit the moments.
 #[inline(always)]
 fn fraction_in_front<S: Simd>(moments: [Floats<S>; 4], depth: Floats<S>) -> Floats<S> {
-    // A trace of a wide spread keeps the equations solvable where all depths are the same.
-    const TRACE: f32 = 4e-6;
+    // The moment bias keeps the equations solvable where all depths are the same.
+    const MOMENT_BIAS: f32 = 4e-6;
     let [m1, m2, m3, m4] = moments;
-    let (m1, m3) = (m1 * (1.0 - TRACE), m3 * (1.0 - TRACE));
-    let (m2, m4) = (m2 * (1.0 - TRACE) + 0.375 * TRACE, m4 * (1.0 - TRACE) + 0.375 * TRACE);
+    let (m1, m3) = (m1 * (1.0 - MOMENT_BIAS), m3 * (1.0 - MOMENT_BIAS));
+    let (m2, m4) = (m2 * (1.0 - MOMENT_BIAS) + 0.375 * MOMENT_BIAS, m4 * (1.0 - MOMENT_BIAS) + 0.375 * MOMENT_BIAS);
     let z = within(depth, -1.0, GROUND);
 
     // Solve the Hankel matrix of the moments for (1, z, z²); the two other depths are the roots of the result.

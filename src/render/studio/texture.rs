@@ -1,4 +1,4 @@
-//! A small picture of four numbers a texel, which can be blurred and read between its texels.
+//! A texture of four floats a texel, with blurring and bilinear filtering.
 
 use crate::render::lanes::*;
 use fearless_simd::f32x8;
@@ -10,11 +10,11 @@ pub type Texel = [f32; 4];
 pub struct Texture {
     pub size: [usize; 2],
     pub texels: Vec<Texel>,
-    /// One row, with room on both sides.
+    /// Scratch memory for one row, padded on both sides.
     row: Vec<f32>,
 }
 
-/// A bell curve in five steps.
+/// A five-tap binomial filter.
 const TAPS: [f32; 5] = [1.0 / 16.0, 4.0 / 16.0, 6.0 / 16.0, 4.0 / 16.0, 1.0 / 16.0];
 
 impl Texture {
@@ -24,14 +24,14 @@ impl Texture {
         self.texels.resize(size[0] * size[1], Texel::default());
     }
 
-    /// Sixteen texels of a row, if the first is in the grid.
+    /// Sixteen texels of a row, if the first is in the texture.
     #[inline(always)]
     pub fn run(&self, x: usize, y: usize) -> Option<&[Texel; LANES]> {
         if x < self.size[0] && y < self.size[1] { self.texels[y * self.size[0] + x..].first_chunk() } else { None }
     }
 
-    /// Becomes a blurred copy of another grid, by taps that are `stride` texels apart. Blurring again with twice the
-    /// stride each time gives a wide bell curve at the cost of a narrow one.
+    /// Becomes a blurred copy of `source`, with taps `stride` texels apart. Repeating this with the stride doubled each
+    /// time (à trous) gives a wide blur at the cost of a narrow one.
     #[inline(always)]
     pub fn blur<S: Simd>(&mut self, simd: S, source: &Self, stride: usize) {
         self.resize(source.size);
@@ -50,7 +50,7 @@ impl Texture {
         }
     }
 
-    /// The values at sixteen places, whose coordinates count texels from the grid's corner.
+    /// Samples sixteen points bilinearly. Coordinates are in texels from the texture's corner.
     #[inline(always)]
     pub fn read<S: Simd>(&self, x: Floats<S>, y: Floats<S>) -> [Floats<S>; 4] {
         let (simd, [width, height]) = (x.simd, self.size);

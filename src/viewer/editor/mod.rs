@@ -1,4 +1,4 @@
-//! The mechanism as the user has posed it, and its clock.
+//! The pose editor: the mechanism as the user has posed it, with playback and undo.
 
 mod rows;
 mod snapshot;
@@ -29,7 +29,7 @@ pub struct PoseEditor {
     /// Where each traced point has been as the user moved it.
     pub trails: Vec<Vec<Point>>,
     pub trials: Trials,
-    /// What an undo has gone back to, while the model is being loaded with its params.
+    /// The snapshot that an undo will restore, once the model has been loaded with its params.
     awaited: Option<Snapshot>,
     /// The last joint that the user chose, which a reload may lose and bring back.
     chosen_name: Option<String>,
@@ -213,7 +213,7 @@ impl PoseEditor {
         self.restore(Snapshot::default(), Prefer::FromStart);
     }
 
-    /// Marks the pose that an undo will go back to. Call it before each gesture.
+    /// Records the pose that an undo will go back to. Call it before each gesture.
     pub fn checkpoint(&mut self) {
         let snapshot = self.take_snapshot();
         self.undos.drain(..self.undos.len().saturating_sub(MOST_UNDOS));

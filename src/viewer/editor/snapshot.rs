@@ -1,4 +1,4 @@
-//! A snapshot of the pose, for reload, undo and reset. It goes by joints' names, since a reload renumbers them.
+//! A snapshot of the pose, for reload, undo and reset. It stores joints by name, since a reload renumbers them.
 
 use super::PoseEditor;
 use crate::kinematics::{State, Stop, resume};
@@ -13,11 +13,11 @@ pub struct Snapshot {
     set: BTreeMap<String, JointValue>,
     /// The joints that a `Speed` or a loop moves.
     moved: BTreeMap<String, JointValue>,
-    /// If there are loops, where every joint stood.
+    /// Every joint's value, if there are loops.
     stood: Vec<(String, f64)>,
     /// For loops on a dead centre, their joints' values just before it, which tell which way they go on.
     approach: Vec<(String, f64)>,
-    /// Where the clock stands, if it is paused.
+    /// The playback time, if it is paused.
     time: Option<f64>,
     /// The params that were on trial.
     pub trials: Vec<Param>,

@@ -56,7 +56,7 @@ pub fn run(settings: Settings, show: fn(&Report)) -> Result<()> {
             saver_events.send(Event::Notice(notice));
         }
     });
-    // There is room for one picture in the queue, so the workbench never runs far ahead of the screen.
+    // The queue holds one picture, so the workbench never runs far ahead of the screen.
     let (frames, to_show) = mpsc::sync_channel(1);
     let (spares, spare_images) = mpsc::channel();
     let workbench = Workbench::new(settings);

@@ -17,9 +17,9 @@ use std::{
 
 /// An editor's writes for one save come closer together than this.
 const QUIET: Duration = Duration::from_millis(2);
-/// An error must stand for this long to be shown: until then, the file may only be half written.
+/// An error is shown only if it lasts this long, since the file may be only half written.
 const GRACE: Duration = Duration::from_millis(400);
-/// Network and WSL mounts give no events.
+/// How often files are polled, because network and WSL mounts give no events.
 const LOOK_AGAIN: Duration = Duration::from_secs(1);
 /// Winding is checked only in files with up to this many planes, so that the check never delays a save.
 const QUICKLY_CHECKED: usize = 20_000;

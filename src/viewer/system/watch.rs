@@ -14,7 +14,7 @@ pub struct Watch {
 }
 
 impl Watch {
-    /// `touched` hears of each path that changes in the watched folders.
+    /// `touched` is called with each path that changes in the watched folders.
     pub fn new(touched: impl Fn(PathBuf) + Send + 'static) -> Self {
         let handler = move |event: notify::Result<notify::Event>| {
             event.into_iter().flat_map(|event| event.paths).for_each(&touched)

@@ -20,10 +20,14 @@ const REPAINT: Duration = Duration::from_secs(1);
 /// What minifb reports for one notch of the wheel.
 const NOTCH: f32 = if cfg!(windows) { 12.0 } else { 2.0 };
 
-/// Sets up the process for minifb. Call it before any thread starts.
+/// Sets up the process's environment for minifb.
+///
+/// # Safety
+///
+/// No other thread may be running. Loading a model starts some.
 #[allow(unsafe_code)]
-pub fn prepare() {
-    // SAFETY: there is no other thread yet to read the environment.
+pub unsafe fn prepare() {
+    // SAFETY: the caller has no other thread that could read the environment.
     unsafe {
         // minifb crashes if this names an input method that is not running.
         std::env::set_var("XMODIFIERS", "@im=none");

@@ -13,11 +13,11 @@ use crate::viewer::keys::Action;
 use crate::viewer::viewport::Viewport;
 use nalgebra::Vector2;
 
-const MARK: crate::Color = crate::Color::hex(0xffb44c);
+const ACCENT: crate::Color = crate::Color::hex(0xffb44c);
 const SHADE: crate::Color = crate::Color::hex(0x101318);
 const WHITE: crate::Color = crate::Color::hex(0xf2f4f7);
 
-/// Clips the canvas to the model's space, which the functions below then read from the clip.
+/// Clips the display list to the model's space. The functions below read that space from the clip.
 pub fn paint(painter: &mut Painter, status: &Status, hover: Hover, viewport: &Viewport) {
     let (Some(drawn), lens, model) = (viewport.picture.posed(), viewport.lens(), viewport.editor.model()) else {
         return;
@@ -31,7 +31,7 @@ pub fn paint(painter: &mut Painter, status: &Status, hover: Hover, viewport: &Vi
         .and_then(|id| viewport.editor.model().mover_of(Some(id)))
         .or(viewport.editor.chosen)
     {
-        joint(painter, viewport, id, drawn.frames[model.dofs[id].object], &lens);
+        joint(painter, viewport, id, model.joint_frame(&drawn.frames, id, |id| viewport.editor.state.value(id)), &lens);
     }
     let sight = (&lens, viewport.render_settings(status.options).style);
     status.options.marks.draw(&mut painter.canvas, &painter.fonts[Size::Small as usize], model, drawn, sight);
@@ -66,7 +66,7 @@ fn stroke(painter: &mut Painter, lens: &Lens, points: &[Point], width: f64, colo
     }
 }
 
-/// A joint's axis, the arc or the stretch that its limits allow, and where in that it stands.
+/// A joint's axis, the arc or line that its limits allow, and its present value.
 fn joint(painter: &mut Painter, viewport: &Viewport, id: DofId, frame: Frame, lens: &Lens) {
     let (model, value) = (viewport.editor.model(), viewport.editor.state.value(id));
     let (joint, pivot, range) = (&model.joints[model.dofs[id].joint], frame * Point::origin(), model.allowed_range(id));
@@ -94,30 +94,30 @@ fn joint(painter: &mut Painter, viewport: &Viewport, id: DofId, frame: Frame, le
             let (low, sweep) =
                 if range.high - range.low < 360.0 { (range.low, range.high - range.low) } else { (value, 360.0) };
             stroke(painter, lens, &[along(-0.7 * radius), along(0.7 * radius)], 1.3, WHITE);
-            stroke(painter, lens, &[pivot, at(value)], 1.3, MARK);
+            stroke(painter, lens, &[pivot, at(value)], 1.3, ACCENT);
             (at(value), (0..=64).map(|step| at(low + sweep * f64::from(step) / 64.0)).collect())
         }
     };
-    stroke(painter, lens, &path, 1.8, MARK);
+    stroke(painter, lens, &path, 1.8, ACCENT);
     let has_ends =
         range.is_bounded() && model.dofs[id].quantity.period().is_none_or(|turn| range.high - range.low < turn);
     [path[0], path[path.len() - 1]]
         .into_iter()
         .filter(|_| has_ends)
-        .for_each(|end| stroke(painter, lens, &[end; 2], 5.0, MARK));
+        .for_each(|end| stroke(painter, lens, &[end; 2], 5.0, ACCENT));
     stroke(painter, lens, &[here; 2], 8.0, WHITE);
 }
 
 fn ruler(painter: &mut Painter, viewport: &Viewport, frames: &Frames, lens: &Lens) {
     let ends: Vec<_> = viewport.selection.measured.iter().map(|end| end.to_world(frames)).collect();
-    stroke(painter, lens, &ends, 1.6, MARK);
-    ends.iter().for_each(|&end| stroke(painter, lens, &[end; 2], 7.0, MARK));
+    stroke(painter, lens, &ends, 1.6, ACCENT);
+    ends.iter().for_each(|&end| stroke(painter, lens, &[end; 2], 7.0, ACCENT));
     let Some((text, at)) =
         measurement(viewport).zip(ends.last().and_then(|last| lens.project(&nalgebra::center(&ends[0], last))))
     else {
         return;
     };
-    tag(painter, at + Vector2::new(painter.px(10.0), -painter.px(14.0)), &text, MARK);
+    tag(painter, at + Vector2::new(painter.px(10.0), -painter.px(14.0)), &text, ACCENT);
 }
 
 /// The world's axes as the camera sees them. A click on one looks along it.
@@ -138,7 +138,7 @@ fn gizmo(painter: &mut Painter, viewport: &Viewport, lens: &Lens) {
     }
 }
 
-/// The distance between the two measured points, or the place of the first.
+/// The distance between the two measured points, or the position of the first.
 pub fn measurement(viewport: &Viewport) -> Option<String> {
     let (model, frames) = (viewport.editor.model(), viewport.editor.frames());
     let round = |length: f64| brief(length, model.size / 100.0);

@@ -3,7 +3,7 @@
 use super::problems::Problems;
 use crate::viewer::Settings;
 
-/// How the user has arranged the controls, and what they have to say.
+/// How the user has arranged the controls, and the messages that they show.
 pub struct Controls {
     pub file_name: String,
     pub shows_panel: bool,

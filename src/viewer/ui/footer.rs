@@ -111,12 +111,12 @@ fn timeline(painter: &mut Painter, editor: &PoseEditor, area: Rect) {
 
 /// Two bars, or a triangle.
 fn play_icon(painter: &mut Painter, at: Pixel, is_playing: bool) {
-    let (side, ink) = (painter.px(12.0), painter.theme.text);
+    let (side, color) = (painter.px(12.0), painter.theme.text);
     for column in 0..side as usize {
         let fraction = (column as f64 + 0.5) / side;
         let height = if is_playing { side * f64::from((fraction - 0.5).abs() > 0.15) } else { side * (1.0 - fraction) };
         if height > 0.0 {
-            painter.canvas.rect(Rect::new(at.x + column as f64, at.y - height / 2.0, 1.0, height), 0.0, ink);
+            painter.canvas.rect(Rect::new(at.x + column as f64, at.y - height / 2.0, 1.0, height), 0.0, color);
         }
     }
 }

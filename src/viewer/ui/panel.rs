@@ -88,7 +88,7 @@ fn rows(painter: &mut Painter, layout: &Layout, scroll: f64, hover: Hover, edito
     painter.canvas.clip = whole;
 }
 
-/// Writes a row's first line. Returns the room for its second.
+/// Writes a row's first line. Returns the rectangle for its second.
 fn heading(
     painter: &mut Painter,
     row: Rect,
@@ -103,7 +103,7 @@ fn heading(
     Rect { left, right, top: row.top + painter.px(21.0), bottom: row.bottom - painter.px(2.0) }
 }
 
-/// Writes a range's ends. Returns the room between them.
+/// Writes a range's ends. Returns the rectangle between them.
 fn ends(painter: &mut Painter, line: Rect, ends: [String; 2]) -> Rect {
     let (y, gap) = (line.centre().y, painter.px(9.0));
     let least = painter.font(Size::Small).advance * 4.0;
@@ -133,13 +133,13 @@ fn joint_row(
         painter.canvas.rect(Rect { right: painter.px(3.0), ..row }, 0.0, theme.accent);
     }
     painter.hotspots.push((row, Control::Joint(id)));
-    let ink = if is_drivable { theme.text } else { theme.dim };
+    let text_color = if is_drivable { theme.text } else { theme.dim };
     let line = heading(
         painter,
         row,
         depth,
         [model.label(id), &JointSlider::of(model, id).show(value)],
-        [ink, if is_chosen { theme.accent } else { ink }],
+        [text_color, if is_chosen { theme.accent } else { text_color }],
     );
     let slider @ JointSlider { range, .. } = JointSlider::of(model, id);
     let fractions = [0.0, slider.position(value)].map(|value| fraction(range, value));

@@ -1,4 +1,4 @@
-//! What the controls read of the window, and the words for it.
+//! The state that the controls display, and the words for it.
 
 use super::controls::Controls;
 use super::layout::Layout;

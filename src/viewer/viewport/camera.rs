@@ -1,6 +1,6 @@
 //! The window's camera. Until the user moves it, it backs away from a moving model to keep all of it in view.
 //!
-//! It frames every pose that it has had to make room for, not just the present one, so it never pumps in and out.
+//! It frames every pose that it has backed away for, not just the present one, so it never pumps in and out.
 
 use crate::appearance::Projection;
 use crate::canvas::Rect;
@@ -12,7 +12,7 @@ use crate::scene::{FILL, Framing, MotionEnvelope, outermost};
 const EASE_SECONDS: f64 = 0.4;
 /// How much of the space the model may take before a camera at rest backs away. Small moves leave it still.
 const FILL_AT_REST: f64 = 0.92;
-/// The same for a camera that is on its way, which follows closely so that it does not stop and start.
+/// The same for a camera that is easing, which follows closely so that it does not stop and start.
 const FILL_EASING: f64 = FILL + 0.002;
 /// How much of the space the model may take while the camera lags behind it.
 const FILL_LAGGING: f64 = 0.98;
@@ -26,7 +26,7 @@ pub struct ViewCamera {
     pub size: [usize; 2],
     /// The part of the window that the controls leave for the model.
     pub space: Rect,
-    /// There is none once the user, or an `Eye`, has placed the camera.
+    /// `None` once the user, or an `Eye`, has placed the camera.
     automatic: Option<Automatic>,
     ease: Option<CameraEasing>,
     /// In seconds.
@@ -76,7 +76,7 @@ impl ViewCamera {
         &mut self.current
     }
 
-    /// Frames a motion envelope from the same side, as a move of the user's.
+    /// Frames a motion envelope from the same side. This counts as a move by the user.
     pub fn fit(&mut self, envelope: &MotionEnvelope) {
         let framing = self.framing(envelope);
         framing.fit(self.steer(), true);
@@ -89,7 +89,7 @@ impl ViewCamera {
         }
     }
 
-    /// Centres the picture in `space`, and leaves the camera where it stands.
+    /// Centres the picture in `space`, without moving the camera.
     pub fn centre_in(&mut self, space: Rect) {
         self.space = space;
         let shift = space.centre() - Rect::of_size(self.size).centre();
@@ -132,7 +132,7 @@ impl ViewCamera {
         self.automatic = Some(automatic);
     }
 
-    /// Skips as much of the ease as it takes to have these points in view now.
+    /// Skips ahead in the easing, just far enough to have these points in view now.
     pub fn catch_up_with(&mut self, points: impl Iterator<Item = Point>) {
         const STEPS: u32 = 64;
         let Some(CameraEasing { to, .. }) = self.ease else { return };

@@ -1,4 +1,4 @@
-//! The model on show: its pose, the camera before it, and its last picture.
+//! The viewport: the model on show, with its pose, camera and cached picture.
 
 mod camera;
 mod edits;
@@ -31,7 +31,7 @@ pub struct Viewport {
     pub selection: Selection,
     /// What the window was opened with.
     posing: Posing,
-    /// The pose that the camera has last made room for.
+    /// The pose that the camera last followed.
     followed: Option<State>,
     pub picture: CachedPicture,
 }
@@ -95,7 +95,7 @@ impl Viewport {
         }
     }
 
-    /// The motion envelope, with room for the present pose too.
+    /// The motion envelope, extended to hold the present pose.
     fn envelope_with_pose(&self) -> MotionEnvelope {
         let points: Vec<_> = self.scene.extremes(&self.editor.frames()).chain(self.envelope.hull.clone()).collect();
         MotionEnvelope { hull: scene::outermost(&points), ..self.envelope.clone() }
@@ -119,8 +119,8 @@ impl Viewport {
         self.followed = None;
     }
 
-    /// Has an automatic camera make room for the pose. After a jump it eases there; while a joint `is_gliding`, as
-    /// under a held key, it hurries so that no part leaves the view.
+    /// Has an automatic camera keep the pose in view. After a jump it eases there. While a joint `is_gliding`, as under
+    /// a held key, it hurries so that no part leaves the view.
     pub fn follow_pose(&mut self, is_gliding: bool) {
         if self.camera.is_automatic()
             && !self.followed.as_ref().is_some_and(|followed| followed.stands_as(&self.editor.state))
@@ -168,7 +168,7 @@ impl Viewport {
         self.picture.posed().map_or_else(|| pick(&self.untinted()), pick)
     }
 
-    /// The point under a pixel: on the model, or else as far away as the target.
+    /// The point under a pixel: on the model, or else at the target's depth.
     pub fn anchor(&self, pixel: Pixel) -> Point {
         self.pick(pixel, 0.0)
             .map_or_else(|| self.lens().unproject(pixel, &self.camera.current.target), |point| self.to_world(point))

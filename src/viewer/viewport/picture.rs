@@ -1,4 +1,4 @@
-//! The model's picture. It is kept, so that pointing at the panel does not draw the model again.
+//! The model's picture. It is cached, so that pointing at the panel does not draw the model again.
 
 use crate::geometry::Point;
 use crate::kinematics::State;
@@ -18,7 +18,7 @@ pub struct Highlight {
     pub hovered: Option<ObjectId>,
 }
 
-/// Traces show their `paths` over a cycle or, if nothing moves by itself, where the user has moved them.
+/// Poses the scene. Traces show their `paths` over a cycle or, if nothing moves by itself, the user's trails.
 pub fn pose(
     scene: &Scene,
     editor: &PoseEditor,

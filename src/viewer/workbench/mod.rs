@@ -22,7 +22,7 @@ pub struct Workbench {
     settings: Settings,
     /// There is none until a load has succeeded.
     viewport: Option<Viewport>,
-    /// The size, the marks, and whatever of the view the user has changed.
+    /// The size, the overlays, and any view settings that the user has changed.
     options: PictureOptions,
     controls: Controls,
     pointer: pointer::Pointer,

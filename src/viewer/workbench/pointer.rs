@@ -262,7 +262,7 @@ impl Workbench {
     }
 }
 
-/// Moves one joint until the grabbed point is as near to the pointer as it gets. It goes by trial, and so works
+/// Moves one joint until the grabbed point is as near to the pointer as it gets. It searches numerically, so it works
 /// through couplings and loops too.
 fn turn(viewport: &mut Viewport, point: Attachment, joint: DofId, pointer: Pixel) {
     let (lens, editor) = (viewport.lens(), &mut viewport.editor);

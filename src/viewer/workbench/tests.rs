@@ -91,12 +91,12 @@ impl Session {
         self.send(Event::Loaded(scene(&loaded), loaded.report));
     }
 
-    /// Holds a key for some seconds at 60 frames a second, with a look at each frame.
-    fn hold(&mut self, key: Key, seconds: f64, mut render_settings: impl FnMut(&Self)) {
+    /// Holds a key for some seconds at 60 frames a second, and calls `check` on each frame.
+    fn hold(&mut self, key: Key, seconds: f64, mut check: impl FnMut(&Self)) {
         self.send(Event::KeyDown(key));
         for _ in 0..(seconds * 60.0) as usize {
             self.wait(1.0 / 60.0);
-            render_settings(self);
+            check(self);
         }
         self.send(Event::KeyUp(key));
     }
@@ -579,7 +579,9 @@ fn a_save_after_thousands_of_turns_keeps_the_crank_and_its_assembly() {
     let mut session = Session::open(&text);
     let crank = 5000.0 * 360.0 + 100.0;
     let editor = &mut session.bench.viewport.as_mut().unwrap().editor;
-    editor.mechanism.set(&mut editor.state, "crank", crank).unwrap();
+    for part in 1..=10 {
+        editor.mechanism.set(&mut editor.state, "crank", crank * f64::from(part) / 10.0).unwrap();
+    }
     session.save(&text.replace("rod=4", "rod=4.5"));
     session.assert_joint("crank", crank, 0.0);
     session.assert_joint("rocker", rocker_angle(100.0, 4.5), 1e-5);

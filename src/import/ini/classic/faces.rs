@@ -91,7 +91,7 @@ impl Classic<'_> {
         groups.into_iter().collect()
     }
 
-    /// The mesh of some planes, and the point that each of its positions is. It is in the frame of the object that
+    /// The mesh of some planes, and the point index of each of its positions. It is in the frame of the object that
     /// moves them or, if they stretch, in the world with the objects at `rest`.
     fn mesh(
         &self,

@@ -7,7 +7,7 @@ use crate::import::ini::objects::Written;
 use crate::import::ini::text;
 use crate::model::{Object, ObjectId, Tree};
 
-/// How far a search goes where failing only makes for another error message.
+/// Limits a search whose failure only changes an error message.
 const NEARBY: usize = 1000;
 
 /// Each written object's points and planes.
@@ -31,8 +31,8 @@ pub fn read_lists(objects: &mut [Written], classic: &Classic, report: &mut Repor
     lists
 }
 
-/// Gives a parent to each written object that names none. From the largest list to the smallest, each finds its points
-/// last claimed by the one that carries it.
+/// Infers a parent for each written object that names none. Objects claim their points from the largest list to the
+/// smallest, so an object's parent is the last to have claimed its points.
 pub fn infer_parents(all: &mut [Object], objects: &[Written], points: &[Runs]) {
     let mut largest_first: Vec<_> = (0..objects.len()).filter(|&id| points[id].count() > 0).collect();
     largest_first.sort_by_cached_key(|&id| std::cmp::Reverse((points[id].count(), id)));
@@ -61,12 +61,12 @@ pub fn infer_parents(all: &mut [Object], objects: &[Written], points: &[Runs]) {
     }
 }
 
-/// The objects, as they are written and as they hang.
+/// The objects as they are written, and the tree that they form.
 pub struct Hierarchy<'a> {
     pub written: &'a [Written<'a>],
     pub objects: &'a [Object],
     pub tree: &'a Tree,
-    /// Whether no fault has left it in doubt.
+    /// False if an earlier error may have made the tree wrong.
     pub is_sure: bool,
 }
 

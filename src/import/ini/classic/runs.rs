@@ -1,4 +1,4 @@
-//! Sets of points or planes as runs, since `Points=0-999999` must cost no more than it takes to write.
+//! Sets of points or planes, stored as runs so that `Points=0-999999` is cheap.
 
 use std::{collections::BTreeMap, ops::Range};
 
@@ -63,7 +63,7 @@ impl Claims {
         self.changes.range(..=index).next_back().and_then(|(_, &owner)| owner)
     }
 
-    /// Claims a set for an object. Returns the owners that it takes over from, each with an index that it had.
+    /// Claims a set for an object. Returns the previous owners, each with one index that it held.
     pub fn claim(&mut self, set: &Runs, object: usize) -> Vec<(usize, Option<usize>)> {
         let mut former = Vec::new();
         for run in &set.0 {

@@ -32,13 +32,13 @@ pub struct Classic<'a> {
 pub struct Ids {
     pub sorted: Vec<u64>,
     pub noun: &'static str,
-    /// How many lines were lost to faults. So many unknown ids are not faults of their own.
+    /// How many lines were lost to errors. That many unknown ids go unreported.
     lost: usize,
     forgiven: Mutex<foldhash::HashSet<u64>>,
 }
 
 impl Ids {
-    /// The place in `sorted` of the id that is written.
+    /// The index in `sorted` of the id that is written.
     pub fn find(&self, written: Span) -> Checked<usize> {
         let id = parse_id(written, self.noun)?;
         let if_contiguous = id.wrapping_sub(self.sorted.first().copied().unwrap_or(0)) as usize;

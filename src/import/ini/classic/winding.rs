@@ -45,7 +45,7 @@ impl Classic<'_> {
         minority
     }
 
-    /// Each plane with each neighbour that alone shares an edge with it, and whether both run that edge the same way.
+    /// Pairs of planes that are the only two on an edge, and whether both run along it in the same direction.
     fn joins(&self, two_sided: &[bool]) -> Vec<(u32, u32, bool)> {
         let mut edges = Vec::new();
         for index in (0..self.planes.count()).filter(|&plane| !two_sided[plane]) {

@@ -177,7 +177,7 @@ impl<'a> ColladaDocument<'a> {
         let vertices = self.follow(vertex, "source", "vertices")?;
         let positions = self.source(input(vertices, "POSITION")?)?;
         let offset = |input| whole(input, "offset", 0);
-        // RViz draws no colours of corners, so they count only where there is no material to lose.
+        // RViz ignores vertex colours, so they are used only where there is no material.
         let painted =
             input(primitive, "COLOR").map(|own| (own, own)).or(input(vertices, "COLOR").map(|own| (own, vertex)));
         let colors = match painted.ok().filter(|_| primitive.get("material").is_none()) {

@@ -32,7 +32,7 @@ pub fn whole(element: &Element, attribute: &str, usual: usize) -> Checked<usize>
     written.map_or(Ok(usual), |written| index(&written.value).map_err(|fault| fault.at(&written.location)))
 }
 
-/// Where a word of an element's text stands. The tree keeps no places for text, so it is searched for.
+/// The location of a word in an element's text. The tree keeps no locations for text, so it is searched for.
 fn place_of(word: &str, element: &Element, file: Span) -> Location {
     let line: usize = file.split_inclusive('\n').take(element.location.line() - 1).map(str::len).sum();
     let mut words = file.text[line..].split(|c: char| c.is_ascii_whitespace() || c == '<' || c == '>');

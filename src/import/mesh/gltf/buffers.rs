@@ -16,7 +16,7 @@ pub struct GltfDocument<'a> {
 pub struct Accessor<'a> {
     pub count: usize,
     dense: Option<Elements<'a>>,
-    /// The places of the elements that differ from the dense ones, in order, and those elements.
+    /// The sorted indices of the elements that differ from the dense ones, and those elements.
     sparse: Option<[Elements<'a>; 2]>,
 }
 
@@ -131,7 +131,7 @@ impl Elements<'_> {
         (self.decode)(&self.bytes[at * self.stride + component * self.size..]) / self.full
     }
 
-    /// Where a number is among these, which rise.
+    /// Binary search among these elements, which are sorted.
     fn search(&self, wanted: usize) -> Option<usize> {
         let (mut low, mut high) = (0, self.count);
         while low < high {

@@ -26,7 +26,7 @@ impl CallArguments {
             "split" | "rsplit" => &["sep", "maxsplit"],
             "tokenize" => &["s", "sep", "skip_empty"],
             "load_yaml" => &["filename"],
-            // Theirs say only how to print.
+            // Their keyword arguments only affect printing.
             "message" | "warning" | "error" => return Ok(self.positional),
             "dict" | "dotify" => return Ok(self.positional.into_iter().chain([Value::dict(self.keywords)]).collect()),
             _ => &[],

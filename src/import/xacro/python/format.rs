@@ -2,8 +2,7 @@
 
 use super::value::{Value, check_size, pad_exponent};
 use crate::diagnostic::{Checked, Diagnostic};
-
-const MAX_WIDTH: usize = 1000;
+use crate::limits::FORMAT_WIDTH;
 
 /// How to write one value.
 #[derive(Default)]
@@ -133,8 +132,8 @@ impl Spec {
     }
 
     fn write(&self, value: &Value) -> Checked<String> {
-        if self.width.max(self.precision.unwrap_or(0)) > MAX_WIDTH {
-            return Err(Diagnostic::error(format!("a format is wider than the limit of {MAX_WIDTH}")));
+        if self.width.max(self.precision.unwrap_or(0)) > FORMAT_WIDTH.most {
+            return Err(Diagnostic::error(format!("a format is wider than {FORMAT_WIDTH}")));
         }
         let cut = |text: String| text.chars().take(self.precision.unwrap_or(usize::MAX)).collect();
         let (prefix, body) = match (self.kind, value) {
@@ -147,13 +146,13 @@ impl Spec {
             (Some('r'), _) => (String::new(), cut(value.repr())),
             _ => self.number(value)?,
         };
-        let room = self.width.saturating_sub(prefix.len() + body.chars().count());
+        let padding = self.width.saturating_sub(prefix.len() + body.chars().count());
         let fill = |count| self.fill.unwrap_or(' ').to_string().repeat(count);
         Ok(match self.align {
-            Some('<') => [prefix, body, fill(room)].concat(),
-            Some('=') => [prefix, fill(room), body].concat(),
-            Some('^') => [fill(room / 2), prefix, body, fill(room.div_ceil(2))].concat(),
-            _ => [fill(room), prefix, body].concat(),
+            Some('<') => [prefix, body, fill(padding)].concat(),
+            Some('=') => [prefix, fill(padding), body].concat(),
+            Some('^') => [fill(padding / 2), prefix, body, fill(padding.div_ceil(2))].concat(),
+            _ => [fill(padding), prefix, body].concat(),
         })
     }
 

@@ -52,17 +52,17 @@ fn of_text(text: &str, name: &str, arguments: &[Value]) -> Checked<Value> {
         }
         ("zfill", [width]) => {
             let (sign, digits) = text.split_at(usize::from(text.starts_with(['+', '-'])));
-            [sign, &"0".repeat(room(text, width)?), digits].concat()
+            [sign, &"0".repeat(padding(text, width)?), digits].concat()
         }
         ("ljust" | "rjust" | "center", [width, fill @ ..]) => {
-            let (room, fill) = (room(text, width)?, fill.first().map_or(Ok(" "), Value::str)?);
-            check_size(room, fill.len())?;
+            let (padding, fill) = (padding(text, width)?, fill.first().map_or(Ok(" "), Value::str)?);
+            check_size(padding, fill.len())?;
             let before = match name {
                 "ljust" => 0,
-                "rjust" => room,
-                _ => room / 2 + (room & width.int()? as usize & 1),
+                "rjust" => padding,
+                _ => padding / 2 + (padding & width.int()? as usize & 1),
             };
-            [&fill.repeat(before), text, &fill.repeat(room - before)].concat()
+            [&fill.repeat(before), text, &fill.repeat(padding - before)].concat()
         }
         ("join", [list]) => {
             let items = list.items()?;
@@ -123,9 +123,9 @@ fn capitalize(text: &str) -> String {
 }
 
 /// How many characters a text is short of a width.
-fn room(text: &str, width: &Value) -> Checked<usize> {
-    let room = usize::try_from(width.int()?).unwrap_or(0).saturating_sub(text.chars().count());
-    check_size(room, 1).map(|()| room)
+fn padding(text: &str, width: &Value) -> Checked<usize> {
+    let padding = usize::try_from(width.int()?).unwrap_or(0).saturating_sub(text.chars().count());
+    check_size(padding, 1).map(|()| padding)
 }
 
 /// The most times to do something. None, or a negative number, is no limit.

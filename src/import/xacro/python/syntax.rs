@@ -2,10 +2,7 @@
 
 use super::value::Value;
 use crate::diagnostic::{Checked, Diagnostic};
-
-const MAX_NESTING: usize = 64;
-/// A long sum is a deep tree.
-const MAX_TOKENS: usize = 3000;
+use crate::limits::{EXPRESSION_DEPTH, PYTHON_TERMS};
 
 /// Longer ones come first.
 const SYMBOLS: [&str; 23] = [
@@ -95,8 +92,8 @@ fn tokens(text: &str) -> Checked<Vec<&str>> {
         } else {
             SYMBOLS.iter().find(|symbol| rest.starts_with(**symbol)).map_or(first.len_utf8(), |symbol| symbol.len())
         };
-        if tokens.len() == MAX_TOKENS {
-            return Err(Diagnostic::error(format!("it is longer than the limit of {MAX_TOKENS} terms")));
+        if tokens.len() == PYTHON_TERMS.most {
+            return Err(Diagnostic::error(format!("it is longer than {PYTHON_TERMS}")));
         }
         tokens.push(&rest[..length]);
         rest = rest[length..].trim_start();
@@ -149,8 +146,8 @@ impl<'a> PythonParser<'a> {
     }
 
     fn nested(&mut self, rule: fn(&mut Self) -> Checked<Expression<'a>>) -> Checked<Inner<'a>> {
-        if self.nesting == MAX_NESTING {
-            return Err(Diagnostic::error(format!("it is nested deeper than the limit of {MAX_NESTING}")));
+        if self.nesting == EXPRESSION_DEPTH.most {
+            return Err(Diagnostic::error(format!("it is nested deeper than {EXPRESSION_DEPTH}")));
         }
         self.nesting += 1;
         let inner = rule(self);

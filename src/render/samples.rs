@@ -1,16 +1,16 @@
-//! What a tile knows of each sample: how near the nearest triangle is, and that triangle's visibility id.
+//! A tile's depth and visibility buffer: the inverse depth and visibility id of the nearest triangle at each sample.
 
 use crate::render::binning::ScreenBounds;
 use crate::render::lanes::*;
 use crate::render::tiles::{ACROSS, BLOCKS, Tile};
 
 /// The most samples a pixel has.
-pub const MOST: usize = 4;
+pub const MOST_SAMPLES: usize = 4;
 /// The inverse depth where nothing is drawn.
 const FAR: f32 = -1e30;
 
-/// Where a pixel's samples lie, in eighths of a pixel from its centre. Four lie on a turned grid, so that they give as
-/// many shades to an almost level edge as to a diagonal one.
+/// Where a pixel's samples lie, in eighths of a pixel from its centre. Four lie on a rotated grid, which gives a nearly
+/// level edge as many shades as a diagonal one.
 pub const fn offsets(count: usize) -> &'static [[i32; 2]] {
     if count == 1 { &[[0, 0]] } else { &[[-1, 3], [3, 1], [-3, -1], [1, -3]] }
 }
@@ -29,11 +29,11 @@ pub struct Layer {
 
 /// The samples of a tile.
 pub struct Samples {
-    layers: Box<[Layer; BLOCKS * MOST]>,
-    /// For each block, an inverse depth that none of its samples is behind. It is raised only when it is found wanting, which
-    /// costs less than keeping it up to date.
+    layers: Box<[Layer; BLOCKS * MOST_SAMPLES]>,
+    /// For each block, a lower bound on its samples' inverse depth. It is raised only when a test against it fails,
+    /// which costs less than keeping it up to date.
     hierarchical_z: [Lanes<f32>; ACROSS],
-    /// How many layers each block has: 1 or `MOST`. The busiest kernels are compiled for each, as `N`.
+    /// How many layers each block has: 1 or `MOST_SAMPLES`. The busiest kernels are compiled for each, as `N`.
     pub count: usize,
 }
 
@@ -68,14 +68,14 @@ impl Samples {
         }
     }
 
-    /// Whether every sample under some screen bounds is nearer than it.
+    /// The occlusion test: whether every sample under the screen bounds is nearer than they are.
     #[inline(always)]
     pub fn hide<S: Simd>(&mut self, simd: S, tile: &Tile, screen_bounds: &ScreenBounds) -> bool {
         let ([columns, rows], lane) = (tile.blocks_under(&screen_bounds.rect), LANE.load(simd));
         let columns = lane.simd_ge(columns.start as i32) & lane.simd_lt(columns.end as i32);
         for row in rows {
-            let mut hierarchical_z = self.hierarchical_z[row].load(simd);
-            for column in each_lane(columns & hierarchical_z.simd_le(screen_bounds.inverse_depth)) {
+            let mut bounds = self.hierarchical_z[row].load(simd);
+            for column in each_lane(columns & bounds.simd_le(screen_bounds.inverse_depth)) {
                 let mut farthest = floats(simd, f32::MAX);
                 for layer in self.layers(row * ACROSS + column) {
                     farthest = farthest.min(layer.inverse_depth.load(simd));
@@ -83,9 +83,8 @@ impl Samples {
                 if farthest.simd_le(screen_bounds.inverse_depth).any_true() {
                     return false;
                 }
-                hierarchical_z =
-                    lane.simd_eq(column as i32).select(floats(simd, farthest.reduce_min()), hierarchical_z);
-                self.hierarchical_z[row] = hierarchical_z.into();
+                bounds = lane.simd_eq(column as i32).select(floats(simd, farthest.reduce_min()), bounds);
+                self.hierarchical_z[row] = bounds.into();
             }
         }
         true

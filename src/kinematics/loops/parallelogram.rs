@@ -1,0 +1,86 @@
+//! Finds the loops that are parallelograms. One that lies flat could go on parallel or crossed, and the smallest
+//! rounding would decide which. Held parallel by more equations, it has no dead centre at all.
+
+use crate::geometry::Vector;
+use crate::kinematics::jacobian::{Alignment, Equations, Polygon};
+use crate::model::{Model, Twist};
+
+/// A loop of four rigid sides in one plane, with opposite sides of one length. It may be parallel or crossed.
+#[derive(Clone)]
+pub struct Parallelogram {
+    /// Each holds a pair of opposite sides parallel.
+    pub alignments: Vec<Alignment>,
+    /// In radians: how far out of parallel its rounded numbers may put it when it lies flat.
+    play: f64,
+}
+
+/// One side of a loop at rest, in its plane.
+struct Side {
+    /// Round the loop. The direction of a rod with ball ends is not known.
+    vector: Option<Vector>,
+    length: f64,
+    /// The end whose chain it is in, and how many of that chain's hinges turn it.
+    turned_by: (usize, usize),
+}
+
+impl Parallelogram {
+    /// Those among the first `loops` constraints. `tolerance` is how far from exact one may be, in spans.
+    pub fn find(model: &Model, equations: &Equations, loops: usize, tolerance: f64) -> Vec<Self> {
+        let polygons = equations.polygons(model).take(loops);
+        polygons.filter_map(|polygon| Self::of(&polygon, equations.span, tolerance)).collect()
+    }
+
+    fn of(polygon: &Polygon, span: f64, tolerance: f64) -> Option<Self> {
+        let axis = |twist| match twist {
+            Twist::Turn(axis) => Some(axis),
+            Twist::Shift(_) => None,
+        };
+        let normal = axis(polygon.pivots.first()?.twist)?;
+        let (mut hinges, mut lean) = ([Vec::new(), Vec::new()], 0.0_f64);
+        for pivot in &polygon.pivots {
+            let axis = axis(pivot.twist)?;
+            lean = lean.max(axis.cross(&normal).norm());
+            hinges[pivot.end].push((pivot.column, axis.dot(&normal).signum()));
+        }
+        let mut sides = sides(polygon, normal);
+        sides.retain(|side| side.length > tolerance * span);
+        let [a, b, c, d] = &sides[..] else { return None };
+        let error = lean + ((a.length - c.length).abs() + (b.length - d.length).abs()) / span;
+        let align = |[one, other]: [&Side; 2]| {
+            let turns = |side: &Side| hinges[side.turned_by.0][..side.turned_by.1].iter().copied();
+            let (from, to) = (-other.vector?, one.vector?);
+            Some(Alignment {
+                at_rest: from.cross(&to).dot(&normal).atan2(from.dot(&to)),
+                hinges: turns(one).chain(turns(other).map(|(column, sign)| (column, -sign))).collect(),
+            })
+        };
+        (error <= tolerance).then(|| Self {
+            alignments: [[a, c], [b, d]].into_iter().filter_map(align).collect(),
+            // Across a flat loop, an error in length gives an angle of about its square root.
+            play: 1e-5 + 4.0 * (error * span / a.length.min(b.length)).sqrt(),
+        })
+    }
+
+    pub fn is_parallel(&self, values: &[f64]) -> bool {
+        self.alignments.iter().all(|alignment| alignment.angle(values).abs() <= self.play)
+    }
+}
+
+/// In order round the loop: the ground, down the first chain, any rod, and up the second chain.
+fn sides(polygon: &Polygon, normal: Vector) -> Vec<Side> {
+    let side = |vector: Vector, turned_by| {
+        let vector = vector - normal * normal.dot(&vector);
+        Side { vector: Some(vector), length: vector.norm(), turned_by }
+    };
+    let [first, second] = [0, 1].map(|end| {
+        let origins = polygon.pivots.iter().filter(|pivot| pivot.end == end).map(|pivot| pivot.origin);
+        Vec::from_iter(origins.chain([polygon.tips[end].coords]))
+    });
+    let rise = normal.dot(&(polygon.tips[0] - polygon.tips[1]));
+    let rod = (polygon.length.powi(2) - rise.powi(2)).max(0.0).sqrt();
+    let mut sides = vec![side(first[0] - second[0], (0, 0))];
+    sides.extend((1..first.len()).map(|at| side(first[at] - first[at - 1], (0, at))));
+    sides.push(Side { vector: None, length: rod, turned_by: (0, 0) });
+    sides.extend((1..second.len()).rev().map(|at| side(second[at - 1] - second[at], (1, at))));
+    sides
+}
