@@ -24,7 +24,8 @@ pub struct Renderer {
 
 impl Default for Renderer {
     fn default() -> Self {
-        Self::with_level(Level::new())
+        // `PictureOptions::check` has refused a cap that means nothing.
+        Self::with_level(super::chosen_level().unwrap_or_else(|_| Level::new()))
     }
 }
 

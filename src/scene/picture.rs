@@ -10,7 +10,7 @@ use crate::geometry::Point;
 use crate::kinematics::{Mechanism, Playback, Posing, State};
 use crate::limits::PICTURE_SIDE;
 use crate::model::{Model, View};
-use crate::render::{Camera, Image, RenderSettings, Renderer};
+use crate::render::{Camera, Image, RenderSettings, Renderer, chosen_level};
 use std::sync::Arc;
 
 /// How a picture is to look.
@@ -35,6 +35,7 @@ impl Default for PictureOptions {
 impl PictureOptions {
     /// Rejects options that cannot give a picture. `own` is the model's view.
     pub(crate) fn check(&self, own: View) -> Checked<()> {
+        chosen_level().map_err(Diagnostic::error)?;
         let view = self.view.or(own);
         let is_far = |point: &Point| !point.iter().all(|at| at.abs() <= 1e18);
         if self.size.iter().any(|side| !(1..=PICTURE_SIDE.most).contains(side)) {

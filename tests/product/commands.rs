@@ -239,3 +239,21 @@ fn a_pasted_character_is_named_in_an_option_and_in_a_suggested_name() {
         assert!(said.contains(code), "{said}");
     }
 }
+
+#[test]
+fn every_instruction_set_draws_the_same_and_an_unknown_one_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let draw = |cap: &str, style: &str| {
+        let options = ["render", "excavator", "-o", "-", "--size", "200x150", "--style", style];
+        armini(folder.path()).env("ARMINI_SIMD", cap).args(options).output().unwrap()
+    };
+    for style in ["studio", "flat", "wire", "xray"] {
+        let expected = draw("", style).stdout;
+        assert_eq!(expected.len(), 200 * 150 * 4);
+        for cap in ["sse2", "sse4.2", "avx2", "avx512", "neon"] {
+            assert!(draw(cap, style).stdout == expected, "{style} differs with {cap}");
+        }
+    }
+    let refused = draw("avx3", "flat");
+    assert!(!refused.status.success() && String::from_utf8_lossy(&refused.stderr).contains("ARMINI_SIMD is `avx3`"));
+}
