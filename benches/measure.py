@@ -45,6 +45,8 @@ def machine() -> str:
     )
     flags = facts.get("flags", "").split()
     vectors = "AVX-512" if "avx512_vbmi2" in flags else "AVX2" if "avx2" in flags else platform.machine()
+    if cap := os.environ.get("ARMINI_SIMD"):
+        vectors += f" with armini capped at {cap}"
     return f"{facts.get('model name', 'a processor')}, {len(os.sched_getaffinity(0))} cores, {vectors}"
 
 

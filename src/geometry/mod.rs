@@ -13,7 +13,7 @@ mod triangulate;
 pub use bounds::Bounds;
 pub use gear::{TRIANGLES_PER_TOOTH, gear};
 pub use mesh::Mesh;
-pub use normals::{CREASE, corner_normals};
+pub use normals::{CREASE, corner_normals, smooth_neighbours};
 pub use solid::{is_closed, is_solid, volume};
 pub use triangulate::CrossesItself;
 

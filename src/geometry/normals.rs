@@ -4,8 +4,8 @@
 //! face. Faces are weighted by area, so that a broad face stays flat beside a narrow fillet, and by their angle at the
 //! vertex, so that the triangulation does not matter.
 
-use super::Vector;
 use super::mesh::Mesh;
+use super::{Point, Vector};
 use nalgebra::Vector3;
 
 /// The cosine of the crease angle, 35°: a twelve-sided prism is round, and an icosahedron is not.
@@ -39,6 +39,33 @@ pub fn corner_normals(mesh: &Mesh, size: f64) -> impl Fn(usize) -> [Vector3<f32>
         sum.try_normalize(1e-18).unwrap_or(own.normal)
     };
     move |triangle| mesh.triangles[triangle].map(|point| normal_at(point as usize, triangle))
+}
+
+/// Returns a function from a triangle's index to the third corner of the triangle across each of its edges, or `None`
+/// where the edge is a crease or a border. A triangle with no area has its own corners, so that it has no creases.
+pub fn smooth_neighbours(mesh: &Mesh, size: f64) -> impl Fn(usize) -> [Option<u32>; 3] + Sync {
+    let normal = |corners: [Point; 3]| {
+        let [a, b, c] = corners.map(|corner| corner.coords / size);
+        (b - a).cross(&(c - a)).try_normalize(1e-18).map(Vector::cast::<f32>)
+    };
+    let normals: Vec<_> = mesh.corners().map(normal).collect();
+    let (starts, corners) = corners_by_point(mesh);
+    move |triangle| {
+        let own = mesh.triangles[triangle];
+        [0, 1, 2].map(|edge| {
+            let Some(normal) = normals[triangle] else { return Some(own[(edge + 2) % 3]) };
+            let (from, to) = (own[edge], own[(edge + 1) % 3]);
+            // A fan has many faces around one end of each edge, so the other end is searched.
+            let around =
+                [from, to].map(|end| &corners[starts[end as usize] as usize..starts[end as usize + 1] as usize]);
+            let fewer = if around[0].len() < around[1].len() { around[0] } else { around[1] };
+            fewer.iter().take(MOST_FACES).map(|&corner| corner as usize / 3).find_map(|other| {
+                let points = mesh.triangles[other];
+                let back = (0..3).find(|&at| points[at] == to && points[(at + 1) % 3] == from)?;
+                (normals[other]?.dot(&normal) > CREASE).then_some(points[(back + 2) % 3])
+            })
+        })
+    }
 }
 
 fn face([a, b, c]: [Vector; 3]) -> Face {

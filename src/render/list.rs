@@ -23,6 +23,8 @@ pub struct Item {
     pub color: Color,
     /// Whether it is drawn, and lit, from behind too.
     pub two_sided: bool,
+    /// Whether `wire` and `xray` draw only its creases and silhouettes, rather than every edge.
+    pub creases_only: bool,
     /// The strength of its highlight, from 0 to 1.
     pub highlight: f32,
     /// Of two flush faces, the one with the smaller bias shows. See [`depth_biases`](super::depth_biases).

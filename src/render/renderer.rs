@@ -52,6 +52,11 @@ impl Renderer {
             PreparedMesh::prepare_for_studio(list.items.iter().map(|item| &*item.prepared));
             Studio::new(level, list, view, settings, &mut self.shadows)
         });
+        if settings.shows_edges() {
+            PreparedMesh::prepare_for_creases(
+                list.items.iter().filter(|item| item.creases_only).map(|item| &*item.prepared),
+            );
+        }
         let tiling = Tiling { size, margin: usize::from(studio.is_some()) };
         let pass = Pass {
             view,

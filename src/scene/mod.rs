@@ -16,7 +16,7 @@ use crate::appearance::Color;
 use crate::canvas::Pixel;
 use crate::geometry::{Bounds, Mesh, Point, Vector};
 use crate::kinematics::{Mechanism, State};
-use crate::model::{Attachment, Frames, ObjectId, PosedGeom, Shape};
+use crate::model::{Attachment, Frames, ObjectId, PosedGeom, Primitive, Shape};
 use crate::render::{DrawList, Item, Lens, Line, PreparedMesh, Stage, depth_biases};
 use foldhash::HashMap;
 use nalgebra::{UnitComplex, Vector2};
@@ -90,6 +90,7 @@ impl Scene {
                 transform: posed.transform(),
                 color: geom.material.color,
                 two_sided: geom.material.two_sided,
+                creases_only: geom.shape.rigid().is_some_and(|part| matches!(part.primitive, Primitive::File { .. })),
                 highlight: geom.object.map_or(0.0, &highlight),
                 depth_bias: 0,
             }

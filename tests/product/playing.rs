@@ -143,3 +143,18 @@ fn every_limit_that_a_message_prints_can_be_typed_back() {
         assert!(limit.len() == 7 && set(joint, limit).0 == 0, "{said}");
     }
 }
+
+#[test]
+fn a_turntable_repeats_a_short_cycle_and_a_gif_refuses_a_rate_that_it_cannot_play() {
+    let folder = tempfile::tempdir().unwrap();
+    // 240° a second comes round in 1.5 s, and three such cycles are the first to last four seconds.
+    let model = "[POINTS]\n0=0,0,0\n1=0,1,0\n2=1,0,0\n[PLANES]\n0=0,1,2\n[OBJECT0]\nPlanes=0\nAxis=Z\nSpeed=240\n";
+    std::fs::write(folder.path().join("fan.ini"), model).unwrap();
+    let render = |options: &str| {
+        let mut command = crate::armini(folder.path());
+        command.args(["render", "fan.ini", "--size", "1x1", "--style", "flat"]);
+        command.args(options.split(' ')).output().unwrap()
+    };
+    assert_eq!(["-o - --fps 10", "-o - --fps 10 --turntable"].map(|film| render(film).stdout.len() / 4), [15, 45]);
+    assert_eq!(["-o a.gif --fps 50", "-o a.gif --fps 60"].map(|film| render(film).status.code()), [Some(0), Some(2)]);
+}

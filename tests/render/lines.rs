@@ -47,3 +47,29 @@ fn a_trace_has_its_width_and_goes_behind_faces_in_every_style() {
         assert_eq!(ink_near(&image, &eye, [0.0; 3]), 0.0, "{style:?}");
     }
 }
+
+#[test]
+fn a_mesh_file_shows_only_its_creases_and_silhouettes() {
+    // An upright cylinder of radius 1 and height 2. From 4 away, its silhouettes are at z = 1/4.
+    let (eye, rim) = (camera([0.0, 0.0, 4.0]), (15.0_f64 / 16.0).sqrt());
+    for (style, mirror) in [(Style::Wire, 1.0), (Style::Xray, 1.0), (Style::Wire, -1.0)] {
+        let picture = |creases_only| {
+            let can = filling(&shapes::CYLINDER, [-1.0; 3], [1.0; 3], WHITE);
+            let transform = can.transform.append_nonuniform_scaling(&Vector::new(mirror, 1.0, 1.0));
+            draw(
+                &list([Item { creases_only, transform, ..can }]),
+                &eye,
+                &RenderSettings { style, ..SMOOTH },
+                [400, 400],
+            )
+        };
+        let lit_across_middle = |image: &Image| (153..247).filter(|&x| at(image, [x, 200])[1] > 0).count();
+        let image = picture(true);
+        assert!(lit_across_middle(&picture(false)) > 20 && lit_across_middle(&image) == 0, "{style:?}");
+        for x in [-rim, rim] {
+            assert!((1.0..1.5).contains(&ink_near(&image, &eye, [x, 0.0, 0.25])), "{style:?}");
+        }
+        assert!(showing(&image, &eye, [0.0, 1.0, 1.0])[1] > 128, "{style:?}");
+        assert_eq!(showing(&image, &eye, [0.0, 1.0, -1.0])[1] > 0, style == Style::Xray);
+    }
+}

@@ -45,7 +45,15 @@ fn square(half: f64, z: f64) -> Mesh {
 
 fn item(mesh: impl Into<Arc<Mesh>>, color: Color) -> Item {
     let prepared = Arc::new(PreparedMesh::new(mesh.into()));
-    Item { prepared, transform: Transform::identity(), color, two_sided: false, highlight: 0.0, depth_bias: 0 }
+    Item {
+        prepared,
+        transform: Transform::identity(),
+        color,
+        two_sided: false,
+        creases_only: false,
+        highlight: 0.0,
+        depth_bias: 0,
+    }
 }
 
 /// A shape stretched to fill the box between two corners.

@@ -44,9 +44,22 @@ impl<S: Simd> Visitor<S> for Edges<'_, '_, S> {
         let near_tile =
             WideScreenBounds::of_packet(simd, packet, instance, view, EDGE_WIDTH).touching(&self.target.tile.rect());
         let mut wanted = near_tile & packet.triangles.load(simd).simd_ge(0);
+        let side = view.determinant(&corners);
+        let fronts = instance.fronts(side.simd_lt(0.0)) & side.simd_ne(0.0);
         if !binned.pass.see_through && (!item.two_sided || item.prepared.is_solid()) {
-            let side = view.determinant(&corners);
-            wanted &= instance.fronts(side.simd_lt(0.0)) & side.simd_ne(0.0);
+            wanted &= fronts;
+        }
+        // For each edge, a bit for each lane.
+        let (mut creases, mut silhouettes) = ([u64::MAX; 3], [0; 3]);
+        if item.creases_only {
+            for (edge, across) in item.prepared.adjacency()[id.packet].iter().enumerate() {
+                let apex = instance.to_view.apply(across.apex.load(simd));
+                let side = view.determinant(&[corners[(edge + 1) % 3], corners[edge], apex]);
+                let goes_on = instance.fronts(side.simd_lt(0.0)) & side.simd_ne(0.0);
+                (creases[edge], silhouettes[edge]) = (across.creases.into(), (fronts & !goes_on).to_bitmask());
+            }
+            let drawn = creases.iter().chain(&silhouettes).fold(0, |all, lanes| all | lanes);
+            wanted &= Mask::from_bitmask(simd, drawn);
         }
 
         let (mesh, own) = (item.prepared.mesh(), legible(Color(instance.color), self.backdrop));
@@ -54,7 +67,8 @@ impl<S: Simd> Visitor<S> for Edges<'_, '_, S> {
         let has_twins = binned.pass.see_through && item.prepared.is_solid();
         for lane in each_lane(wanted) {
             let triangle = packet.triangles[lane] as usize;
-            let mut skipped = mesh.diagonals.get(triangle).copied().unwrap_or(0);
+            // A mesh file may have a crease along a diagonal of a bent face.
+            let mut skipped = mesh.diagonals.get(triangle).copied().filter(|_| !item.creases_only).unwrap_or(0);
             if has_twins {
                 let [a, b, c] = mesh.triangles[triangle];
                 skipped |= u8::from(a > b) | u8::from(b > c) << 1 | u8::from(c > a) << 2;
@@ -63,7 +77,10 @@ impl<S: Simd> Visitor<S> for Edges<'_, '_, S> {
                 true => highlighted(mesh.colors[mesh.triangles[triangle][corner] as usize], item.highlight),
                 false => own,
             };
-            for edge in (0..3).filter(|edge| skipped >> edge & 1 == 0) {
+            let is_drawn = |edge: &usize| {
+                (creases[*edge] >> lane & 1 == 1 && skipped >> edge & 1 == 0) || silhouettes[*edge] >> lane & 1 == 1
+            };
+            for edge in (0..3).filter(is_drawn) {
                 let ends = [edge, (edge + 1) % 3];
                 let colors = ends.map(color_at);
                 let segment = if whole.test(lane) {

@@ -4,6 +4,7 @@
 //! because projecting a corner again costs less than gathering it. Each branch becomes a *meshlet* of sixteen packets.
 //! Their boxes and normal cones let most of a large mesh be culled unread.
 
+mod adjacency;
 mod bvh_node;
 mod normals;
 
@@ -12,6 +13,7 @@ pub(super) use bvh_node::BvhNode;
 use super::lanes::{LANES, Lanes, StoredVectors};
 use crate::geometry::bvh::{self, Bvh, LEAVES_A_JOB};
 use crate::geometry::{self, Mesh};
+use adjacency::Adjacency;
 use normals::Normals;
 use rayon::prelude::*;
 use std::fmt;
@@ -31,6 +33,7 @@ pub struct PreparedMesh {
     pub(super) groups: Vec<BvhNode>,
     solid: OnceLock<bool>,
     normals: OnceLock<Vec<[Normals; 3]>>,
+    adjacency: OnceLock<Vec<[Adjacency; 3]>>,
 }
 
 /// Up to sixteen triangles.
@@ -57,7 +60,16 @@ impl PreparedMesh {
             bvh.order.par_chunks(LANES).with_min_len(LEAVES_A_JOB).map(|leaf| pack(leaf, corners_of)).collect();
         let [meshlets, groups] =
             [&bvh.leaves, &bvh.branches].map(|level| level.chunks(LANES).map(BvhNode::new).collect());
-        Self { mesh, bvh, packets, meshlets, groups, solid: OnceLock::new(), normals: OnceLock::new() }
+        Self {
+            mesh,
+            bvh,
+            packets,
+            meshlets,
+            groups,
+            solid: OnceLock::new(),
+            normals: OnceLock::new(),
+            adjacency: OnceLock::new(),
+        }
     }
 
     /// The mesh that it was made from.
@@ -68,6 +80,17 @@ impl PreparedMesh {
     /// For each packet, the smooth normals at its three corners.
     pub(super) fn normals(&self) -> &[[Normals; 3]] {
         self.normals.get_or_init(|| normals::smooth(&self.mesh, self.bvh.bounds.size(), &self.packets))
+    }
+
+    /// For each packet, what lies across its triangles' three edges.
+    pub(super) fn adjacency(&self) -> &[[Adjacency; 3]] {
+        self.adjacency.get_or_init(|| adjacency::find(&self.mesh, &self.bvh.bounds, &self.packets))
+    }
+
+    /// Computes what creases and silhouettes need, as for `studio`.
+    pub(super) fn prepare_for_creases<'a>(meshes: impl Iterator<Item = &'a Self>) {
+        let fresh: Vec<&Self> = meshes.filter(|prepared| prepared.adjacency.get().is_none()).collect();
+        fresh.par_iter().for_each(|prepared| _ = (prepared.is_solid(), prepared.adjacency()));
     }
 
     /// Computes what `studio` needs, one mesh a thread. Done lazily, every tile would wait for the same mesh.

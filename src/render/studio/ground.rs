@@ -55,17 +55,20 @@ impl Studio<'_> {
         }
         let from_above = ahead.z.simd_lt(0.0) & (depth.simd_gt(0.0) | Mask::splat(simd, self.view.orthographic));
         let shade = if from_above.any_true() { self.shadows.on_ground(point) } else { None };
-        if shade.is_none() && !inside.simd_gt(0.0).any_true() {
+        let has_grid = inside.simd_gt(0.0).any_true();
+        if shade.is_none() && !has_grid {
             return None;
         }
 
-        let lines = self.grid_lines(point, ahead * per_drop, depth);
-        let fade = inside * inside;
-        let pool = from_above.select(fade * ground.pool.1, floats(simd, 0.0));
-        let lines = lines * fade * from_above.select(floats(simd, ground.lines.1), floats(simd, ground.lines.1 / 2.0));
-        let mut color = Rgba::from_pixels(self.bare(simd))
-            .under(values(simd, ground.pool.0), pool)
-            .under(values(simd, ground.lines.0), lines);
+        let mut color = Rgba::from_pixels(self.bare(simd));
+        if has_grid {
+            let lines = self.grid_lines(point, ahead * per_drop, depth);
+            let fade = inside * inside;
+            let pool = from_above.select(fade * ground.pool.1, floats(simd, 0.0));
+            let lines =
+                lines * fade * from_above.select(floats(simd, ground.lines.1), floats(simd, ground.lines.1 / 2.0));
+            color = color.under(values(simd, ground.pool.0), pool).under(values(simd, ground.lines.0), lines);
+        }
         if let Some([key, sky]) = shade {
             let lit = (key * -ground.shadow[0] + 1.0) * (sky.min(1.0) * -ground.shadow[1] + 1.0);
             color = color.under(Vectors::splat(simd, [0.0; 3]), from_above.select(-lit + 1.0, floats(simd, 0.0)));

@@ -21,6 +21,8 @@ const BORDER: f64 = 16.0;
 const SQUARE: usize = 2 * LANES;
 /// Limits a frustum's side. Only a degenerate camera needs more.
 const MOST_SQUARES: usize = 32;
+/// A loss of light that changes no pixel by a tenth of a level.
+const FAINTEST: f32 = 3e-4;
 
 #[derive(Default)]
 pub struct Shadows {
@@ -120,8 +122,8 @@ impl Shadows {
         }
     }
 
-    /// The fractions of the key light and of the sky that the ground loses at these points, or `None` if all are
-    /// outside the shadow texture.
+    /// The fractions of the key light and of the sky that the ground loses at these points, or `None` if none
+    /// of them loses enough to show.
     #[inline(always)]
     pub fn on_ground<S: Simd>(&self, point: Vectors<S>) -> Option<[Floats<S>; 2]> {
         let (place, [width, height]) = (self.to_key.apply(point), self.ground.shade.size);
@@ -131,7 +133,7 @@ impl Shadows {
             return None;
         }
         let ([key, sky, ..], fade) = (self.ground.shade.read(x, y), within(inset * (1.0 / 8.0), 0.0, 1.0));
-        Some([key * fade, sky * fade])
+        key.max(sky).simd_gt(FAINTEST).any_true().then_some([key * fade, sky * fade])
     }
 }
 

@@ -57,6 +57,17 @@ impl Texture {
         let (x, y) = (within(x - 0.5, 0.0, width as f32 - 1.01), within(y - 0.5, 0.0, height as f32 - 1.01));
         let (left, top): (Ints<S>, Ints<S>) = (x.to_int(), y.to_int());
         let (first, across, down) = (top * width as i32 + left, x - to_floats(left), y - to_floats(top));
+        if first.simd_eq(first[0]).all_true() {
+            // Texels are often wider than a block, and then nothing need be gathered.
+            let square = &self.texels[first[0] as usize..][..width + 2];
+            let mut channels = [across; 4];
+            for (index, channel) in channels.iter_mut().enumerate() {
+                let side = |x: usize| (square[x][index], square[width + x][index] - square[x][index]);
+                let (left, right) = (down * side(0).1 + side(0).0, down * side(1).1 + side(1).0);
+                *channel = left + (right - left) * across;
+            }
+            return channels;
+        }
         // A texel and its right neighbour are one load.
         let (values, mut found) = (self.texels.as_flattened(), [[Texel::default(); LANES]; 2]);
         for lane in 0..LANES {
