@@ -210,6 +210,7 @@ impl Linearization {
 
 impl Constraint {
     /// Where the two ends are, in their common ancestor's frame.
+    #[inline]
     fn walk(&self, model: &Model, value: impl Fn(usize) -> f64, mut visit: impl FnMut(Pivot)) -> [Point; 2] {
         [0, 1].map(|end| {
             let (point, chain) = &self.ends[end];

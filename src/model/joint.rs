@@ -32,6 +32,7 @@ impl Keyword for JointKind {
 
 impl JointKind {
     /// What each of its degrees of freedom measures.
+    #[inline]
     pub fn quantities(self) -> &'static [Quantity] {
         match self {
             Self::Hinge => &[Quantity::Angle],
@@ -48,6 +49,7 @@ impl Joint {
     }
 
     /// A frame after the joint has moved it. `value(n)` is the value of the joint's nth degree of freedom.
+    #[inline]
     pub fn apply(&self, frame: Frame, value: impl Fn(usize) -> f64) -> Frame {
         let Frame { translation, rotation } = frame;
         match self.kind {
@@ -62,6 +64,7 @@ impl Joint {
     }
 
     /// How its nth degree of freedom moves things, given the joint's own rotation in some frame.
+    #[inline]
     pub fn twist(&self, rotation: Rotation, _nth: usize) -> Twist {
         match self.kind {
             JointKind::Hinge => Twist::Turn(rotation * *self.axis),
@@ -91,6 +94,7 @@ pub enum Twist {
 
 impl Twist {
     /// The velocity of the point at `lever` from the pivot.
+    #[inline]
     pub fn velocity(self, lever: Vector) -> Vector {
         match self {
             Self::Turn(axis) => axis.cross(&lever),

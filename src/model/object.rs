@@ -28,6 +28,7 @@ impl Object {
     }
 
     /// Its joints, in the order that they act.
+    #[inline]
     pub fn joints(&self) -> impl DoubleEndedIterator<Item = JointId> + ExactSizeIterator + use<> {
         self.joints.clone().map(JointId::from)
     }
