@@ -178,12 +178,14 @@ impl Equations {
         let mut gains = vec![0.0_f64; self.dofs.len()];
         let chains = self.constraints.iter().flat_map(|constraint| &constraint.ends).flat_map(|(_, chain)| chain);
         chains.flat_map(|(_, columns)| columns).for_each(|&column| gains[column] = 1.0);
-        // A non-linear coupling may be level at one place, so the steepest of a few counts.
+        // Only a slope that is the same everywhere is a gear ratio.
         let probes = [0.0, 37.0, -101.0].map(|value| vec![value; gains.len()]);
         for Follower { index, formula, .. } in self.followers.list().iter().rev() {
-            for (leader, slope) in probes.iter().flat_map(|values| formula.gradient(values)) {
-                gains[leader] =
-                    gains[leader].max(gains[*index] * slope.abs() * self.units[leader] / self.units[*index]);
+            let [slopes, others @ ..] = probes.each_ref().map(|values| Vec::from_iter(formula.gradient(values)));
+            let is_linear = others.iter().all(|other| *other == slopes);
+            for (leader, slope) in slopes {
+                let ratio = if is_linear { slope.abs() * self.units[leader] / self.units[*index] } else { 1.0 };
+                gains[leader] = gains[leader].max(gains[*index] * ratio);
             }
         }
         for (unit, gain) in self.units.iter_mut().zip(gains).filter(|&(_, gain)| gain > 0.0) {

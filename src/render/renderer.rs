@@ -139,10 +139,10 @@ impl TileWorker {
         framebuffer.prefetch(simd, tile);
         let samples = if settings.antialias && !settings.shows_edges() { MOST_SAMPLES } else { 1 };
         self.interpolator.clear(studio.is_some());
-// In `wire` a face hides only traces.
-if settings.style == Style::Wire && !settings.back_faces && traces.is_empty_in(tile) {
-self.raster.samples.clear(simd, samples, settings.empty_pixel() as i32);
-} else if !frame.is_empty(tile) {
+        // In `wire` a face hides only traces.
+        if settings.style == Style::Wire && !settings.back_faces && traces.is_empty_in(tile) {
+            self.raster.samples.clear(simd, samples, settings.empty_pixel() as i32);
+        } else if !frame.is_empty(tile) {
             self.raster.draw(simd, binned, tile, samples, &mut IdEncoder::new(settings, &mut self.interpolator));
         }
         if samples == 1 {

@@ -106,3 +106,12 @@ fn motors_reach_through_gearing_and_lead_screws() {
         assert_near((position(&arm, &state, "tip") - target).norm(), 0.0, 1e-5);
     }
 }
+
+#[test]
+fn a_cam_that_dwells_is_not_taken_for_gearing() {
+    let cam = model("[OBJECT m]\nAxis=Z\n[OBJECT v]\nType=slide\nAxis=X\n[LINKS]\nv=((1-cos(m))/2)^30");
+    let mut state = cam.start();
+    cam.reach(&mut state, "v", Point3::new(0.5, 0.0, 0.0)).unwrap();
+    let expected = (1.0 - 2.0 * 0.5_f64.powf(1.0 / 30.0)).acos().to_degrees();
+    assert_near(cam.value(&state, "m").unwrap().abs(), expected, 1e-3);
+}

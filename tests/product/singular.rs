@@ -157,6 +157,17 @@ fn a_crossed_parallelogram_stays_crossed_through_flat() {
 }
 
 #[test]
+fn a_crossed_parallelogram_of_rounded_numbers_stays_crossed_wherever_it_stops() {
+    let expected = |crank: f64| -2.0 * (5.0 / 3.0 * (crank / 2.0).to_radians().tan()).atan().to_degrees();
+    let mechanism = model(&four_bar([1.0, 3.99999, 1.0, 4.0], [Some(60.0), Some(-88.0), Some(expected(60.0))], true));
+    for stops in [&[180.0][..], &[180.3], &[179.0, 179.7, 179.9, 180.1, 180.4, 181.0], &[179.8, 100.0]] {
+        let mut state = mechanism.start();
+        stops.iter().for_each(|&crank| _ = drive(&mechanism, &mut state, "crank", crank, "rocker"));
+        assert_near(drive(&mechanism, &mut state, "crank", 300.0, "rocker"), expected(300.0) - 360.0, 0.01);
+    }
+}
+
+#[test]
 fn a_flat_parallelogram_crosses_only_if_it_starts_there_and_cannot_stay_parallel() {
     let limited =
         |start| four_bar([1.0, 3.0, 1.0, 3.0], [start, None, start], false).replace("rocker]", "rocker]\nLimits=0,170");

@@ -11,7 +11,7 @@ pub struct Parallelogram {
     /// Each holds a pair of opposite sides parallel.
     pub alignments: Vec<Alignment>,
     /// In radians: how far out of parallel its rounded numbers may put it when it lies flat.
-    play: f64,
+    pub play: f64,
 }
 
 /// One side of a loop at rest, in its plane.

@@ -45,7 +45,7 @@ impl System {
             drivers: (goal.free.len()..equations.dofs.len()).filter(|&column| !is_follower[column]).collect(),
             limits: equations.dofs.iter().map(|&id| model.dofs[id].limits).collect(),
             tolerance: (5e-10 * model.size / equations.span).clamp(1e-13, 5e-10),
-            parallelograms: Parallelogram::find(model, &equations, goal.loops.len(), loose_tolerance),
+            parallelograms: Parallelogram::find(model, &equations, goal.loops.len(), loose_tolerance.min(1e-4)),
             loose_tolerance,
             goal,
             equations,
@@ -85,6 +85,12 @@ impl System {
         let mut held = (!alignments.is_empty()).then(|| self.clone())?;
         held.equations.alignments = alignments;
         Some(held)
+    }
+
+    /// The greatest play among the parallelograms that pass for parallel `after`, but did not `before`.
+    pub fn newly_parallel(&self, before: &[f64], after: &[f64]) -> Option<f64> {
+        let changed = self.parallelograms.iter().filter(|own| own.is_parallel(after) && !own.is_parallel(before));
+        changed.map(|own| own.play).reduce(f64::max)
     }
 
     pub fn is_loose(&self) -> bool {

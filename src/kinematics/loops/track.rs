@@ -53,11 +53,23 @@ pub fn track(
     if (0..last.len()).filter_map(turns).any(|turns| LOOP_TURNS.is_passed_by(turns)) {
         return stay(0.0, Some(Cause::TooFar(system.goal.loops[0])), start);
     }
-    match track_parallel(&path, until, approach) {
+    let track_to = |until| match track_parallel(&path, until, approach) {
         // One that was assembled flat may be unable to leave that way.
         Some(held) if held.cause.is_none() || approach.is_some() || held.fraction * path.length > BLIND_STEP => held,
         _ => track_from(&path, start.clone(), until, approach),
+    };
+    let (mut tracked, before) = (track_to(until), approach.unwrap_or(&start));
+    // A crossed parallelogram that stops nearly flat passes for parallel, so it remembers where it clearly was not.
+    if let Some(play) = system.newly_parallel(before, tracked.approach.as_ref().unwrap_or(&tracked.values)) {
+        let earlier = tracked.fraction - (2.0 * play).max(BLIND_STEP) / path.length;
+        let crossed = if earlier > 0.0 { track_to(earlier).values } else { before.to_vec() };
+        if system.newly_parallel(before, &crossed).is_none()
+            && system.distance(&crossed, &tracked.values) < LONGEST_STEP
+        {
+            tracked.approach = Some(crossed);
+        }
     }
+    tracked
 }
 
 /// Follows the path with the parallelograms held parallel, if any have come that way.
