@@ -103,9 +103,11 @@ pub fn convert(loaded: &Loaded, path: &Path, options: &ConvertOptions) -> Result
     written.and_then(|()| job.staged.replace()).map_err(|error| Diagnostic::error(error.to_string()))?;
     let mut dropped = model.not_carried.clone();
     dropped.extend(format.features(model, Support::Dropped).map(Feature::name).map(String::from));
-    let listed = format!("not carried over: {}", dropped.iter().map(String::as_str).collect::<Vec<_>>().join(", "));
-    // It goes first, since a report keeps only so many warnings.
-    let mut warnings = if dropped.is_empty() { Report::default() } else { Diagnostic::error(listed).warning().into() };
+    let mut warnings = Report::default();
+    if !dropped.is_empty() {
+        // It goes first, since a report keeps only so many warnings.
+        warnings.add(Diagnostic::error(format!("not carried over: {}", Vec::from_iter(dropped).join(", "))).warning());
+    }
     warnings.absorb(report);
     Ok(Converted { side_files: job.side_files, report: warnings })
 }

@@ -87,16 +87,22 @@ impl PreparedMesh {
         self.adjacency.get_or_init(|| adjacency::find(&self.mesh, &self.bvh.bounds, &self.packets))
     }
 
-    /// Computes what creases and silhouettes need, as for `studio`.
-    pub(super) fn prepare_for_creases<'a>(meshes: impl Iterator<Item = &'a Self>) {
-        let fresh: Vec<&Self> = meshes.filter(|prepared| prepared.adjacency.get().is_none()).collect();
-        fresh.par_iter().for_each(|prepared| _ = (prepared.is_solid(), prepared.adjacency()));
+    /// Computes what `studio` needs.
+    pub(super) fn prepare_for_studio<'a>(meshes: impl Iterator<Item = &'a Self>) {
+        Self::prepare(meshes.filter(|own| own.normals.get().is_none()), |own| _ = own.normals());
     }
 
-    /// Computes what `studio` needs, one mesh a thread. Done lazily, every tile would wait for the same mesh.
-    pub(super) fn prepare_for_studio<'a>(meshes: impl Iterator<Item = &'a Self>) {
-        let fresh: Vec<&Self> = meshes.filter(|prepared| prepared.normals.get().is_none()).collect();
-        fresh.par_iter().for_each(|prepared| _ = (prepared.is_solid(), prepared.normals()));
+    /// Computes what creases and silhouettes need.
+    pub(super) fn prepare_for_creases<'a>(meshes: impl Iterator<Item = &'a Self>) {
+        Self::prepare(meshes.filter(|own| own.adjacency.get().is_none()), |own| _ = own.adjacency());
+    }
+
+    /// Runs `compute`, one mesh a thread. Done lazily, every tile would wait for the same mesh.
+    fn prepare<'a>(fresh: impl Iterator<Item = &'a Self>, compute: fn(&Self)) {
+        Vec::from_iter(fresh).into_par_iter().for_each(|prepared| {
+            prepared.is_solid();
+            compute(prepared);
+        });
     }
 
     /// Whether the backs of its faces can only be seen from inside it.
