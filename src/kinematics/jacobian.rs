@@ -4,10 +4,11 @@
 //! two ends, so their cost does not depend on the rest of the model. Residuals are measured in the mechanism's own span
 //! and steps in radians or spans, so that one set of tolerances serves every unit.
 
+use super::angles::AngleRule;
 use super::followers::{Follower, Followers};
 use crate::expression::{Affine, Formula};
 use crate::geometry::{Bounds, Frame, Point, Vector};
-use crate::model::{Attachment, DofId, Model, ObjectId, Quantity, Twist};
+use crate::model::{Attachment, DofId, Model, ObjectId, Twist};
 use foldhash::HashMap;
 use nalgebra::{DMatrix, DVector};
 
@@ -24,25 +25,7 @@ pub struct Equations {
     pub followers: Followers,
     constraints: Vec<Constraint>,
     /// Each takes one more row, after those of the constraints.
-    pub alignments: Vec<Alignment>,
-}
-
-/// Holds two directions together, which hinges with parallel axes turn.
-#[derive(Clone)]
-pub struct Alignment {
-    /// The angle between them, in radians.
-    pub at_rest: f64,
-    /// The column of each hinge, and 1 or -1 for the way that it changes that angle.
-    pub hinges: Vec<(usize, f64)>,
-}
-
-impl Alignment {
-    /// In radians, within half a turn of 0.
-    pub fn angle(&self, values: &[f64]) -> f64 {
-        let turned: f64 = self.hinges.iter().map(|&(column, sign)| sign * values[column]).sum();
-        let angle = self.at_rest.to_degrees() + turned;
-        (angle - Quantity::Angle.whole_turns(angle)).to_radians()
-    }
+    pub angle_rules: Vec<AngleRule>,
 }
 
 /// A constraint at rest, in the frame of its two ends' common ancestor.
@@ -124,12 +107,12 @@ impl Equations {
         let span =
             constraints.iter().filter_map(|constraint| constraint.span(model)).reduce(f64::max).unwrap_or(model.size);
         let units = dofs.iter().map(|&id| model.dofs[id].quantity.per_radian_or(span)).collect();
-        Self { dofs, units, span, followers, constraints, alignments: Vec::new() }
+        Self { dofs, units, span, followers, constraints, angle_rules: Vec::new() }
     }
 
     pub fn linearize(&self, model: &Model, values: &[f64]) -> Linearization {
-        let first_alignment = self.constraints.last().map_or(0, |last| last.rows.end);
-        let rows = first_alignment + self.alignments.len();
+        let first_rule = self.constraints.last().map_or(0, |last| last.rows.end);
+        let rows = first_rule + self.angle_rules.len();
         let (mut residual, mut jacobian) = (DVector::zeros(rows), DMatrix::zeros(rows, self.dofs.len()));
         let mut pivots = Vec::with_capacity(16);
         for constraint in &self.constraints {
@@ -149,9 +132,8 @@ impl Equations {
                 }
             }
         }
-        for (alignment, row) in self.alignments.iter().zip(first_alignment..) {
-            residual[row] = alignment.angle(values);
-            alignment.hinges.iter().for_each(|&(column, sign)| jacobian[(row, column)] += sign);
+        for (rule, row) in self.angle_rules.iter().zip(first_rule..) {
+            residual[row] = rule.linearize(values, |column, slope| jacobian[(row, column)] += slope);
         }
         // The chain rule: a leader also has the effect of each value that follows it.
         for Follower { index, formula, .. } in self.followers.list().iter().rev() {

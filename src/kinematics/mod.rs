@@ -1,5 +1,6 @@
 //! Where everything is: joint values, the couplings and loops that tie them together, and how they change with time.
 
+mod angles;
 mod assemble;
 mod cycle;
 mod describe;

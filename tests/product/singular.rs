@@ -81,6 +81,25 @@ proptest! {
         }
     }
 
+    #[test]
+    fn a_crossed_parallelogram_of_rounded_numbers_stays_crossed(
+        ground in prop_oneof![1.3..5.0_f64, 0.2..0.8_f64], errors in prop::array::uniform2(-5e-6..5e-6_f64),
+        step in prop_oneof![-500.0..-3.0_f64, 3.0..500.0_f64, Just(30.0), Just(0.25)], has_bar: bool,
+    ) {
+        // tan(rocker / 2) = -(ground + crank) / (ground - crank) · tan(crank / 2), counted on through whole turns.
+        let expected = |crank: f64| {
+            let (ratio, turns) = ((ground + 1.0) / (1.0 - ground), (crank / 360.0).round());
+            2.0 * (ratio * (crank / 2.0).to_radians().tan()).atan().to_degrees() + 360.0 * turns * ratio.signum()
+        };
+        let lengths = [1.0, ground * (1.0 + errors[0]), 1.0 + errors[1] * ground, ground];
+        let mechanism = model(&four_bar(lengths, [60.0, expected(60.0), expected(60.0)].map(Some), has_bar));
+        let mut state = mechanism.start();
+        for crank in (1..).map(|count| 60.0 + f64::from(count) * step).take_while(|crank| crank.abs() < 760.0) {
+            // At half a turn the tangent is infinite.
+            assert_near(drive(&mechanism, &mut state, "crank", crank + 1e-9, "rocker"), expected(crank + 1e-9), 0.1);
+        }
+    }
+
     /// The rocker's axis leans a hair, so its end leaves the plane as it swings, by an amount that no joint can take up.
     #[test]
     fn a_loop_of_rounded_numbers_runs(lean in -8.0..-6.0_f64, toward in 0.0..6.3_f64, step in prop_oneof![Just(0.5), 3.0..400.0_f64], is_parallel: bool) {

@@ -1,15 +1,18 @@
 //! Finds the loops that are parallelograms. One that lies flat could go on parallel or crossed, and the smallest
-//! rounding would decide which. Held parallel by more equations, it has no dead centre at all.
+//! rounding would decide which. Held as it is by more equations, it has no dead centre at all.
 
 use crate::geometry::Vector;
-use crate::kinematics::jacobian::{Alignment, Equations, Polygon};
+use crate::kinematics::angles::{AngleRule, PlaneAngle};
+use crate::kinematics::jacobian::{Equations, Polygon};
 use crate::model::{Model, Twist};
 
 /// A loop of four rigid sides in one plane, with opposite sides of one length. It may be parallel or crossed.
 #[derive(Clone)]
 pub struct Parallelogram {
-    /// Each holds a pair of opposite sides parallel.
-    pub alignments: Vec<Alignment>,
+    /// The angle within each pair of opposite sides.
+    opposites: Vec<PlaneAngle>,
+    /// What holds it crossed. A rhombus cannot cross.
+    crossed: Option<AngleRule>,
     /// In radians: how far out of parallel its rounded numbers may put it when it lies flat.
     pub play: f64,
 }
@@ -46,23 +49,39 @@ impl Parallelogram {
         sides.retain(|side| side.length > tolerance * span);
         let [a, b, c, d] = &sides[..] else { return None };
         let error = lean + ((a.length - c.length).abs() + (b.length - d.length).abs()) / span;
-        let align = |[one, other]: [&Side; 2]| {
+        // From the direction of one side, or its reverse, to that of another.
+        let angle = |from: &Side, sign: f64, to: &Side| {
             let turns = |side: &Side| hinges[side.turned_by.0][..side.turned_by.1].iter().copied();
-            let (from, to) = (-other.vector?, one.vector?);
-            Some(Alignment {
-                at_rest: from.cross(&to).dot(&normal).atan2(from.dot(&to)),
-                hinges: turns(one).chain(turns(other).map(|(column, sign)| (column, -sign))).collect(),
+            let (start, end) = (from.vector? * sign, to.vector?);
+            Some(PlaneAngle {
+                at_rest: start.cross(&end).dot(&normal).atan2(start.dot(&end)),
+                hinges: turns(to).chain(turns(from).map(|(column, sign)| (column, -sign))).collect(),
             })
         };
+        let crossed = |[before, side, after]: [&Side; 3]| {
+            let turns = [angle(before, 1.0, side)?, angle(side, 1.0, after)?];
+            let share = side.length / (side.length + after.length);
+            ((share - 0.5).abs() > 10.0 * tolerance).then_some(AngleRule::Crossed { turns, share })
+        };
         (error <= tolerance).then(|| Self {
-            alignments: [[a, c], [b, d]].into_iter().filter_map(align).collect(),
+            opposites: [angle(c, -1.0, a), angle(d, -1.0, b)].into_iter().flatten().collect(),
+            crossed: [[d, a, b], [a, b, c], [b, c, d], [c, d, a]].into_iter().find_map(crossed),
             // Across a flat loop, an error in length gives an angle of about its square root.
             play: 1e-5 + 4.0 * (error * span / a.length.min(b.length)).sqrt(),
         })
     }
 
     pub fn is_parallel(&self, values: &[f64]) -> bool {
-        self.alignments.iter().all(|alignment| alignment.angle(values).abs() <= self.play)
+        self.opposites.iter().all(|angle| angle.wrapped(values).abs() <= self.play)
+    }
+
+    /// What holds it parallel or crossed, as it is at these values.
+    pub fn rules(&self, values: &[f64]) -> Vec<AngleRule> {
+        if self.is_parallel(values) {
+            self.opposites.iter().cloned().map(AngleRule::Parallel).collect()
+        } else {
+            Vec::from_iter(self.crossed.clone())
+        }
     }
 }
 

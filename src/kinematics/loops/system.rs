@@ -78,12 +78,11 @@ impl System {
         Self { tolerance: self.loose_tolerance, ..self.clone() }
     }
 
-    /// The same system, with those of its parallelograms held parallel that are so at these values, if any are.
-    pub fn held_parallel(&self, values: &[f64]) -> Option<Self> {
-        let parallel = self.parallelograms.iter().filter(|parallelogram| parallelogram.is_parallel(values));
-        let alignments: Vec<_> = parallel.flat_map(|parallelogram| &parallelogram.alignments).cloned().collect();
-        let mut held = (!alignments.is_empty()).then(|| self.clone())?;
-        held.equations.alignments = alignments;
+    /// The same system with its parallelograms, if it has any, held parallel or crossed as they are at these values.
+    pub fn held_as(&self, values: &[f64]) -> Option<Self> {
+        let rules: Vec<_> = self.parallelograms.iter().flat_map(|parallelogram| parallelogram.rules(values)).collect();
+        let mut held = (!rules.is_empty()).then(|| self.clone())?;
+        held.equations.angle_rules = rules;
         Some(held)
     }
 

@@ -53,7 +53,7 @@ pub fn track(
     if (0..last.len()).filter_map(turns).any(|turns| LOOP_TURNS.is_passed_by(turns)) {
         return stay(0.0, Some(Cause::TooFar(system.goal.loops[0])), start);
     }
-    let track_to = |until| match track_parallel(&path, until, approach) {
+    let track_to = |until| match track_held(&path, until, approach) {
         // One that was assembled flat may be unable to leave that way.
         Some(held) if held.cause.is_none() || approach.is_some() || held.fraction * path.length > BLIND_STEP => held,
         _ => track_from(&path, start.clone(), until, approach),
@@ -61,21 +61,22 @@ pub fn track(
     let (mut tracked, before) = (track_to(until), approach.unwrap_or(&start));
     // A crossed parallelogram that stops nearly flat passes for parallel, so it remembers where it clearly was not.
     if let Some(play) = system.newly_parallel(before, tracked.approach.as_ref().unwrap_or(&tracked.values)) {
-        let earlier = tracked.fraction - (2.0 * play).max(BLIND_STEP) / path.length;
-        let crossed = if earlier > 0.0 { track_to(earlier).values } else { before.to_vec() };
-        if system.newly_parallel(before, &crossed).is_none()
-            && system.distance(&crossed, &tracked.values) < LONGEST_STEP
-        {
-            tracked.approach = Some(crossed);
-        }
+        let back_by = |step: f64| match tracked.fraction - step / path.length {
+            ..=0.0 => before.to_vec(),
+            earlier => track_to(earlier).values,
+        };
+        let mut earlier = (-3..3).map(|power| back_by(play.max(BLIND_STEP) * 3_f64.powi(power)));
+        let crossed = earlier.find(|values| system.newly_parallel(before, values).is_none());
+        tracked.approach =
+            crossed.filter(|crossed| system.distance(crossed, &tracked.values) < LONGEST_STEP).or(tracked.approach);
     }
     tracked
 }
 
-/// Follows the path with the parallelograms held parallel, if any have come that way.
-fn track_parallel(path: &DriverPath, until: f64, approach: Option<&[f64]>) -> Option<Tracked> {
+/// Follows the path with the parallelograms, if there are any, held parallel or crossed as they have come.
+fn track_held(path: &DriverPath, until: f64, approach: Option<&[f64]>) -> Option<Tracked> {
     let DriverPath { model, system, start, .. } = *path;
-    let held = system.held_parallel(approach.unwrap_or(start))?;
+    let held = system.held_as(approach.unwrap_or(start))?;
     let is_rounded = held.linearize(model, start).residual.norm() > held.tolerance;
     let start = if is_rounded { correct(model, &held.loosened(), start.to_vec()).ok()?.values } else { start.to_vec() };
     let mut tracked = track_from(&DriverPath { system: &held, ..*path }, start, until, approach);
