@@ -17,6 +17,14 @@ pub const FILE_MIB: Limit = limit(512, "MiB");
 pub const XACRO_MIB: Limit = limit(512, "MiB");
 pub const XML_ELEMENTS: Limit = limit(5_000_000, "elements");
 pub const EXPRESSION_DEPTH: Limit = limit(64, "levels");
+/// Functions that call others twice over double in size with each line.
+pub const FORMULA_TERMS: Limit = limit(1_000_000, "terms");
+pub const CALLED_TERMS: Limit = limit(20_000_000, "terms in calls to functions");
+pub const CURVE_TERMS: Limit = limit(1_000_000_000, "terms worked out for curves");
+pub const CURVE_CORNERS: Limit = limit(20_000, "corners");
+/// Each stretch of a bar may cross every other, and each circle of a belt is tried in every direction.
+pub const PATH_POINTS: Limit = limit(1000, "points");
+pub const BAR_HOLES: Limit = limit(1000, "holes");
 pub const INCLUDE_DEPTH: Limit = limit(16, "levels");
 /// Trees are walked and dropped by recursion.
 pub const XML_DEPTH: Limit = limit(500, "levels");

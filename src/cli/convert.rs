@@ -33,10 +33,11 @@ pub struct Convert {
 impl Convert {
     pub fn run(self) -> Result<()> {
         let Self { output: ref path, lossy, force, mesh_prefix, .. } = self;
-        let options = ConvertOptions { posing: self.posing.into(), lossy, force, mesh_prefix };
+        let options = ConvertOptions { posing: self.posing.resolve(None)?, lossy, force, mesh_prefix };
         let check = |from| options.check(from, path).map_err(|fault| super::usage(fault.summary()));
         check(None)?;
         let loaded = self.loading.open(&self.model)?;
+        self.posing.resolve(loaded.mechanism.as_deref())?;
         loaded.protect(path)?;
         check(loaded.format)?;
         super::signals::tidy_on_interrupt()?;

@@ -1,9 +1,9 @@
 //! Options for loading a model and for picturing it.
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use armini::{
-    Background, ColladaUp, Keyword, LoadOptions, Loaded, Loader, Marks, PictureOptions, Point, Projection, Style, Up,
-    View, text,
+    Background, ColladaUp, Keyword, LoadOptions, Loaded, Loader, Marks, Mechanism, PictureOptions, Point, Projection,
+    Style, Up, View, text,
 };
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -60,7 +60,7 @@ pub struct Picturing {
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
     target: Option<Point>,
     /// The vertical field of view [default: 30]
-    #[arg(long, value_name = "DEGREES", value_parser = number, allow_hyphen_values = true)]
+    #[arg(long, value_name = "DEGREES", value_parser = angle, allow_hyphen_values = true)]
     fov: Option<f64>,
     /// Whether far things are smaller
     #[arg(long, value_parser = keyword::<Projection>(), ignore_case = true)]
@@ -104,13 +104,42 @@ pub fn keyword<K: Keyword + Send + Sync>() -> impl TypedValueParser<Value = K> {
     PossibleValuesParser::new(K::words()).try_map(|word| K::from_word(&word).ok_or("unknown word"))
 }
 
+/// A formula's value. It is no angle, so it cannot be in radians.
 pub fn number(text: &str) -> Result<f64, String> {
-    let hint = if text.contains(',') { "; use a decimal point" } else { "" };
-    text.trim()
-        .parse()
-        .ok()
-        .filter(|number: &f64| number.is_finite())
-        .ok_or(format!("`{text}` is not a finite number{hint}"))
+    JointValue::parse(text)?.of(false)
+}
+
+pub fn angle(text: &str) -> Result<f64, String> {
+    JointValue::parse(text)?.of(true)
+}
+
+const NO_ANGLE: &str = "`rad` is only for angles";
+
+/// A number that may have been typed in radians, before it is known to be an angle.
+#[derive(Clone, Copy)]
+pub struct JointValue {
+    value: f64,
+    pub was_radians: bool,
+}
+
+impl JointValue {
+    pub fn parse(typed: &str) -> Result<Self, String> {
+        Ok(Self {
+            value: text::parse_number(typed).map_err(|fault| fault.summary())?,
+            was_radians: text::is_in_radians(typed),
+        })
+    }
+
+    fn of(self, is_angle: bool) -> Result<f64, String> {
+        if self.was_radians && !is_angle { Err(NO_ANGLE.into()) } else { Ok(self.value) }
+    }
+
+    /// In degrees or the model's unit, as the joint takes it.
+    pub fn for_joint(self, mechanism: Option<&Mechanism>, joint: &str) -> Result<f64> {
+        // A wrong name is reported where the value is used.
+        let slides = mechanism.and_then(|mechanism| mechanism.joint(joint).ok()).is_some_and(|joint| joint.unit != "°");
+        self.of(!slides).map_err(|fault| anyhow!("{fault}, and `{joint}` slides"))
+    }
 }
 
 pub fn number_within(text: &str, range: std::ops::RangeInclusive<f64>) -> Result<f64, String> {
@@ -119,7 +148,10 @@ pub fn number_within(text: &str, range: std::ops::RangeInclusive<f64>) -> Result
 }
 
 pub fn point(text: &str) -> Result<Point, String> {
-    let numbers = text.split(',').map(number).collect::<Result<Vec<_>, _>>()?;
+    if text::is_in_radians(text) {
+        return Err(NO_ANGLE.into());
+    }
+    let numbers = text::parse_numbers(text).map_err(|fault| fault.summary())?;
     <[f64; 3]>::try_from(numbers)
         .map(Point::from)
         .map_err(|found| format!("expected 3 numbers, X,Y,Z, found {}", found.len()))

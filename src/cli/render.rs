@@ -1,7 +1,7 @@
 use super::options::{Loading, Picturing, number_within};
 use super::posing::PosingOptions;
 use anyhow::Result;
-use armini::{Film, FilmOptions, Image, MOST_GIF_FPS, Picture, PictureOptions, Posing, write_png};
+use armini::{Film, FilmOptions, Image, MOST_GIF_FPS, Picture, PictureOptions, write_png};
 use indicatif::ProgressBar;
 use std::{
     io::{self, IsTerminal, Write},
@@ -50,7 +50,8 @@ impl Render {
         loaded.protect(&self.output)?;
         let options =
             self.picturing.options(if format == OutputKind::Gif { [640, 480] } else { PictureOptions::default().size });
-        let (mechanism, posing) = (loaded.whole()?, Posing::from(self.posing));
+        let mechanism = loaded.whole()?;
+        let posing = self.posing.resolve(Some(mechanism))?;
         let is_film = format == OutputKind::Gif || (format == OutputKind::Raw && asks_for_film);
         let save = |write: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>| -> Result<()> {
             if format == OutputKind::Raw {

@@ -2,7 +2,7 @@ use super::options::{Loading, Picturing, number_within};
 use super::posing::PosingOptions;
 use anyhow::Result;
 use armini::viewer::{self, Settings};
-use armini::{Diagnostic, samples, text::nearest};
+use armini::{Diagnostic, Loader, samples, text::nearest};
 use clap::CommandFactory;
 use std::path::PathBuf;
 
@@ -45,18 +45,15 @@ impl Window {
         }
         let picture =
             self.picturing.options([1120.0, 720.0].map(|side| (side * self.ui_scale.unwrap_or(1.0)) as usize));
-        let settings = Settings {
-            model: self.model,
-            loading: self.loading.options(),
-            posing: self.posing.into(),
-            picture,
-            ui_scale: self.ui_scale,
-        };
         // SAFETY: nothing has started a thread yet.
         #[allow(unsafe_code)]
         unsafe {
             viewer::prepare();
         }
+        let loaded = self.posing.has_radians().then(|| Loader::new(self.loading.options()).load(&self.model));
+        let posing = self.posing.resolve(loaded.and_then(|loaded| loaded.mechanism).as_deref())?;
+        let settings =
+            Settings { model: self.model, loading: self.loading.options(), posing, picture, ui_scale: self.ui_scale };
         super::signals::tidy_on_interrupt()?;
         viewer::run(settings, super::show)
     }

@@ -77,6 +77,17 @@ impl<'a> Span<'a> {
         self.source.text[self.range().end..].lines().next().unwrap_or_default()
     }
 
+    /// A copy of its whole source with spaces in these ranges, and everything else where it was.
+    pub fn blanked(self, ranges: &[Range<usize>]) -> Arc<Source> {
+        let mut text = self.source.text.clone();
+        for range in ranges {
+            let blank: String =
+                text[range.clone()].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
+            text.replace_range(range.clone(), &blank);
+        }
+        Arc::new(Source { origin: self.source.origin.clone(), text, line_starts: OnceLock::new() })
+    }
+
     pub fn location(self) -> Location {
         // A line may be a whole file long.
         const MARGIN: usize = 300;
@@ -101,11 +112,11 @@ impl Deref for Span<'_> {
     }
 }
 
-/// For quoting in a message: a long piece is cut short.
+/// For quoting in a message: a long piece is cut short, as is one of several lines.
 impl fmt::Display for Span<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.text.char_indices().nth(60) {
-            Some((cut, _)) => write!(f, "{}…", &self.text[..cut]),
+        match self.text.char_indices().enumerate().find(|&(count, (_, c))| count == 60 || c == '\n') {
+            Some((_, (cut, _))) => write!(f, "{}…", &self.text[..cut]),
             None => f.write_str(self.text),
         }
     }

@@ -5,7 +5,7 @@ use super::numbers::{angles, precise_triple, tidy, triple};
 use super::rigid::{ByObject, Placement, Rigid, SizedPrimitive};
 use super::stamp;
 use crate::appearance::{Color, Keyword};
-use crate::expression::{Function, is_plain_name, quote};
+use crate::expression::{Callee, is_plain_name, quote};
 use crate::geometry::{Frame, Transform, Vector, axis_name};
 use crate::import::{MeshFormat, ini::keys::ShapeKey, urdf::UNBOUNDED};
 use crate::kinematics::State;
@@ -66,8 +66,7 @@ impl IniWriter<'_> {
     fn name(&self, name: &str) -> String {
         let folded = name.to_lowercase();
         let word = folded.trim_end_matches(|c: char| c.is_ascii_digit());
-        let is_keyword =
-            ["num", "angle", "pi"].contains(&word) || Function::NAMED.iter().any(|(known, _)| *known == folded);
+        let is_keyword = ["num", "angle", "pi"].contains(&word) || Callee::built_in(&folded).is_some();
         let is_shared = self.namesakes[&folded].iter().any(|&count| count > 1);
         if is_plain_name(name) && (is_keyword || is_shared) { format!("\"{name}\"") } else { quote(name).into() }
     }

@@ -39,10 +39,28 @@ impl Enclosure {
         Self { slope: self.slope + other.slope, low: self.low + other.low, high: self.high + other.high }
     }
 
-    /// A function of one argument ignores `b`.
-    pub(super) fn apply(function: Function, a: Self, b: Self) -> Self {
+    /// Whether a test holds all the way, or fails all the way.
+    pub(super) fn truth(&self) -> Option<bool> {
+        let [low, high] = self.bounds();
+        if low > 0.0 || high < 0.0 { Some(true) } else { (low == 0.0 && high == 0.0).then_some(false) }
+    }
+
+    pub(super) fn apply(function: Function, [a, b, c]: [Self; 3]) -> Self {
+        match (function, a.truth()) {
+            (If, Some(true)) => b,
+            (If, Some(false)) => c,
+            (If, None) if a.low.is_nan() => Self::UNKNOWN,
+            (If, None) => Self::around(b.bounds().into_iter().chain(c.bounds())),
+            (Clamp, _) if c.plus(b.times(-1.0)).bounds()[0] < 0.0 => Self::UNKNOWN,
+            (Clamp, _) => Self::of_two(Min, Self::of_two(Max, a, b), c),
+            _ => Self::of_two(function, a, b),
+        }
+    }
+
+    /// A function of one argument takes it as both.
+    fn of_two(function: Function, a: Self, b: Self) -> Self {
         let ([a_low, a_high], [b_low, b_high]) = (a.bounds(), b.bounds());
-        let corners = [a_low, a_high].map(|a| [b_low, b_high].map(|b| function.value(a, b)));
+        let corners = [a_low, a_high].map(|a| [b_low, b_high].map(|b| function.value([a, b, 0.0])));
         // Enough for a function that only rises or falls in each argument, apart from these extremes.
         let with = |extremes: &[Option<f64>]| {
             Self::around(corners.into_iter().flatten().chain(extremes.iter().flatten().copied()))
@@ -74,7 +92,19 @@ impl Enclosure {
             Max if excess()[0] >= 0.0 => a,
             Min if excess()[0] >= 0.0 => b,
             Max if excess()[1] <= 0.0 => b,
+            Less | AtMost | Greater | AtLeast => Self::around(excess().map(|by| function.value([by, 0.0, 0.0]))),
+            Hypot => {
+                let least = |low: f64, high: f64| low.max(0.0).min(high);
+                with(&[Some(least(a_low, a_high).hypot(least(b_low, b_high)))])
+            }
+            Mod if b_has_zero => Self::UNKNOWN,
+            Mod => match Self::of_two(Divide, a, b).bounds().map(f64::floor) {
+                [fewest, most] if fewest == most => a.plus(b.times(-most)),
+                _ => Self::around([0.0, b_low, b_high]),
+            },
             Multiply | Divide | Tan | Asin | Acos | Atan | Atan2 | Sqrt | Floor | Min | Max => with(&[]),
+            Round | Sign | Exp | Ln | Smoothstep => with(&[]),
+            Clamp | If => unreachable!("these take three"),
         }
     }
 }

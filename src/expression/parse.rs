@@ -1,28 +1,40 @@
-//! Text to a formula, by recursive descent. Each fault points at the word that is wrong.
+//! Text to an expression, by recursive descent. Each fault points at the word that is wrong.
 
+use super::Function;
+use super::syntax::{Callee, Expression, Leaf, Operation};
 use super::token::{Token, split_token, unquote};
-use super::{Formula, Function, Term};
 use crate::diagnostic::{Checked, Diagnostic, Span, count};
 use crate::limits::EXPRESSION_DEPTH;
 
-/// Reads a formula. `resolve` says what a name stands for; for `pi` it may answer `None`, to mean the constant.
-pub fn parse<'a>(text: Span<'a>, resolve: impl FnMut(&str, Span<'a>) -> Checked<Option<Term>>) -> Checked<Formula> {
-    let (token, span, rest) = split_token(text);
-    let mut parser = Parser { token, span, rest, terms: Vec::new(), depth: 0, resolve };
-    parser.sum()?;
-    if parser.token == Token::End { Ok(Formula(parser.terms)) } else { Err(parser.unexpected()) }
+/// Says what names stand for.
+pub trait Scope {
+    /// For `pi` it may answer `None`, to mean the constant.
+    fn value(&self, name: &str, written: Span) -> Checked<Option<Leaf>>;
+
+    fn function(&self, name: &str, written: Span) -> Checked<Callee>;
 }
 
-struct Parser<'a, R> {
+pub fn parse(text: Span, scope: &dyn Scope) -> Checked<Expression> {
+    let (token, span, rest) = split_token(text);
+    let mut parser = Parser { token, span, rest, steps: Vec::new(), depth: 0, scope };
+    parser.comparison()?;
+    if parser.token == Token::End { Ok(Expression(parser.steps)) } else { Err(parser.unexpected()) }
+}
+
+struct Parser<'a> {
     token: Token,
     span: Span<'a>,
     rest: Span<'a>,
-    terms: Vec<Term>,
+    steps: Vec<Operation>,
     depth: usize,
-    resolve: R,
+    scope: &'a dyn Scope,
 }
 
-impl<'a, R: FnMut(&str, Span<'a>) -> Checked<Option<Term>>> Parser<'a, R> {
+impl<'a> Parser<'a> {
+    fn apply(&mut self, function: Function) {
+        self.steps.push(Operation::Call(Callee::BuiltIn(function), function.arity()));
+    }
+
     /// Moves on, and returns the span that it leaves.
     fn advance(&mut self) -> Span<'a> {
         let left = self.span;
@@ -38,6 +50,19 @@ impl<'a, R: FnMut(&str, Span<'a>) -> Checked<Option<Term>>> Parser<'a, R> {
         found
     }
 
+    fn comparison(&mut self) -> Checked<()> {
+        self.sum()?;
+        let Token::Comparison(function) = self.token else { return Ok(()) };
+        self.advance();
+        self.sum()?;
+        self.apply(function);
+        if let Token::Comparison(_) = self.token {
+            let fault = self.span.error("one comparison cannot follow another");
+            return Err(fault.hint("to test both, multiply them: `(0 < a) * (a < 90)`"));
+        }
+        Ok(())
+    }
+
     fn sum(&mut self) -> Checked<()> {
         self.chain([('+', Function::Add), ('-', Function::Subtract)], Self::product)
     }
@@ -50,7 +75,7 @@ impl<'a, R: FnMut(&str, Span<'a>) -> Checked<Option<Term>>> Parser<'a, R> {
         operand(self)?;
         while let Some((_, function)) = operators.into_iter().find(|&(symbol, _)| self.accept(symbol)) {
             operand(self)?;
-            self.terms.push(Term::Apply(function));
+            self.apply(function);
         }
         Ok(())
     }
@@ -63,14 +88,14 @@ impl<'a, R: FnMut(&str, Span<'a>) -> Checked<Option<Term>>> Parser<'a, R> {
         self.depth += 1;
         if self.accept('-') {
             self.signed()?;
-            self.terms.push(Term::Apply(Function::Negate));
+            self.apply(Function::Negate);
         } else if self.accept('+') {
             self.signed()?;
         } else {
             self.atom()?;
             if self.accept('^') {
                 self.signed()?;
-                self.terms.push(Term::Apply(Function::Power));
+                self.apply(Function::Power);
             }
         }
         self.depth -= 1;
@@ -81,15 +106,15 @@ impl<'a, R: FnMut(&str, Span<'a>) -> Checked<Option<Term>>> Parser<'a, R> {
         let token = self.token;
         let span = self.advance();
         match token {
-            Token::Number(number) if number.is_finite() => self.terms.push(Term::Number(number)),
+            Token::Number(number) if number.is_finite() => self.steps.push(Operation::Push(Leaf::Number(number))),
             Token::Number(_) => return Err(span.error(format!("`{span}` is not a finite number"))),
             Token::Name if self.token == Token::Symbol('(') => self.call(span)?,
             Token::Name => {
-                let term = (self.resolve)(&unquote(&span), span).map_err(|unknown| misread_number(span, unknown))?;
-                self.terms.push(term.unwrap_or(Term::Number(std::f64::consts::PI)));
+                let leaf = self.scope.value(&unquote(&span), span).map_err(|unknown| misread_number(span, unknown))?;
+                self.steps.push(Operation::Push(leaf.unwrap_or(Leaf::Number(std::f64::consts::PI))));
             }
             Token::Symbol('(') => {
-                self.sum()?;
+                self.comparison()?;
                 self.close(span)?;
             }
             Token::End => return Err(span.error("a number is missing here")),
@@ -97,29 +122,36 @@ impl<'a, R: FnMut(&str, Span<'a>) -> Checked<Option<Term>>> Parser<'a, R> {
             Token::Symbol('*') => {
                 return Err(span.error("expected a number, found `*`").hint("a power is written with `^`"));
             }
-            Token::Symbol(_) => return Err(span.error(format!("expected a number, found `{span}`"))),
+            Token::Symbol(_) | Token::Comparison(_) => {
+                return Err(span.error(format!("expected a number, found `{span}`")));
+            }
         }
         Ok(())
     }
 
     fn call(&mut self, name: Span<'a>) -> Checked<()> {
-        let Some((_, function)) = Function::NAMED.into_iter().find(|(known, _)| name.eq_ignore_ascii_case(known))
-        else {
-            let known = Function::NAMED.iter().map(|&(known, _)| known);
-            return Err(name.error(format!("there is no function `{name}`")).suggest(&name, known));
-        };
+        let callee = self.scope.function(&unquote(&name), name)?;
         let open = self.advance();
         let mut given = 0;
-        while given == 0 || self.accept(',') {
-            self.sum()?;
+        let is_bare = callee.arity() == 0 && self.token == Token::Symbol(')');
+        while !is_bare && (given == 0 || self.accept(',')) {
+            if callee == Callee::BuiltIn(Function::If) && given > 0 {
+                self.steps.push(if given == 1 { Operation::Then } else { Operation::Else });
+            }
+            self.comparison()?;
             given += 1;
         }
         self.close(open)?;
-        let takes_more = matches!(function, Function::Min | Function::Max);
-        if given < function.arity() || (given > function.arity() && !takes_more) {
-            return Err(name.error(format!("`{name}` takes {}, found {given}", count(function.arity(), "value"))));
+        let miscount = |wanted: &str| Err(name.error(format!("`{name}` takes {wanted}, found {given}")));
+        match callee {
+            Callee::BuiltIn(function @ (Function::Min | Function::Max)) if given > 2 => {
+                (1..given).for_each(|_| self.apply(function));
+            }
+            Callee::Table { .. } if given >= 3 && given % 2 == 1 => self.steps.push(Operation::Call(callee, given)),
+            Callee::Table { .. } => return miscount("a value and then pairs of x,y (an odd count from 3 up)"),
+            _ if given == callee.arity() => self.steps.push(Operation::Call(callee, given)),
+            _ => return miscount(&count(callee.arity(), "value")),
         }
-        self.terms.extend(std::iter::repeat_n(Term::Apply(function), given + 1 - function.arity()));
         Ok(())
     }
 
@@ -142,6 +174,8 @@ impl<'a, R: FnMut(&str, Span<'a>) -> Checked<Option<Term>>> Parser<'a, R> {
             Token::Number(_) => span.error("numbers are separated by commas, not by spaces"),
             Token::Symbol(',') => stray.hint("numbers take a decimal point, not a decimal comma"),
             Token::Symbol('#') => stray.hint("a comment starts at `;`, or at a `#` with a space on each side"),
+            Token::Symbol('=' | '!') => stray.hint("the comparisons are `<`, `<=`, `>` and `>=`"),
+            Token::Symbol('%') => stray.hint("a remainder is written `mod(a, b)`"),
             Token::Symbol('°') => stray.hint("angles are in degrees already: leave the unit out"),
             Token::Symbol('(') | Token::Name => {
                 stray.hint("put a `,`, a `|` or an operator such as `*` before it; numbers take no unit")

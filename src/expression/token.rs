@@ -1,5 +1,6 @@
 //! The words of a formula, and how a name is quoted.
 
+use super::Function;
 use crate::diagnostic::Span;
 use std::borrow::Cow;
 
@@ -8,6 +9,7 @@ pub(super) enum Token {
     Number(f64),
     Name,
     Symbol(char),
+    Comparison(Function),
     End,
 }
 
@@ -18,6 +20,10 @@ pub(super) fn split_token(text: Span<'_>) -> (Token, Span<'_>, Span<'_>) {
         None => (Token::End, 0),
         Some('"') => quoted_length(&text).map_or((Token::Symbol('"'), 1), |length| (Token::Name, length)),
         Some(first) if is_name_char(first) => word(&text),
+        Some('<') if text.starts_with("<=") => (Token::Comparison(Function::AtMost), 2),
+        Some('>') if text.starts_with(">=") => (Token::Comparison(Function::AtLeast), 2),
+        Some('<') => (Token::Comparison(Function::Less), 1),
+        Some('>') => (Token::Comparison(Function::Greater), 1),
         // Word processors and web pages set a true minus sign or a dash.
         Some(minus @ ('−' | '–')) => (Token::Symbol('-'), minus.len_utf8()),
         Some(symbol) => (Token::Symbol(symbol), symbol.len_utf8()),

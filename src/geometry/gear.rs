@@ -1,4 +1,4 @@
-//! Spur gears with standard involute teeth, so that any two of one module mesh.
+//! Spur gears with standard involute teeth, and racks, so that any two of one module mesh.
 
 use super::Mesh;
 use super::region::Region;
@@ -36,6 +36,29 @@ pub fn gear(module: f64, teeth: usize, depth: f64) -> Mesh {
     extrude(&Region { corners: outline, triangles: cap }, depth)
 }
 
+/// The most triangles that one tooth of a rack adds.
+pub const TRIANGLES_PER_RACK_TOOTH: usize = 28;
+
+/// A rack whose pitch line is centred on X, with its teeth toward +Y. It ends in the middle of a gap.
+pub fn rack(module: f64, teeth: usize, depth: f64) -> Mesh {
+    let (end, back) = (PI * teeth as f64 / 2.0, -2.0 * DEDENDUM);
+    let mut outline = vec![[-end, back], [end, back], [end, -DEDENDUM]];
+    let (mut cap, mut root) = (Vec::new(), vec![1, 2]);
+    for tooth in 0..teeth {
+        let (middle, first) = (end - PI * (tooth as f64 + 0.5), outline.len());
+        let half = |height: f64| (PI / 2.0 - BACKLASH) / 2.0 - height * PRESSURE_ANGLE.tan();
+        let corners = [(1.0, -DEDENDUM), (1.0, ADDENDUM), (-1.0, ADDENDUM), (-1.0, -DEDENDUM)];
+        outline.extend(corners.map(|(side, height)| [middle + side * half(height), height]));
+        cap.extend([[first, first + 1, first + 2], [first, first + 2, first + 3]]);
+        root.extend([first, first + 3]);
+    }
+    root.push(outline.len());
+    outline.push([-end, -DEDENDUM]);
+    cap.extend(root.windows(2).map(|edge| [0, edge[0], edge[1]]));
+    let corners = outline.into_iter().map(|corner| Point2::from(corner) * module).collect();
+    extrude(&Region { corners, triangles: cap }, depth)
+}
+
 /// One side of a tooth from root to tip, as radii in modules and angles from the tooth's middle.
 fn flank(teeth: f64) -> Vec<(f64, f64)> {
     let pitch = teeth / 2.0;
@@ -71,6 +94,21 @@ mod tests {
             (a.y > point.y) != (b.y > point.y) && point.x < a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x)
         });
         crossed.count() % 2 == 1
+    }
+
+    #[test]
+    fn a_gear_rolls_along_a_rack_without_overlap() {
+        let rack: Vec<_> =
+            rack(1.0, 7, 1.0).positions.iter().filter(|corner| corner.z > 0.0).map(|at| at.xy()).collect();
+        for step in 0..24 {
+            let along = PI * f64::from(step) / 24.0;
+            let gear = outline(20, Isometry2::new(Vector2::new(along, 10.0), -PI / 2.0 + PI / 20.0 - along / 10.0));
+            assert!(!gear.iter().any(|at| contains(&rack, at)) && !rack.iter().any(|at| contains(&gear, at)));
+            // A tenth of a module to either side is more than the play.
+            for shift in [-0.1, 0.1] {
+                assert!(gear.iter().any(|at| contains(&rack, &(at + Vector2::x() * shift))));
+            }
+        }
     }
 
     #[test]

@@ -1,7 +1,10 @@
 //! Meshes, the shapes that make them, and mesh queries. Knows nothing of joints, files or pixels.
 
+mod bar;
+mod belt;
 mod bounds;
 pub mod bvh;
+mod curve;
 mod gear;
 mod mesh;
 mod normals;
@@ -10,8 +13,11 @@ pub mod shapes;
 mod solid;
 mod triangulate;
 
+pub use bar::{BarFault, bar};
+pub use belt::{Circle, belt};
 pub use bounds::Bounds;
-pub use gear::{TRIANGLES_PER_TOOTH, gear};
+pub use curve::{Curve, CurveFault};
+pub use gear::{TRIANGLES_PER_RACK_TOOTH, TRIANGLES_PER_TOOTH, gear, rack};
 pub use mesh::Mesh;
 pub use normals::{CREASE, corner_normals, smooth_neighbours};
 pub use solid::{is_closed, is_solid, volume};

@@ -19,11 +19,18 @@ pub(super) struct Region {
 impl Region {
     /// The inside of a counter-clockwise outline.
     pub fn inside(outline: &[Point2<f64>]) -> Result<Self, CrossesItself> {
+        Self::between(outline, &[])
+    }
+
+    /// The same without some holes, which also run counter-clockwise.
+    pub fn between(outer: &[Point2<f64>], holes: &[Vec<Point2<f64>>]) -> Result<Self, CrossesItself> {
+        let outline = [outer, &holes.concat()].concat();
         let mut firsts = HashMap::default();
         // Adding zero makes -0 the same as 0.
         let weld = |at: usize| *firsts.entry([outline[at].x, outline[at].y].map(|x| (x + 0.0).to_bits())).or_insert(at);
         let welded: Vec<_> = (0..outline.len()).map(weld).collect();
-        let mut triangles: Vec<_> = cut(outline)?.into_iter().map(|triangle| triangle.map(|at| welded[at])).collect();
+        let mut triangles: Vec<_> =
+            cut(outer, holes)?.into_iter().map(|triangle| triangle.map(|at| welded[at])).collect();
         triangles.retain(|triangle| !is_flat(triangle.map(|at| outline[at])));
         let mut used = triangles.as_flattened().to_vec();
         used.sort_unstable();

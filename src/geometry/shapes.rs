@@ -59,6 +59,16 @@ pub fn prism(outline: &[Point2<f64>], depth: f64) -> Result<Mesh, CrossesItself>
     Ok(extrude(&Region::inside(&tidy(outline))?, depth))
 }
 
+/// The same, for an outline that must go round only once. One that loops on its inside covers an area twice, which
+/// triangles can do too.
+pub fn simple_prism(outline: &[Point2<f64>], depth: f64) -> Result<Mesh, CrossesItself> {
+    let corners = tidy(outline);
+    let edge = |at: usize| corners[(at + 1) % corners.len()] - corners[at % corners.len()];
+    let turning: f64 =
+        (0..corners.len()).map(|at| edge(at).perp(&edge(at + 1)).atan2(edge(at).dot(&edge(at + 1)))).sum();
+    if (turning / std::f64::consts::TAU).round() == 1.0 { prism(&corners, depth) } else { Err(CrossesItself) }
+}
+
 /// A profile of radius and height, revolved about Y. Its ends are capped, unless it ends where it began.
 pub fn lathe(profile: &[Point2<f64>]) -> Result<Mesh, CrossesItself> {
     let mut outline = profile.to_vec();
@@ -72,7 +82,7 @@ pub fn lathe(profile: &[Point2<f64>]) -> Result<Mesh, CrossesItself> {
 }
 
 /// The outline counter-clockwise, without its collinear points, which earcut would leave out of a cap.
-fn tidy(outline: &[Point2<f64>]) -> Vec<Point2<f64>> {
+pub(super) fn tidy(outline: &[Point2<f64>]) -> Vec<Point2<f64>> {
     let in_line = |a: Point2<f64>, b: Point2<f64>, c: Point2<f64>| {
         (b - a).perp(&(c - b)).abs() <= 1e-12 * (b - a).dot(&(c - b)).abs()
     };
@@ -174,7 +184,7 @@ pub(super) fn halve(corners: usize) -> Vec<[usize; 3]> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::geometry::{TRIANGLES_PER_TOOTH, gear};
+    use crate::geometry::{Circle, TRIANGLES_PER_RACK_TOOTH, TRIANGLES_PER_TOOTH, bar, belt, gear, rack};
     use proptest::prelude::*;
     use std::collections::HashSet;
     use std::f64::consts::{PI, TAU};
@@ -287,6 +297,45 @@ mod tests {
             let pitch_radius: f64 = module * teeth as f64 / 2.0;
             assert_close(volume(&mesh), PI * pitch_radius.powi(2) * depth, 1.2 / teeth as f64);
             prop_assert!(mesh.triangles.len() <= teeth * TRIANGLES_PER_TOOTH);
+        }
+
+        #[test]
+        fn a_rack_is_its_back_and_its_teeth(module in 0.1..3.0_f64, teeth in 1_usize..40) {
+            let mesh = rack(module, teeth, 2.0);
+            // A tooth is 2.25 high, and its middle is 0.125 below the pitch line.
+            let tooth = 2.25 * (PI / 2.0 - 0.06 + 0.25 * 20_f64.to_radians().tan());
+            assert_close(volume(&mesh), 2.0 * teeth as f64 * module.powi(2) * (1.25 * PI + tooth), 1e-9);
+            prop_assert!(mesh.triangles.len() <= teeth * TRIANGLES_PER_RACK_TOOTH);
+        }
+
+        #[test]
+        fn a_bar_round_a_polygon_leaves_a_hole(sides in 3_usize..9, side in 4.0..50.0_f64, phase in 0.0..TAU, unit in -6..6) {
+            let (n, unit) = (sides as f64, 10_f64.powi(unit));
+            let corner = |at: usize| phase + TAU * (at % sides) as f64 / n;
+            let radius = unit * side / 2.0 / (PI / n).sin();
+            let path: Vec<_> = (0..=sides).map(|at| Point2::new(corner(at).cos(), corner(at).sin()) * radius).collect();
+            // Outside, the corners add up to a disc. Inside, they overlap.
+            let area = 2.0 * n * side + PI - n * (PI / n).tan();
+            assert_close(volume(&bar(2.0 * unit, unit, &path, 1).unwrap()), area * unit.powi(3), 1e-3);
+        }
+
+        #[test]
+        fn a_bar_along_any_path_is_closed(path in prop::collection::vec([-4..4, -4..4], 2..9), width in 0.3..3.0_f64) {
+            let path: Vec<_> = path.into_iter().map(|at| Point2::from(at.map(f64::from))).collect();
+            let lengths = || path.windows(2).map(|pair| (pair[1] - pair[0]).norm());
+            let area = |length: f64| length * width + PI * width * width / 4.0;
+            let found = volume(&bar(width, 1.0, &path, 99).unwrap());
+            prop_assert!((0.99 * area(lengths().fold(0.0, f64::max))..=area(lengths().sum())).contains(&found));
+        }
+
+        #[test]
+        fn a_belt_is_as_long_as_its_hull(circles in prop::collection::vec([-5..5, -5..5, 1..4], 1..8)) {
+            let circles: Vec<_> = circles.into_iter().map(|circle| circle.map(f64::from)).collect();
+            // By Cauchy's formula, the perimeter is the integral of the support function.
+            let support = |angle: f64| circles.iter().map(|[x, y, r]| x * angle.cos() + y * angle.sin() + r).fold(f64::MIN, f64::max);
+            let perimeter: f64 = (0..3600).map(|step| support(TAU * f64::from(step) / 3600.0) * TAU / 3600.0).sum();
+            let circles: Vec<_> = circles.iter().map(|&[x, y, radius]| Circle { centre: Point2::new(x, y), radius }).collect();
+            assert_close(volume(&belt(0.5, 2.0, &circles)), perimeter + PI * 0.5, 3e-3);
         }
 
         #[test]

@@ -18,7 +18,7 @@ impl Mesh {
         if is_convex(&outline) {
             self.add_convex_face(corners);
         } else {
-            self.add_cut_face(corners, cut(&outline)?);
+            self.add_cut_face(corners, cut(&outline, &[])?);
         }
         Ok(())
     }
@@ -68,10 +68,16 @@ fn is_convex(outline: &[Point2<f64>]) -> bool {
     turns_left && (reversals <= 2 || double_area(outline) == 0.0)
 }
 
-/// Triangles that cover a counter-clockwise outline exactly.
-pub(super) fn cut(outline: &[Point2<f64>]) -> Result<Vec<[usize; 3]>, CrossesItself> {
-    let mut places: Vec<usize> = Vec::new();
-    earcut::Earcut::new().earcut(outline.iter().map(|corner| [corner.x, corner.y]), &[], &mut places);
+/// Triangles that cover an outline exactly, but for its holes. All run counter-clockwise, and their corners are numbered
+/// one after another.
+pub(super) fn cut(outer: &[Point2<f64>], holes: &[Vec<Point2<f64>>]) -> Result<Vec<[usize; 3]>, CrossesItself> {
+    let (mut outline, mut starts, mut places) = (outer.to_vec(), Vec::new(), Vec::<usize>::new());
+    for hole in holes {
+        starts.push(outline.len());
+        outline.extend(hole);
+    }
+    earcut::Earcut::new().earcut(outline.iter().map(|corner| [corner.x, corner.y]), &starts, &mut places);
+    let area = double_area(outer) - holes.iter().map(|hole| double_area(hole)).sum::<f64>();
     let mut covered = 0.0;
     let wind = |&[a, b, c]: &[usize; 3]| {
         let area = double_area(&[outline[a], outline[b], outline[c]]);
@@ -80,11 +86,7 @@ pub(super) fn cut(outline: &[Point2<f64>]) -> Result<Vec<[usize; 3]>, CrossesIts
     };
     let triangles = places.as_chunks().0.iter().map(wind).collect();
     // Earcut does not complain of a crossed outline, but then the areas differ.
-    if (covered - double_area(outline)).abs() <= covered * 1e-6 && covered > 0.0 {
-        Ok(triangles)
-    } else {
-        Err(CrossesItself)
-    }
+    if (covered - area).abs() <= covered * 1e-6 && covered > 0.0 { Ok(triangles) } else { Err(CrossesItself) }
 }
 
 #[cfg(test)]

@@ -1,8 +1,30 @@
 //! How much of the limits a model has used so far, so that it is refused before the excess is built.
 
 use crate::diagnostic::{Checked, Diagnostic, Location};
-use crate::limits::{INCLUDED_LOOPS, INCLUDED_TERMS, OBJECTS, TRIANGLES};
+use crate::limits::{INCLUDED_LOOPS, INCLUDED_TERMS, Limit, OBJECTS, TRIANGLES};
 use crate::model::{Model, check_count};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+/// The work of one kind that a load has done, on any thread and in any file.
+#[derive(Default)]
+pub struct Allowance(AtomicUsize);
+
+impl Allowance {
+    /// Fails where the limit is first passed, and quietly from then on.
+    pub fn spend(&self, limit: Limit, amount: f64) -> Checked<()> {
+        if amount == 0.0 {
+            return Ok(());
+        }
+        let amount = (amount as usize).min(limit.most + 1);
+        match self.0.fetch_add(amount, Ordering::Relaxed) {
+            before if before > limit.most => Err(Diagnostic::echo()),
+            before if before + amount > limit.most => {
+                Err(Diagnostic::error(format!("this takes the model past {limit}")))
+            }
+            _ => Ok(()),
+        }
+    }
+}
 
 #[derive(Clone, Copy, Default)]
 pub struct Spent {

@@ -1,7 +1,7 @@
 //! What the readers of one load share.
 
 use super::address::Addresses;
-use super::budget::Spent;
+use super::budget::{Allowance, Spent};
 use super::files::Files;
 use super::locate::Locator;
 use super::mesh::{MeshCache, MeshFile};
@@ -21,6 +21,10 @@ pub struct Load<'a> {
     pub files: Files,
     pub report: Report,
     pub spent: Spent,
+    /// The terms that calls to functions have added.
+    pub called: Arc<Allowance>,
+    /// The terms worked out to draw curves.
+    pub plotted: Allowance,
     pub addresses: Addresses,
     locator: Locator,
     /// How many palette colours have been used.
@@ -35,6 +39,8 @@ impl<'a> Load<'a> {
             files: Files::new(world),
             report: Report::default(),
             spent: Spent::default(),
+            called: Arc::default(),
+            plotted: Allowance::default(),
             addresses: Addresses::new(),
             locator: Locator::new(world, options.packages.clone()),
             colors_taken: 0,

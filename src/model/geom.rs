@@ -4,7 +4,8 @@ use super::ids::{Frames, ObjectId};
 use super::object::Attachment;
 use crate::appearance::Color;
 use crate::diagnostic::Location;
-use crate::geometry::{Bounds, Mesh, Point, Transform, shapes};
+use crate::geometry::{Bounds, Curve, Mesh, Point, Transform, shapes};
+use nalgebra::Point2;
 use std::{borrow::Cow, path::Path, sync::Arc};
 
 #[derive(Clone)]
@@ -65,7 +66,26 @@ impl From<Mesh> for Part {
     }
 }
 
-/// What kind of shape a part's mesh is, for formats that have primitives.
+impl Part {
+    /// Its outline if it is a `Curve` or a `Prism`, and the transform from that outline's XY to the object's frame.
+    pub fn outline(&self) -> Option<(&Arc<Outline>, Transform)> {
+        match &self.primitive {
+            Primitive::Extrusion(outline) => Some((outline, self.transform)),
+            _ => None,
+        }
+    }
+}
+
+/// The exact outline of a `Curve` or a `Prism`. It may run either way round.
+#[derive(Debug, PartialEq)]
+pub struct Outline {
+    /// A prism's corners as they are written, or those that draw a curve.
+    pub corners: Vec<Point2<f64>>,
+    /// A curve's formulas, and the angle of each corner.
+    pub curve: Option<(Curve, Vec<f64>)>,
+}
+
+/// What kind of shape a part's mesh is, for whatever needs more than its facets.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Primitive {
     /// Sides of 1, centred.
@@ -74,6 +94,8 @@ pub enum Primitive {
     Cylinder,
     /// A radius of 1.
     Sphere,
+    /// An outline in XY, made thick along Z.
+    Extrusion(Arc<Outline>),
     /// One of the pieces that a mesh file is split into by colour. A file's pieces follow one another, from 0.
     File {
         path: Arc<Path>,

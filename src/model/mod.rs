@@ -25,7 +25,7 @@ pub use coupling::Coupling;
 pub use draft::{Draft, check_count};
 pub use embed::embed;
 pub use features::Feature;
-pub use geom::{Geom, Material, Part, PosedGeom, Primitive, Role, Rope, Shape, Skin, Trace, palette};
+pub use geom::{Geom, Material, Outline, Part, PosedGeom, Primitive, Role, Rope, Shape, Skin, Trace, palette};
 pub use ids::{DofId, Frames, ObjectId, PerDof, PerJoint, PerObject};
 pub use joint::{Dof, Drive, Joint, JointKind, Quantity, Twist};
 pub use movement::{Keyframe, Loop, Motion};

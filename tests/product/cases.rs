@@ -26,12 +26,13 @@ fn agree(found: &Value, expected: &Value, tolerance: f64) -> bool {
 }
 
 /// The volume of a binary STL file, if it is closed.
-fn closed_volume(stl: &[u8]) -> Option<f64> {
+pub fn closed_volume(stl: &[u8]) -> Option<f64> {
     let corner =
         |bytes: &[u8]| Vector3::from_iterator(bytes.as_chunks().0.iter().map(|&x| f64::from(f32::from_le_bytes(x))));
     let faces: Vec<_> = stl[84..].chunks(50).map(|face| [12, 24, 36].map(|at| corner(&face[at..at + 12]))).collect();
-    let edges: Vec<_> = faces.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]).collect();
-    let is_closed = edges.iter().all(|&(a, b)| edges.iter().filter(|&&edge| edge == (b, a)).count() == 1);
+    let places = faces.iter().map(|face| face.map(|at| at.map(|x| (x + 0.0).to_bits())));
+    let edges: std::collections::HashSet<_> = places.flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)]).collect();
+    let is_closed = edges.len() == 3 * faces.len() && edges.iter().all(|&(a, b)| edges.contains(&(b, a)));
     is_closed.then(|| faces.iter().map(|[a, b, c]| a.dot(&b.cross(c)) / 6.0).sum())
 }
 
@@ -49,7 +50,9 @@ fn check_pose(case: &Path, expect: &Value, pose: &Value) {
         None if pose["pixels"].is_array() => command.args(["render", model]).args(UNLIT.split(' ')),
         None => command.args(["pose", model, "--json"]),
     };
-    command.args(words("args")).args(entries("joints").map(|(name, value)| format!("--set={name}={value}")));
+    command
+        .args(words("args"))
+        .args(entries("joints").map(|(name, value)| format!("--set={name}={}", value.to_string().trim_matches('"'))));
     let Output { status, stdout, stderr } = command.output().unwrap();
     let said = String::from_utf8_lossy(&stderr);
     let context = format!("{}: {said}", case.display());

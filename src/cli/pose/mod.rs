@@ -32,7 +32,7 @@ pub struct PoseCommand {
 impl PoseCommand {
     pub fn run(self) -> Result<()> {
         let mechanism = self.loading.open(&self.model)?.whole()?;
-        let state = mechanism.pose(&self.posing.into())?;
+        let state = mechanism.pose(&self.posing.resolve(Some(mechanism))?)?;
         let mut out = BufWriter::new(io::stdout().lock());
         match self.sweep {
             Some((joint, sweep)) => sweep::write(mechanism, state, &joint, sweep, &mut out)?,

@@ -1,13 +1,13 @@
 //! The joints and traced points along a sweep, as CSV.
 
-use crate::cli::options::number;
+use crate::cli::options::JointValue;
 use anyhow::Result;
 use armini::{Mechanism, State};
 use std::io::{self, Write};
 
 #[derive(Clone, Copy)]
 pub struct Sweep {
-    ends: [f64; 2],
+    ends: [JointValue; 2],
     steps: u32,
 }
 
@@ -16,7 +16,7 @@ pub fn parse(text: &str) -> Result<Sweep, String> {
         return Err("expected FROM:TO:STEPS, such as 0:360:72".into());
     };
     let steps = steps.trim().parse().ok().filter(|&steps| steps > 0).ok_or("STEPS is a whole number from 1 up")?;
-    Ok(Sweep { ends: [number(from)?, number(to)?], steps })
+    Ok(Sweep { ends: [JointValue::parse(from)?, JointValue::parse(to)?], steps })
 }
 
 pub fn write(mechanism: &Mechanism, start: State, joint: &str, sweep: Sweep, out: impl Write) -> Result<()> {
@@ -27,7 +27,8 @@ pub fn write(mechanism: &Mechanism, start: State, joint: &str, sweep: Sweep, out
     heading.extend(
         mechanism.traces(&start).iter().flat_map(|(name, _)| ["x", "y", "z"].map(|axis| format!("{name}.{axis}"))),
     );
-    let states = mechanism.sweep(start, joint, sweep.ends, sweep.steps as usize)?;
+    let [from, to] = sweep.ends.map(|end| end.for_joint(Some(mechanism), joint));
+    let states = mechanism.sweep(start, joint, [from?, to?], sweep.steps as usize)?;
     let mut table = csv::Writer::from_writer(out);
     table.write_record(heading.into_iter().map(as_text)).map_err(cause)?;
     for state in states {

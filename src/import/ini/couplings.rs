@@ -6,7 +6,7 @@ use super::resolver::Resolver;
 use super::settings::check_num;
 use super::{text, values};
 use crate::diagnostic::{Checked, Diagnostic, Report, Severity, Span};
-use crate::expression::{self, Affine, Term};
+use crate::expression::{self, Affine, Leaf};
 use crate::model::Coupling;
 
 pub fn read(document: &Document, resolver: &Resolver, report: &mut Report) -> Vec<Coupling> {
@@ -53,10 +53,10 @@ fn named_coupling(resolver: &Resolver, Entry { key, value }: Entry) -> Checked<C
     let follower = resolver.dof(&text::name(key), key)?;
     let is_one_name = value.starts_with('"') && resolver.names.knows(&text::free(value));
     let formula = if is_one_name { value.narrow(value.text.trim_end_matches([',', ' '])) } else { text::bare(value) };
-    let formula = expression::parse(formula, |name, written| match resolver.params.get(name, written) {
-        Some(number) => number.map(|number| Some(Term::Number(number))),
+    let formula = resolver.params.formula(formula, |name, written| match resolver.params.get(name, written) {
+        Some(number) => number.map(|number| Some(Leaf::Number(number))),
         None if name.eq_ignore_ascii_case("pi") && resolver.names.named_dof(name).is_none() => Ok(None),
-        None => resolver.dof(name, written).map(|id| Some(Term::Variable(id.index()))).map_err(|fault| {
+        None => resolver.dof(name, written).map(|id| Some(Leaf::Variable(id.index()))).map_err(|fault| {
             let is_unknown = fault.severity() == Severity::Error && !resolver.names.knows(name);
             if is_unknown { unknown_in_formula(resolver, name, written, formula) } else { fault }
         }),

@@ -1,11 +1,13 @@
 //! Lines to sections, and a section's entries to known keys.
 
+use super::continued::{Joiner, keyless};
 use super::keys::{Kind, ShapeKey};
 use super::lines::{self, Extent, ParsedLine};
 use super::text;
 use crate::appearance::Keyword;
-use crate::diagnostic::{Checked, Diagnostic, Report, Span, nearest};
+use crate::diagnostic::{Checked, Diagnostic, Report, Source, Span, nearest};
 use foldhash::HashMap;
+use std::{cell::OnceCell, sync::Arc};
 
 pub struct Document<'a> {
     sections: Vec<Section<'a>>,
@@ -30,7 +32,8 @@ pub struct Entry<'a> {
 }
 
 impl<'a> Document<'a> {
-    pub fn read(file: Span<'a>, report: &mut Report) -> Checked<Self> {
+    /// If continued lines need a copy of the file, that is put in `joined`, and the entries lie in it.
+    pub fn read(file: Span<'a>, joined: &'a OnceCell<Arc<Source>>, report: &mut Report) -> Checked<Self> {
         let start = file.slice(..0);
         if file.trim().is_empty() {
             return Err(start.error("the file is empty").hint("`armini new FILE` writes a model to start from"));
@@ -57,18 +60,40 @@ impl<'a> Document<'a> {
         }
         let mut document = Self { sections: Vec::new(), lost_section: false };
         let mut known = HashMap::default();
-        let mut is_open = false;
-        lines::read(file.slice(title.len()..), report, |line, report| {
+        let (mut is_open, mut follows_fault, mut joiner) = (false, false, Joiner::default());
+        lines::read(file.slice(title.len()..), report, |mut line, report| {
+            if let Some(section) = document.sections.last_mut()
+                && let Some(code) = keyless(line, section.kind, file)
+            {
+                let continues = match is_open && !follows_fault {
+                    true => section.entries.last_mut().is_some_and(|[_, value]| joiner.join(value, code, file)),
+                    false => code.starts_with('|'),
+                };
+                if continues {
+                    return;
+                }
+            }
+            if let ParsedLine::Keyless(code) = line
+                && !report.is_full()
+            {
+                report.add(lines::keyless_fault(code.within(file)));
+                line = lines::stand_in(code.within(file));
+            }
+            follows_fault = matches!(line, ParsedLine::Broken);
             match (line, document.sections.last_mut().filter(|_| is_open)) {
                 (ParsedLine::Header(_), _) if report.is_full() => {}
                 (ParsedLine::Header(header), _) => {
                     is_open = document.open(header.within(file), file, &mut known, report)
                 }
                 (ParsedLine::Entry(entry), Some(section)) => section.entries.push(entry),
-                (ParsedLine::Broken, Some(section)) => section.broken_lines += 1,
+                (ParsedLine::Broken | ParsedLine::Keyless(_), Some(section)) => section.broken_lines += 1,
                 (_, None) => {}
             }
         });
+        if let Some(copy) = joiner.finish(file) {
+            let copy = joined.get_or_init(|| copy).span();
+            document.sections.iter_mut().for_each(|section| section.file = copy);
+        }
         if report.is_full() { Err(Diagnostic::echo()) } else { Ok(document) }
     }
 

@@ -74,6 +74,10 @@ pub enum ShapeKey {
     Prism,
     Lathe,
     Gear,
+    Rack,
+    Bar,
+    Belt,
+    Curve,
     Mesh,
 }
 
@@ -88,6 +92,10 @@ impl Keyword for ShapeKey {
         ("Prism", Self::Prism),
         ("Lathe", Self::Lathe),
         ("Gear", Self::Gear),
+        ("Rack", Self::Rack),
+        ("Bar", Self::Bar),
+        ("Belt", Self::Belt),
+        ("Curve", Self::Curve),
         ("Mesh", Self::Mesh),
     ];
 }
@@ -119,7 +127,7 @@ impl Keyword for Step {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::expression::Function;
+    use crate::expression::BUILT_IN;
     use std::collections::BTreeSet;
 
     /// The words in code type in the first column of the table under a heading of the reference.
@@ -139,7 +147,7 @@ mod tests {
         }
         assert_eq!(documented("Shapes"), ShapeKey::words().collect());
         assert_eq!(documented("Steps"), Step::words().collect());
-        assert_eq!(documented("Functions"), Function::NAMED.iter().map(|(name, _)| *name).collect());
+        assert_eq!(documented("Functions"), BUILT_IN.iter().map(|(name, _)| *name).collect());
         let sections = documented("Sections").into_iter().filter_map(|header| header.split(['[', ']', ' ']).nth(1));
         assert_eq!(sections.collect::<BTreeSet<_>>(), Kind::words().collect());
     }

@@ -4,7 +4,7 @@
 use super::keys::Kind;
 use super::text::{self, mask_quotes};
 use crate::appearance::Keyword;
-use crate::diagnostic::{Checked, Report, Span};
+use crate::diagnostic::{Checked, Diagnostic, Report, Span};
 use ini::{Ini, ParseOption};
 use rayon::prelude::*;
 
@@ -27,6 +27,8 @@ pub enum ParsedLine {
     /// What is between the brackets.
     Header(Extent),
     Entry([Extent; 2]),
+    /// A fault, unless it continues the line above.
+    Keyless(Extent),
     /// A line whose fault has been reported.
     Broken,
 }
@@ -87,15 +89,15 @@ fn read_line(line: Span, report: &mut Report) -> Option<ParsedLine> {
         return None;
     }
     let read = check_characters(code, comment).and_then(|()| split(code, &masked[..code.len()]));
-    Some(report.take(read).unwrap_or_else(|| {
-        match code.text.strip_prefix('[').or(is_bare_header(code).then_some(code.text)) {
-            // Take it for the header that it looks like, so that its keys are not blamed as well.
-            Some(inner) => {
-                ParsedLine::Header(Extent::of(code.narrow(inner.split(']').next().unwrap_or(inner)).trimmed()))
-            }
-            None => ParsedLine::Broken,
-        }
-    }))
+    Some(report.take(read).unwrap_or_else(|| stand_in(code)))
+}
+
+/// What a line with a fault is taken for. One that looks like a header is one, so that its keys are not blamed as well.
+pub fn stand_in(code: Span) -> ParsedLine {
+    match code.text.strip_prefix('[').or(is_bare_header(code).then_some(code.text)) {
+        Some(inner) => ParsedLine::Header(Extent::of(code.narrow(inner.split(']').next().unwrap_or(inner)).trimmed())),
+        None => ParsedLine::Broken,
+    }
 }
 
 /// Whether a line is a section's header without its opening bracket.
@@ -145,15 +147,27 @@ fn split(code: Span, masked: &str) -> Checked<ParsedLine> {
         Some((key, value)) => {
             Ok(ParsedLine::Entry([code.slice(..key.len()), code.slice(code.len() - value.len()..)].map(Extent::of)))
         }
-        None if is_bare_header(code) => Err(code
-            .error("a section's header goes in square brackets")
-            .hint(format!("write [{}]", code.trim_end_matches(']')))),
         None if code.starts_with(['=', ':']) => Err(code.slice(..1).error("this line has no key")),
-        None => Err(code.error("this line has no `=`").hint(match code.split_once(char::is_whitespace) {
-            Some((key, value)) if code.len() < 60 && key.chars().all(char::is_alphanumeric) => {
-                format!("write `{key} = {}`, or start the line with `;` if it is a comment", value.trim())
-            }
-            _ => "a line is `key = value`, a `[SECTION]`, or a comment that starts with `;`".into(),
-        })),
+        None => Ok(ParsedLine::Keyless(Extent::of(code))),
     }
+}
+
+/// The fault of a line that has no key and continues none.
+pub fn keyless_fault(code: Span) -> Diagnostic {
+    if is_bare_header(code) {
+        let fault = code.error("a section's header goes in square brackets");
+        return fault.hint(format!("write [{}]", code.trim_end_matches(']')));
+    }
+    if code.starts_with('|') {
+        return code.slice(..1).error("a `|` continues the line above, but no value is there");
+    }
+    code.error("this line has no `=`").hint(match code.split_once(char::is_whitespace) {
+        _ if code.contains(',') && !code.starts_with(char::is_alphabetic) => {
+            "to continue the line above, end that with a comma".into()
+        }
+        Some((key, value)) if code.len() < 60 && key.chars().all(char::is_alphanumeric) => {
+            format!("write `{key} = {}`, or start the line with `;` if it is a comment", value.trim())
+        }
+        _ => "a line is `key = value`, a `[SECTION]`, or a comment that starts with `;`".into(),
+    })
 }

@@ -2,8 +2,10 @@
 //! that one run reports each mistake once.
 
 mod classic;
+mod continued;
 mod couplings;
 mod document;
+mod functions;
 mod include;
 pub mod keys;
 mod lines;
@@ -14,11 +16,12 @@ mod params;
 mod resolver;
 mod settings;
 mod shapes;
+mod solids;
 mod steps;
 mod text;
 mod values;
 
-pub use numbers::parse_background;
+pub use numbers::{is_in_radians, parse_background, parse_number, parse_numbers};
 
 use super::load::Load;
 use super::options::Argument;
@@ -34,8 +37,10 @@ use params::Params;
 use resolver::Resolver;
 
 pub(super) fn read(load: &mut Load, text: Span, arguments: &[Argument], includer: &mut Includer) -> Checked<Draft> {
-    let mut document = Document::read(text, &mut load.report)?;
-    let params = Params::read(document.single(Kind::Params), arguments, &mut load.report);
+    let joined = std::cell::OnceCell::new();
+    let mut document = Document::read(text, &joined, &mut load.report)?;
+    let text = joined.get().map_or(text, |source| source.span());
+    let params = Params::read(document.single(Kind::Params), arguments, load.called.clone(), &mut load.report);
     let mut draft = Draft { name: paths::stem(text.location().path()), ..Draft::default() };
     let winding = settings::read(&document, &params, &mut draft, &mut load.report);
     let (names, damaged) = Default::default();

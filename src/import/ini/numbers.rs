@@ -1,7 +1,7 @@
 //! Numbers, vectors and colours, any of which may use params.
 
 use super::params::Params;
-use super::text::{bare, items};
+use super::text::{bare, items, radians, split};
 use super::values::miscount;
 use crate::appearance::{Background, Color, Keyword};
 use crate::diagnostic::{Checked, Source, Span, number};
@@ -133,4 +133,19 @@ impl Params {
 /// A background as a file writes it: `dark`, `light`, `transparent` or a colour.
 pub fn parse_background(text: &str) -> Checked<Background> {
     Params::default().background(Source::new("background", text.to_owned(), None).span())
+}
+
+/// A number as the command line takes it: a formula, which may end in `rad` to turn radians into degrees.
+pub fn parse_number(text: &str) -> Checked<f64> {
+    Params::typed(Source::new("value", text.to_owned(), None).span().trimmed())
+}
+
+/// Such numbers, with commas between them.
+pub fn parse_numbers(text: &str) -> Checked<Vec<f64>> {
+    split(Source::new("value", text.to_owned(), None).span(), b',').into_iter().map(Params::typed).collect()
+}
+
+/// Whether any of those numbers ends in `rad`.
+pub fn is_in_radians(text: &str) -> bool {
+    text.split(',').any(|number| radians(number).is_some())
 }

@@ -38,7 +38,18 @@ pub fn bare(value: Span<'_>) -> Span<'_> {
 /// Free text, such as a label or a path.
 pub fn free(value: Span) -> String {
     let value = without_trailing_comma(value);
-    if value.starts_with('"') { unquote(&value).into_owned() } else { bare(value).text.to_owned() }
+    let text = if value.starts_with('"') { unquote(&value).into_owned() } else { bare(value).text.to_owned() };
+    if !text.contains('\n') {
+        return text;
+    }
+    text.lines().map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// What comes before `rad`, if the text ends so.
+pub fn radians(text: &str) -> Option<&str> {
+    let text = text.trim_end();
+    let (number, unit) = text.split_at_checked(text.len().checked_sub(3)?)?;
+    unit.eq_ignore_ascii_case("rad").then_some(number)
 }
 
 /// A name. A number is the same name with leading zeros or without.
