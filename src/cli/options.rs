@@ -106,23 +106,23 @@ pub fn keyword<K: Keyword + Send + Sync>() -> impl TypedValueParser<Value = K> {
 
 /// A formula's value. It is no angle, so it cannot be in radians.
 pub fn number(text: &str) -> Result<f64, String> {
-    JointValue::parse(text)?.of(false)
+    TypedValue::parse(text)?.of(false)
 }
 
 pub fn angle(text: &str) -> Result<f64, String> {
-    JointValue::parse(text)?.of(true)
+    TypedValue::parse(text)?.of(true)
 }
 
 const NO_ANGLE: &str = "`rad` is only for angles";
 
 /// A number that may have been typed in radians, before it is known to be an angle.
 #[derive(Clone, Copy)]
-pub struct JointValue {
+pub struct TypedValue {
     value: f64,
     pub was_radians: bool,
 }
 
-impl JointValue {
+impl TypedValue {
     pub fn parse(typed: &str) -> Result<Self, String> {
         Ok(Self {
             value: text::parse_number(typed).map_err(|fault| fault.summary())?,

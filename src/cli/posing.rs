@@ -1,6 +1,6 @@
 //! The options that pose a model, in every command that shows or writes a pose.
 
-use super::options::{JointValue, named, number, point};
+use super::options::{TypedValue, named, number, point};
 use anyhow::Result;
 use armini::{Mechanism, Point, Posing};
 use clap::Args;
@@ -18,8 +18,8 @@ pub struct PosingOptions {
     #[arg(long, value_name = "SECONDS", value_parser = number, allow_hyphen_values = true)]
     time: Option<f64>,
     /// Drive a joint, in degrees or the model's unit; a formula, or radians as in 0.5rad
-    #[arg(long, value_name = "JOINT=VALUE", value_parser = |text: &str| named(text, JointValue::parse), allow_hyphen_values = true)]
-    set: Vec<(String, JointValue)>,
+    #[arg(long, value_name = "JOINT=VALUE", value_parser = |text: &str| named(text, TypedValue::parse), allow_hyphen_values = true)]
+    set: Vec<(String, TypedValue)>,
     /// Bring an object's pivot to a point in the world
     #[arg(long, value_name = "OBJECT=X,Y,Z", value_parser = |text: &str| named(text, point), allow_hyphen_values = true)]
     reach: Vec<(String, Point)>,

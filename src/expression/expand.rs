@@ -1,12 +1,12 @@
 //! An expression to a formula, with each function's body in place of its call.
 
 use super::builder::{Builder, Operand};
-use super::syntax::{Callee, Expression, Leaf, Operation};
+use super::syntax::{Callee, Leaf, Operation, Postfix};
 use super::{Formula, Function};
 use crate::diagnostic::{Checked, Diagnostic, number};
 
 /// `body` gives the model's functions, which must form no ring.
-pub fn expand<'a>(expression: &'a Expression, body: impl Fn(usize) -> &'a Expression) -> Checked<Formula> {
+pub fn expand<'a>(expression: &'a Postfix, body: impl Fn(usize) -> &'a Postfix) -> Checked<Formula> {
     const WELL_FORMED: &str = "the parser gives each function its arguments";
     let mut builder = Builder::default();
     let mut stack: Vec<Operand> = Vec::new();

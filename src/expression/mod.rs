@@ -1,4 +1,4 @@
-//! Formulas. Text is parsed to an [`Expression`], which may call a model's own functions, and that is expanded to a
+//! Formulas. Text is parsed to an [`Postfix`], which may call a model's own functions, and that is expanded to a
 //! [`Formula`], which stands alone. Both are flat lists, so that a long one needs no recursion to work out or to drop.
 
 mod builder;
@@ -12,8 +12,8 @@ mod token;
 pub use enclosure::Enclosure;
 pub use expand::expand;
 pub use function::Function;
-pub use parse::{Scope, parse};
-pub use syntax::{BUILT_IN, Callee, Expression, Leaf};
+pub use parse::{Namespace, parse};
+pub use syntax::{BUILT_IN, Callee, Leaf, Postfix};
 pub use token::{is_plain_name, quote, quoted_length, unquote};
 
 use function::truth;

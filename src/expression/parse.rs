@@ -1,24 +1,24 @@
 //! Text to an expression, by recursive descent. Each fault points at the word that is wrong.
 
 use super::Function;
-use super::syntax::{Callee, Expression, Leaf, Operation};
+use super::syntax::{Callee, Leaf, Operation, Postfix};
 use super::token::{Token, split_token, unquote};
 use crate::diagnostic::{Checked, Diagnostic, Span, count};
 use crate::limits::EXPRESSION_DEPTH;
 
 /// Says what names stand for.
-pub trait Scope {
+pub trait Namespace {
     /// For `pi` it may answer `None`, to mean the constant.
     fn value(&self, name: &str, written: Span) -> Checked<Option<Leaf>>;
 
     fn function(&self, name: &str, written: Span) -> Checked<Callee>;
 }
 
-pub fn parse(text: Span, scope: &dyn Scope) -> Checked<Expression> {
+pub fn parse(text: Span, scope: &dyn Namespace) -> Checked<Postfix> {
     let (token, span, rest) = split_token(text);
     let mut parser = Parser { token, span, rest, steps: Vec::new(), depth: 0, scope };
     parser.comparison()?;
-    if parser.token == Token::End { Ok(Expression(parser.steps)) } else { Err(parser.unexpected()) }
+    if parser.token == Token::End { Ok(Postfix(parser.steps)) } else { Err(parser.unexpected()) }
 }
 
 struct Parser<'a> {
@@ -27,7 +27,7 @@ struct Parser<'a> {
     rest: Span<'a>,
     steps: Vec<Operation>,
     depth: usize,
-    scope: &'a dyn Scope,
+    scope: &'a dyn Namespace,
 }
 
 impl<'a> Parser<'a> {

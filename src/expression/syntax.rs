@@ -76,9 +76,9 @@ pub(super) enum Operation {
 }
 
 #[derive(Clone, Debug)]
-pub struct Expression(pub(super) Vec<Operation>);
+pub struct Postfix(pub(super) Vec<Operation>);
 
-impl Expression {
+impl Postfix {
     /// A function of one argument, called on the variable 0.
     pub fn of_variable(callee: Callee) -> Self {
         Self(vec![Operation::Push(Leaf::Variable(0)), Operation::Call(callee, 1)])

@@ -1,11 +1,10 @@
-
 use super::*;
 use crate::diagnostic::{Checked, Source, Span};
 
 /// The variables `x` and `a-b`.
 struct TwoVariables;
 
-impl Scope for TwoVariables {
+impl Namespace for TwoVariables {
     fn value(&self, name: &str, written: Span) -> Checked<Option<Leaf>> {
         match name {
             "x" => Ok(Some(Leaf::Variable(0))),

@@ -1,13 +1,13 @@
 //! The joints and traced points along a sweep, as CSV.
 
-use crate::cli::options::JointValue;
+use crate::cli::options::TypedValue;
 use anyhow::Result;
 use armini::{Mechanism, State};
 use std::io::{self, Write};
 
 #[derive(Clone, Copy)]
 pub struct Sweep {
-    ends: [JointValue; 2],
+    ends: [TypedValue; 2],
     steps: u32,
 }
 
@@ -16,7 +16,7 @@ pub fn parse(text: &str) -> Result<Sweep, String> {
         return Err("expected FROM:TO:STEPS, such as 0:360:72".into());
     };
     let steps = steps.trim().parse().ok().filter(|&steps| steps > 0).ok_or("STEPS is a whole number from 1 up")?;
-    Ok(Sweep { ends: [JointValue::parse(from)?, JointValue::parse(to)?], steps })
+    Ok(Sweep { ends: [TypedValue::parse(from)?, TypedValue::parse(to)?], steps })
 }
 
 pub fn write(mechanism: &Mechanism, start: State, joint: &str, sweep: Sweep, out: impl Write) -> Result<()> {

@@ -4,7 +4,7 @@
 use super::document::{Entry, given_twice};
 use super::text;
 use crate::diagnostic::{Checked, Diagnostic, Location, Report, Span, list};
-use crate::expression::{self, BUILT_IN, Callee, Expression, Formula, is_plain_name};
+use crate::expression::{self, BUILT_IN, Callee, Formula, Postfix, is_plain_name};
 use crate::import::budget::Allowance;
 use crate::limits::{CALLED_TERMS, FORMULA_TERMS};
 use crate::model::Names;
@@ -25,7 +25,7 @@ struct Definition {
     arguments: Option<Names>,
     arity: usize,
     /// With its params filled in. `None` until then, or if it has a fault.
-    body: Option<Expression>,
+    body: Option<Postfix>,
     /// The terms of its body and of all that it calls. Known before any is written out, it may be vast.
     size: f64,
 }
@@ -77,7 +77,7 @@ impl Functions {
     }
 
     /// Gives one its body, once those that it calls have theirs.
-    pub fn define(&mut self, index: usize, body: Expression) {
+    pub fn define(&mut self, index: usize, body: Postfix) {
         if let Some(called) = self.size_of_calls(&body) {
             (self.list[index].size, self.list[index].body) = (called + body.size() as f64, Some(body));
         }
@@ -96,7 +96,7 @@ impl Functions {
     }
 
     /// Writes out the calls in an expression.
-    pub fn expand(&self, expression: &Expression, written: Span) -> Checked<Formula> {
+    pub fn expand(&self, expression: &Postfix, written: Span) -> Checked<Formula> {
         let called = self.size_of_calls(expression).ok_or_else(Diagnostic::echo)?;
         if FORMULA_TERMS.is_passed_by(called) {
             return Err(written.error(format!("with its functions written out, this formula is past {FORMULA_TERMS}")));
@@ -107,7 +107,7 @@ impl Functions {
     }
 
     /// `None` if it calls one that has a fault.
-    fn size_of_calls(&self, expression: &Expression) -> Option<f64> {
+    fn size_of_calls(&self, expression: &Postfix) -> Option<f64> {
         expression.calls().map(|index| self.list[index].body.as_ref().map(|_| self.list[index].size)).sum()
     }
 }

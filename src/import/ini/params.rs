@@ -5,7 +5,7 @@ use super::functions::{Functions, check_name, is_definition};
 use super::{text, values};
 use crate::appearance::Color;
 use crate::diagnostic::{Checked, Diagnostic, Location, Report, Source, Span, list, nearest};
-use crate::expression::{self, Callee, Expression, Formula, Leaf, Scope};
+use crate::expression::{self, Callee, Formula, Leaf, Namespace, Postfix};
 use crate::import::budget::Allowance;
 use crate::import::options::Argument;
 use crate::model::{Directory, Names, Param, dependency_order};
@@ -34,7 +34,7 @@ pub struct Params {
 /// A scope with the file's functions, in which `value` says what the other names stand for.
 struct WithFunctions<'a, V>(&'a Params, V);
 
-impl<V: Fn(&str, Span) -> Checked<Option<Leaf>>> Scope for WithFunctions<'_, V> {
+impl<V: Fn(&str, Span) -> Checked<Option<Leaf>>> Namespace for WithFunctions<'_, V> {
     fn value(&self, name: &str, written: Span) -> Checked<Option<Leaf>> {
         self.1(name, written)
     }
@@ -108,7 +108,7 @@ impl Params {
         params
     }
 
-    fn needs_of(&self, expression: &Expression) -> impl Iterator<Item = usize> {
+    fn needs_of(&self, expression: &Postfix) -> impl Iterator<Item = usize> {
         expression.variables().chain(expression.calls().map(|function| self.values.len() + function))
     }
 
@@ -155,13 +155,13 @@ impl Params {
         }
     }
 
-    fn param_expression(&self, entry: &Entry) -> Checked<Expression> {
+    fn param_expression(&self, entry: &Entry) -> Checked<Postfix> {
         check_name(entry.key, "a param")?;
         self.expression(entry.value, &Names::default())
     }
 
     /// An expression whose variables are params, unless one of `arguments` has the name.
-    fn expression(&self, value: Span, arguments: &Names) -> Checked<Expression> {
+    fn expression(&self, value: Span, arguments: &Names) -> Checked<Postfix> {
         let name = text::free(value);
         let value = if self.names.get(&name).or(arguments.get(&name)).is_some() { value } else { text::bare(value) };
         let leaf = |name: &str, written: Span| match arguments.get(name) {
@@ -194,7 +194,7 @@ impl Params {
             return Err(fault.hint("define one in [PARAMS], such as `r(a) = 20 + 5 * cos(a)`, and write `r` here"));
         }
         match self.function(&name, written)? {
-            callee if callee.arity() == 1 => self.functions.expand(&Expression::of_variable(callee), written),
+            callee if callee.arity() == 1 => self.functions.expand(&Postfix::of_variable(callee), written),
             callee => {
                 Err(written.error(format!("`{written}` must take 1 value, an angle, but takes {}", callee.arity())))
             }
