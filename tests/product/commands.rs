@@ -230,7 +230,7 @@ fn a_pasted_character_is_named_in_an_option_and_in_a_suggested_name() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("a.ini"), "[OBJECT arm\u{200b}]\nBox=1,1,1\n[OBJECT b]\nParent=arm").unwrap();
     for (words, code) in [
-        (["crane", "--set", "boom=–5"], "U+2013"),
+        (["crane", "--set", "boom=—5"], "U+2014"),
         (["crane", "--time", "1\u{200b}"], "U+200B"),
         (["crane", "—set", "boom=5"], "U+2014"),
         (["a.ini", "--time", "1"], "U+200B"),
