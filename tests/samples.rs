@@ -178,10 +178,20 @@ fn the_cube_is_twelve_triangles_in_the_unit_box() {
 fn the_six_axis_arm_keeps_hold_of_its_can() {
     for tenths in 10..=36 {
         let arm = Posed::after("six-axis", f64::from(tenths) / 10.0);
-        assert_near((arm.pivot("tool") - arm.point("can", [0.0, -32.0, 0.0])).norm(), 0.0);
+        assert_near((arm.pivot("tool") - arm.point("can", [0.0, 12.0, 0.0])).norm(), 0.0);
     }
     let [first, last] = [0.0, 6.0 - 1e-6].map(|time| Posed::after("six-axis", time).pivot("can"));
     assert_near((first - last).norm(), 0.0);
+}
+
+#[test]
+fn the_stewart_platforms_legs_span_from_foot_to_top() {
+    let stewart = Posed::with("stewart", &[("platform.y", 4.0), ("platform.ry", 20.0)]);
+    // Seen from above, foot and top are 37° apart, and the twist opens one leg of each pair as it closes the other.
+    for (leg, apart) in [("a.rod", 57.0), ("b.rod", 17.0), ("e.rod", 57.0), ("f.rod", 17.0)] {
+        let across = 26_f64.powi(2) + 17_f64.powi(2) - 2.0 * 26.0 * 17.0 * f64::to_radians(apart).cos();
+        assert_near(stewart.value(leg), (across + 40_f64.powi(2)).sqrt());
+    }
 }
 
 #[test]

@@ -30,14 +30,16 @@ impl ExportFormat {
         let held_by = |formats: &[Self]| if formats.contains(&self) { Support::Held } else { Support::Dropped };
         match feature {
             Joints | AffineCouplings => held_by(&[Urdf, Ini]),
-            CompoundJoints if matches!(self, Urdf | Ini | Glb) => Support::Refused,
+            CompoundJoints if self == Ini => Support::Refused,
+            CompoundJoints => held_by(&[Urdf]),
             NonlinearCouplings | Loops | Stretching if self == Urdf => Support::Lossy,
             StartValues => held_by(&[Ini]),
-            Motions | Stretching => held_by(&[Glb]),
+            Motions | Holders | Stretching => held_by(&[Glb]),
             Colors => held_by(&[Urdf, Ini, Glb, Obj]),
             BlendedColors => held_by(&[Ini, Glb, Obj]),
-            CompoundJoints | NonlinearCouplings | Loops | Speeds | Poses | Descriptions | CollisionShapes | Traces
-            | Params | View => Support::Dropped,
+            NonlinearCouplings | Loops | Speeds | Poses | Descriptions | CollisionShapes | Traces | Params | View => {
+                Support::Dropped
+            }
         }
     }
 

@@ -88,15 +88,19 @@ impl IniWriter<'_> {
         match joint.kind {
             // An `Axis` alone makes a hinge.
             JointKind::Hinge => {}
-            JointKind::Slide | JointKind::Fixed => self.entry("Type", joint.kind.word()),
+            JointKind::Slide | JointKind::Ball | JointKind::Free | JointKind::Planar | JointKind::Fixed => {
+                self.entry("Type", joint.kind.word())
+            }
         }
-        self.entry("Axis", axis_name(*joint.axis).unwrap_or_else(|| triple(*joint.axis, ", ")));
+        if joint.kind.needs_axis() {
+            self.entry("Axis", axis_name(*joint.axis).unwrap_or_else(|| triple(*joint.axis, ", ")));
+        }
         if dof.limits != Range::ALL {
             let ends = [dof.limits.low, dof.limits.high];
             self.entry("Limits", ends.map(|end| tidy(end.clamp(-UNBOUNDED, UNBOUNDED))).join(", "));
         }
-        if dof.is_drivable() && state.value(id) != dof.limits.clamp(0.0) {
-            self.entry("Start", tidy(state.value(id)));
+        if dof.is_drivable() && joint.dofs().any(|id| state.value(id) != model.dofs[id].limits.clamp(0.0)) {
+            self.entry("Start", Vec::from_iter(joint.dofs().map(|id| tidy(state.value(id)))).join(", "));
         }
     }
 

@@ -11,6 +11,7 @@ mod precision;
 mod rigid;
 mod stamp;
 mod urdf;
+mod urdf_joints;
 
 use crate::appearance::Keyword;
 use crate::diagnostic::{Checked, Diagnostic, Report, list};

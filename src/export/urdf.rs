@@ -4,15 +4,13 @@ use super::job::Job;
 use super::names::{Unique, file_name, material_name, side_file_stem};
 use super::numbers::{angles, precise_triple, tidy, triple};
 use super::rigid::{ByObject, Placement, Rigid, SizedPrimitive};
+use super::urdf_joints::{self, UrdfJoint, mimic, range};
 use super::{baked, precision, stamp};
 use crate::appearance::Color;
 use crate::diagnostic::{Diagnostic, list};
-use crate::expression::Affine;
 use crate::geometry::{Frame, Mesh, Vector};
 use crate::import::urdf::{UNBOUNDED, per_urdf_unit};
-use crate::model::{
-    Coupling, DofId, Feature, Geom, Joint, JointKind, Loop, Model, ObjectId, PerDof, Primitive, Range, Shape, Up,
-};
+use crate::model::{Coupling, DofId, Feature, Geom, Loop, Model, PerDof, Primitive, Range, Shape, Up};
 use crate::paths;
 use foldhash::HashMap;
 use quick_xml::events::{BytesComment, BytesDecl, BytesEnd, BytesStart, Event};
@@ -68,7 +66,8 @@ pub fn write(job: &mut Job) -> io::Result<()> {
     let has_own_root = model.up == Up::Z
         && grounded.is_empty()
         && matches!(roots[..], [root] if model.dofs_of(root).next().is_none() && model.objects[root].mount == Frame::identity());
-    let ground = Unique::besides(model.objects.iter().map(|object| object.name.as_str())).name("base_link");
+    let mut links = Unique::besides(model.objects.iter().map(|object| object.name.as_str()));
+    let ground = links.name("base_link");
 
     let xml = quick_xml::Writer::new_with_indent(Vec::new(), ' ', 2);
     let mut writer =
@@ -79,18 +78,32 @@ pub fn write(job: &mut Job) -> io::Result<()> {
     if !has_own_root {
         writer.link(&ground, grounded, &upright)?;
     }
-    // Only the names of moving joints are known to differ.
+    // Only the names of degrees of freedom are known to differ.
     let mut taken: foldhash::HashSet<_> = model.dofs.iter().map(|dof| dof.name.as_str()).collect();
     let mut spare = Unique::besides(model.objects.keys().map(|id| model.joint_name(id)));
     for &id in &model.tree.order {
         let object = &model.objects[id];
         if object.parent.is_some() || !has_own_root {
-            let (own, moves) = (model.joint_name(id), model.dofs_of(id).next().is_some());
-            let name = if moves || taken.insert(own) { own.to_owned() } else { spare.name(own) };
-            match object.parent {
-                Some(parent) => writer.joint(id, &name, &model.objects[parent].name, object.mount),
-                None => writer.joint(id, &name, &ground, upright * object.mount),
-            }?;
+            let (parent, mount) = match object.parent {
+                Some(parent) => (&model.objects[parent].name, object.mount),
+                None => (&ground, upright * object.mount),
+            };
+            let (mut parent, mut mount) = (parent.clone(), mount);
+            let mut chain = urdf_joints::of(model, id).into_iter().peekable();
+            while let Some(joint) = chain.next() {
+                let name = if joint.dof.is_some() || taken.insert(joint.name) {
+                    joint.name.to_owned()
+                } else {
+                    spare.name(joint.name)
+                };
+                let child =
+                    if chain.peek().is_some() { links.name(&format!("{name}_link")) } else { object.name.clone() };
+                writer.joint(&joint, &name, [&parent, &child], std::mem::take(&mut mount))?;
+                if chain.peek().is_some() {
+                    writer.link(&child, &[], &Frame::identity())?;
+                }
+                parent = child;
+            }
         }
         writer.link(&object.name, &parts.objects[id], &Frame::identity())?;
     }
@@ -127,28 +140,20 @@ impl UrdfWriter<'_, '_> {
         self.empty("origin", &[("xyz", &xyz), ("rpy", &rpy)])
     }
 
-    fn joint(&mut self, id: ObjectId, name: &str, parent: &str, mut mount: Frame) -> io::Result<()> {
-        let model = self.job.model;
-        let moving = model.dofs_of(id).next().map(|dof| (dof, &model.joints[model.dofs[dof].joint]));
-        let kind = moving.map_or("fixed", |(dof, joint)| match joint.kind {
-            JointKind::Fixed => "fixed",
-            JointKind::Slide => "prismatic",
-            JointKind::Hinge if range(model, dof) == Range::ALL => "continuous",
-            JointKind::Hinge => "revolute",
-        });
+    fn joint(&mut self, joint: &UrdfJoint, name: &str, [parent, child]: [&str; 2], mut mount: Frame) -> io::Result<()> {
         mount.translation.vector *= self.metres;
-        self.open("joint", &[("name", name), ("type", kind)])?;
+        self.open("joint", &[("name", name), ("type", joint.kind)])?;
         self.empty("parent", &[("link", parent)])?;
-        self.empty("child", &[("link", &model.objects[id].name)])?;
+        self.empty("child", &[("link", child)])?;
         self.origin(mount)?;
-        moving.into_iter().try_for_each(|(dof, joint)| self.movement(joint, dof, kind != "continuous"))?;
+        joint.axis.into_iter().try_for_each(|axis| self.empty("axis", &[("xyz", &triple(axis, " "))]))?;
+        joint.dof.into_iter().try_for_each(|dof| self.movement(dof, joint.kind != "continuous"))?;
         self.close("joint")
     }
 
-    fn movement(&mut self, joint: &Joint, id: DofId, is_limited: bool) -> io::Result<()> {
+    fn movement(&mut self, id: DofId, is_limited: bool) -> io::Result<()> {
         let model = self.job.model;
         let per_unit = |id: DofId| per_urdf_unit(model.dofs[id].quantity, model.unit);
-        self.empty("axis", &[("xyz", &triple(*joint.axis, " "))])?;
         if is_limited {
             let Range { low, high } = range(model, id);
             let [low, high] = [low, high].map(|end| tidy((end / per_unit(id)).clamp(-UNBOUNDED, UNBOUNDED)));
@@ -222,16 +227,6 @@ impl UrdfWriter<'_, '_> {
         let (prefix, (path, offset)) = (self.job.mesh_prefix, &self.files[&key]);
         Ok((format!("{prefix}{}{path}", if prefix.is_empty() || prefix.ends_with('/') { "" } else { "/" }), *offset))
     }
-}
-
-fn mimic(model: &Model, id: DofId) -> Option<Affine<DofId>> {
-    model.couplings[model.dofs[id].coupling?].affine()
-}
-
-/// ROS ignores a mimic's own limits, so they are those that its leader holds it to.
-fn range(model: &Model, id: DofId) -> Range {
-    let line = mimic(model, id).filter(|line| line.scale != 0.0 && model.dofs[line.variable].range.is_bounded());
-    line.map_or(model.dofs[id].range, |line| model.dofs[line.variable].range.map(|value| line.apply(value)))
 }
 
 fn average(colors: &[Color]) -> Option<Color> {

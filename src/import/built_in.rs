@@ -27,6 +27,7 @@ const FILES: &[(&str, &str)] = embed! {
     "six-axis.ini",
     "squares.ini",
     "steam-engine.ini",
+    "stewart.ini",
     "strandbeest.ini",
     "windmill.ini",
     "new/starter.ini",
@@ -36,6 +37,7 @@ const FILES: &[(&str, &str)] = embed! {
     "parts/jansen-leg.ini",
     "parts/jansen-pair.ini",
     "parts/ram.ini",
+    "parts/stewart-leg.ini",
     "parts/tracks.ini",
 };
 

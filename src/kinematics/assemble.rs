@@ -200,8 +200,7 @@ fn check_determined(model: &Model, system: &System, values: Vec<f64>) -> Checked
     // A dead centre is slack too, but from there a push springs back.
     for push in slack.flat_map(|(mode, _)| [mode * PUSH, mode * -PUSH]) {
         let (pushed, gap) = loops::close(model, system, system.advanced(&values, &push));
-        let has_moved =
-            |&column: &usize| (pushed[column] - values[column]).abs() > system.unit(column) * push.amax() / 4.0;
+        let has_moved = |&column: &usize| system.step(column, &values, &pushed).abs() > push.amax() / 4.0;
         let loose: Vec<_> = (0..system.free_count()).filter(has_moved).map(|column| system.dof(column)).collect();
         if let Some(&first) = loose.first().filter(|_| (gap - own_gap).abs() <= system.tolerance.max(own_gap / 100.0))
             && let Drive::Loop(index) = model.dofs[first].drive

@@ -35,9 +35,9 @@ pub struct JointInfo<'a> {
     pub limits: Range,
     /// What is left of those by the limits of the joints that are geared to it.
     pub range: Range,
-    /// `hinge` or `slide`.
+    /// `hinge`, `slide`, `ball`, `free` or `planar`.
     pub kind: &'static str,
-    /// Of unit length, in its object's frame.
+    /// What it turns about or slides along with every joint at 0: of unit length, in its object's frame.
     pub axis: Vector,
     /// Whether it can be set. If not, a link or a loop moves it.
     pub is_drivable: bool,
@@ -168,7 +168,7 @@ impl Mechanism {
             limits: dof.limits,
             range: model.allowed_range(id),
             kind: model.joints[dof.joint].kind.word(),
-            axis: *model.joints[dof.joint].axis,
+            axis: model.twist(id, |_| 0.0).axis(),
             is_drivable: dof.is_drivable(),
             moved_by: model.moved_by(id),
             speed: dof.speed,

@@ -5,10 +5,12 @@
 //! and steps in radians or spans, so that one set of tolerances serves every unit.
 
 use super::angles::AngleRule;
+use super::constraint::{Constraint, Tie, Walk};
 use super::followers::{Follower, Followers};
+use super::idle_spin::{IdleSpin, Posed};
+use super::rotations::Rotations;
 use crate::expression::{Affine, Formula};
-use crate::geometry::{Bounds, Frame, Point, Vector};
-use crate::model::{Attachment, DofId, Model, ObjectId, Twist};
+use crate::model::{Attachment, DofId, Model};
 use foldhash::HashMap;
 use nalgebra::{DMatrix, DVector};
 
@@ -23,29 +25,13 @@ pub struct Equations {
     pub span: f64,
     /// The values that are worked out from others.
     pub followers: Followers,
-    constraints: Vec<Constraint>,
+    pub constraints: Vec<Constraint>,
+    pub rotations: Rotations,
     /// Each takes one more row, after those of the constraints.
+    pub idle_spins: Vec<IdleSpin>,
+    /// Each takes one more row, after those.
     pub angle_rules: Vec<AngleRule>,
 }
-
-/// A constraint at rest, in the frame of its two ends' common ancestor.
-pub struct Polygon {
-    /// Down its first chain, and then down its second.
-    pub pivots: Vec<Pivot>,
-    pub tips: [Point; 2],
-    pub length: f64,
-}
-
-/// Two points held together, which takes three rows, or a length apart, which takes one.
-#[derive(Clone)]
-struct Constraint {
-    ends: [(Point, Chain); 2],
-    length: f64,
-    rows: std::ops::Range<usize>,
-}
-
-/// The objects that lead to a point, each with the columns of its degrees of freedom.
-type Chain = Vec<(ObjectId, Vec<usize>)>;
 
 /// The residual at some values, and its Jacobian: a column for each value.
 #[derive(Clone)]
@@ -54,22 +40,13 @@ pub struct Linearization {
     pub jacobian: DMatrix<f64>,
 }
 
-/// A degree of freedom as a walk down a chain meets it, in the frame of the two ends' common ancestor.
-pub struct Pivot {
-    /// Which of the constraint's two ends it moves.
-    pub end: usize,
-    pub column: usize,
-    pub twist: Twist,
-    pub origin: Vector,
-}
-
 impl Equations {
-    /// The columns start with the `first` degrees of freedom. Each constraint is two ends and a length. `coupling_of`
+    /// The columns start with the `first` degrees of freedom. Each constraint is two ends and their tie. `coupling_of`
     /// gives the index and the formula of the coupling that a degree of freedom follows.
     pub fn new(
         model: &Model,
         first: impl Iterator<Item = DofId>,
-        ends_and_lengths: impl Iterator<Item = ([Attachment; 2], f64)>,
+        ties: impl Iterator<Item = ([Attachment; 2], Tie)>,
         coupling_of: impl Fn(DofId) -> Option<(usize, Formula)>,
     ) -> Self {
         let (mut dofs, mut columns) = (Vec::new(), HashMap::default());
@@ -81,14 +58,9 @@ impl Equations {
         };
         first.for_each(|id| _ = column(&mut dofs, id));
         let mut constraints: Vec<Constraint> = Vec::new();
-        for (ends, length) in ends_and_lengths {
-            let [first, second] = model.chains(&ends).map(|chain| {
-                let numbered = |object| (object, model.dofs_of(object).map(|id| column(&mut dofs, id)).collect());
-                chain.into_iter().map(numbered).collect()
-            });
+        for (ends, tie) in ties {
             let row = constraints.last().map_or(0, |last| last.rows.end);
-            let rows = row..row + if length > 0.0 { 1 } else { 3 };
-            constraints.push(Constraint { ends: [(ends[0].point, first), (ends[1].point, second)], length, rows });
+            constraints.push(Constraint::new(model, ends, tie, row, |id| column(&mut dofs, id)));
         }
         let (mut couplings, mut next) = (Vec::new(), 0);
         while next < dofs.len() {
@@ -107,30 +79,38 @@ impl Equations {
         let span =
             constraints.iter().filter_map(|constraint| constraint.span(model)).reduce(f64::max).unwrap_or(model.size);
         let units = dofs.iter().map(|&id| model.dofs[id].quantity.per_radian_or(span)).collect();
-        Self { dofs, units, span, followers, constraints, angle_rules: Vec::new() }
+        Self {
+            dofs,
+            units,
+            span,
+            followers,
+            constraints,
+            rotations: Rotations::default(),
+            idle_spins: Vec::new(),
+            angle_rules: Vec::new(),
+        }
+    }
+
+    pub fn posed<'a>(&'a self, model: &'a Model, values: &'a [f64]) -> Posed<'a> {
+        Posed { model, constraints: &self.constraints, rotations: &self.rotations, values }
+    }
+
+    /// The row of the first idle spin.
+    pub fn first_spin(&self) -> usize {
+        self.constraints.last().map_or(0, |last| last.rows.end)
     }
 
     pub fn linearize(&self, model: &Model, values: &[f64]) -> Linearization {
-        let first_rule = self.constraints.last().map_or(0, |last| last.rows.end);
+        let first_rule = self.first_spin() + self.idle_spins.len();
         let rows = first_rule + self.angle_rules.len();
         let (mut residual, mut jacobian) = (DVector::zeros(rows), DMatrix::zeros(rows, self.dofs.len()));
-        let mut pivots = Vec::with_capacity(16);
+        let mut walk = Walk { pivots: Vec::with_capacity(8), ..Walk::default() };
         for constraint in &self.constraints {
-            pivots.clear();
-            let tips = constraint.walk(model, |column| values[column], |pivot| pivots.push(pivot));
-            let (gap, row) = (tips[0] - tips[1], constraint.rows.start);
-            let along = (constraint.length > 0.0).then(|| gap.try_normalize(0.0).unwrap_or_else(Vector::x));
-            match along {
-                Some(_) => residual[row] = (gap.norm() - constraint.length) / self.span,
-                None => residual.fixed_rows_mut::<3>(row).copy_from(&(gap / self.span)),
-            }
-            for &Pivot { end, column, twist, origin } in &pivots {
-                let velocity = twist.velocity((tips[end].coords - origin) / self.span) * [1.0, -1.0][end];
-                match along {
-                    Some(along) => jacobian[(row, column)] = along.dot(&velocity),
-                    None => jacobian.fixed_view_mut::<3, 1>(row, column).copy_from(&velocity),
-                }
-            }
+            constraint.walk(model, |column| values[column], &self.rotations, &mut walk);
+            constraint.linearize(&walk, self.span, &mut residual, &mut jacobian);
+        }
+        for (spin, row) in self.idle_spins.iter().zip(self.first_spin()..) {
+            spin.linearize(self.posed(model, values), |column, slope| jacobian[(row, column)] = slope);
         }
         for (rule, row) in self.angle_rules.iter().zip(first_rule..) {
             residual[row] = rule.linearize(values, |column, slope| jacobian[(row, column)] += slope);
@@ -139,8 +119,12 @@ impl Equations {
         for Follower { index, formula, .. } in self.followers.list().iter().rev() {
             for (leader, slope) in formula.gradient(values) {
                 let slope = slope * self.units[leader] / self.units[*index];
-                let (mut into, from) = jacobian.columns_range_pair_mut(leader, *index);
-                into.axpy(if slope.is_finite() { slope } else { 0.0 }, &from, 1.0);
+                for (column, slope) in
+                    self.rotations.slopes(leader, values).map(|(column, rate)| (column, slope * rate))
+                {
+                    let (mut into, from) = jacobian.columns_range_pair_mut(column, *index);
+                    into.axpy(if slope.is_finite() { slope } else { 0.0 }, &from, 1.0);
+                }
             }
         }
         Linearization { residual, jacobian }
@@ -151,15 +135,10 @@ impl Equations {
         self.constraints.iter().map(|constraint| at.residual.rows_range(constraint.rows.clone()).norm())
     }
 
-    pub fn polygons(&self, model: &Model) -> impl Iterator<Item = Polygon> {
-        self.constraints.iter().map(|constraint| constraint.at_rest(model))
-    }
-
     /// Lengthens the unit of each value that acts only through gearing, so that a step of 1 in it has a like effect.
     pub fn allow_for_gearing(&mut self) {
         let mut gains = vec![0.0_f64; self.dofs.len()];
-        let chains = self.constraints.iter().flat_map(|constraint| &constraint.ends).flat_map(|(_, chain)| chain);
-        chains.flat_map(|(_, columns)| columns).for_each(|&column| gains[column] = 1.0);
+        self.constraints.iter().flat_map(Constraint::columns).for_each(|column| gains[column] = 1.0);
         // Only a slope that is the same everywhere is a gear ratio.
         let probes = [0.0, 37.0, -101.0].map(|value| vec![value; gains.len()]);
         for Follower { index, formula, .. } in self.followers.list().iter().rev() {
@@ -192,48 +171,11 @@ impl Linearization {
     }
 }
 
-impl Constraint {
-    /// Where the two ends are, in their common ancestor's frame.
-    #[inline]
-    fn walk(&self, model: &Model, value: impl Fn(usize) -> f64, mut visit: impl FnMut(Pivot)) -> [Point; 2] {
-        [0, 1].map(|end| {
-            let (point, chain) = &self.ends[end];
-            let mut parent = Frame::identity();
-            for (object, columns) in chain {
-                let (object, mut columns) = (&model.objects[*object], &columns[..]);
-                let (mut local, mut frame) = (object.mount, None);
-                for joint in object.joints().map(|joint| &model.joints[joint]) {
-                    let own = columns.split_off(..joint.kind.quantities().len()).unwrap_or_default();
-                    local = joint.apply(local, |nth| value(own[nth]));
-                    let Frame { rotation, translation } = *frame.insert(parent * local);
-                    for (nth, &column) in own.iter().enumerate() {
-                        visit(Pivot { end, column, twist: joint.twist(rotation, nth), origin: translation.vector });
-                    }
-                }
-                parent = frame.unwrap_or_else(|| parent * local);
-            }
-            parent * point
-        })
-    }
-
-    fn at_rest(&self, model: &Model) -> Polygon {
-        let mut pivots = Vec::new();
-        let tips = self.walk(model, |_| 0.0, |pivot| pivots.push(pivot));
-        Polygon { pivots, tips, length: self.length }
-    }
-
-    /// How far its pivots and ends are spread at rest, unless they all coincide.
-    fn span(&self, model: &Model) -> Option<f64> {
-        let Polygon { pivots, tips, length } = self.at_rest(model);
-        let points = pivots.iter().map(|pivot| pivot.origin.into()).chain(tips);
-        Some(Bounds::of(points).extent().max().max(length)).filter(|&span| span > 0.0)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::diagnostic::{Report, Source};
+    use crate::geometry::{Point, Vector};
     use crate::model::{Draft, JointKind, Object};
     use proptest::prelude::*;
 
@@ -245,6 +187,13 @@ mod tests {
         [OBJECT e]\nParent=d\nAt=0,1,1\nAxis=0,1,1
         [LINKS]\nc = 20 * sin(a) + b * d\ne = c / 2 - a
         [LOOP rod]\nPin=c,1,1,1\nTo=e,0,2,0\nLength=3\nFree=a";
+
+    const SEVERAL: &str = "
+        [OBJECT a]\nAt=1,2,0\nTurn=10,20,30\nType=ball
+        [OBJECT b]\nParent=a\nAt=2,0,1\nType=free
+        [OBJECT c]\nParent=b\nAt=0,3,0\nType=planar\nAxis=1,2,3
+        [OBJECT d]\nAt=4,0,0\nAxis=Z
+        [LINKS]\nd = a.rx + a.ry / 2 - a.rz / 3";
 
     /// One object at x = 1 that turns about Z, slides along X and then turns about Y.
     fn three_joints_on_one_object() -> Model {
@@ -259,13 +208,15 @@ mod tests {
     }
 
     /// The greatest difference between a column and its central difference, over those that follow no other.
-    fn error(model: &Model, constraints: &[([Attachment; 2], f64)], start: &[f64]) -> f64 {
+    fn error(model: &Model, constraints: &[([Attachment; 2], Tie)], start: &[f64], rotations: &[[usize; 3]]) -> f64 {
         let coupling_of =
             |id: DofId| model.dofs[id].coupling.map(|index| (index, model.couplings[index].formula.clone()));
-        let equations = Equations::new(model, model.dofs.keys(), constraints.iter().copied(), coupling_of);
+        let mut equations = Equations::new(model, model.dofs.keys(), constraints.iter().cloned(), coupling_of);
+        equations.rotations = Rotations(rotations.to_vec());
         let at = |column: usize, step: f64| {
             let mut values = start.to_vec();
             values[column] += step * equations.units[column];
+            equations.rotations.advance(start, |own| if own == column { step } else { 0.0 }, &mut values);
             equations.followers.follow(&mut values);
             equations.linearize(model, &values)
         };
@@ -288,9 +239,26 @@ mod tests {
         #[test]
         fn jacobians_match_finite_differences(start in prop::collection::vec(-9.0..9.0, 5)) {
             let model = &crate::Loader::default().load_text("spatial.ini", SPATIAL).into_result().unwrap().model;
-            prop_assert!(error(model, &[(model.loops[0].ends, 3.0), (model.loops[0].ends, 0.0)], &start) < 1e-6);
+            prop_assert!(error(model, &[(model.loops[0].ends, Tie::Rod(3.0)), (model.loops[0].ends, Tie::Pin)], &start, &[]) < 1e-6);
             let ends = [Some(0.into()), None].map(|object| Attachment { object, point: Point::new(1.0, 2.0, 3.0) });
-            prop_assert!(error(&three_joints_on_one_object(), &[(ends, 0.0)], &start[..3]) < 1e-6);
+            prop_assert!(error(&three_joints_on_one_object(), &[(ends, Tie::Pin)], &start[..3], &[]) < 1e-6);
+        }
+
+        #[test]
+        fn those_of_balls_do_too_as_angles_and_as_rotations(
+            mut start in prop::collection::vec(-170.0..170.0, 13), signs in prop::array::uniform3(prop::sample::select(&[1, -1][..])),
+        ) {
+            let folder = tempfile::tempdir().unwrap();
+            let [x, y, z] = signs;
+            std::fs::write(folder.path().join("inner.ini"), SEVERAL).unwrap();
+            std::fs::write(folder.path().join("outer.ini"), format!("[OBJECT host]\nInclude=inner.ini | scale {x},{y},{z}")).unwrap();
+            let model = &crate::load(folder.path().join("outer.ini")).unwrap().model;
+            let ends = [3, 4].map(|object| Attachment { object: Some(object.into()), point: Point::new(1.0, 2.0, 3.0) });
+            let ties = [(ends, Tie::Pin), (ends, Tie::Rod(2.0))];
+            prop_assert!(error(model, &ties, &start, &[]) < 1e-5);
+            // Only the ball that leads no link is put in gimbal lock.
+            (start[1], start[7]) = (start[1] / 3.0, 90.0);
+            prop_assert!(error(model, &ties, &start, &[[0, 1, 2], [6, 7, 8]]) < 1e-5);
         }
     }
 }

@@ -2,9 +2,13 @@
 
 mod angles;
 mod assemble;
+mod carry;
+mod constraint;
 mod cycle;
 mod describe;
 mod followers;
+mod grips;
+mod idle_spin;
 mod jacobian;
 mod locks;
 mod loops;
@@ -13,6 +17,7 @@ mod playback;
 mod posing;
 mod reach;
 pub mod resume;
+mod rotations;
 mod sampler;
 mod state;
 mod stop;
@@ -28,7 +33,7 @@ pub use stop::Stop;
 
 use crate::diagnostic::Report;
 use crate::geometry::Point;
-use crate::model::{Attachment, DofId, Frames, Model, ObjectId};
+use crate::model::{Attachment, DofId, Frames, Model, ObjectId, Setting};
 use std::sync::{Arc, OnceLock};
 use travel::Solver;
 
@@ -44,8 +49,12 @@ pub struct Mechanism {
 impl Mechanism {
     /// Closes a model's loops from its `Start` values.
     pub(crate) fn assemble(model: Model, report: &mut Report) -> Option<Self> {
-        let solver = report.take(Solver::new(&model, false))?;
+        let mut solver = report.take(Solver::new(&model, false))?;
         let start = assemble::first_state(&model, &solver, report)?;
+        for system in &mut solver.systems {
+            let values = system.load(&start.values);
+            loops::start_spins(&model, system, &values);
+        }
         Some(Self { cycles: vec![Default::default(); model.motions.len() + 1], model: Arc::new(model), solver, start })
     }
 
@@ -79,9 +88,15 @@ impl Mechanism {
         cycle::of(self, playback.motion)
     }
 
-    /// Brings a point as near to `target` as it gets without first moving away.
-    pub(crate) fn pull(&self, state: &mut State, point: Attachment, target: Point) {
-        reach::pull(&self.model, &self.solver, state, point, target);
+    /// Brings a point as near to `target` as it gets without first moving away, by the drivers that `may_move`.
+    pub(crate) fn pull(&self, state: &mut State, point: Attachment, target: Point, may_move: impl Fn(DofId) -> bool) {
+        reach::pull(&self.model, &self.solver, state, point, target, may_move);
+    }
+
+    /// Picks up what a pose holds, as the model stands in that pose, or else what the motion has held by now.
+    pub(crate) fn pick_up(&self, state: &mut State, pose: &Setting, playback: &Playback) {
+        carry::take_hold(self, state, pose);
+        carry::follow_motion(self, state, playback, &playback.runners(&self.model));
     }
 
     /// The directly driven joints that move an object, through couplings and loops too, the nearest first.

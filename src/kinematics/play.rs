@@ -11,7 +11,7 @@ use crate::limits::PLAYED_MOVES;
 use crate::model::DofId;
 use std::collections::BTreeMap;
 
-/// An eased motion and a steady runner make a curve together, which takes this many moves from key to key.
+/// A ball makes a curve, as do an eased motion and a steady runner together. It takes this many moves from key to key.
 const MOVES_A_KEY: f64 = 32.0;
 
 pub fn too_long() -> Stop {
@@ -26,6 +26,8 @@ pub struct Player<'a> {
     runners: Vec<(DofId, f64)>,
     /// Whether the motion sets a path-dependent joint.
     must_pass_keys: bool,
+    /// Whether that joint is a ball, whose angles do not go straight from key to key.
+    turns_ball: bool,
     pub moves: usize,
 }
 
@@ -38,9 +40,11 @@ impl<'a> Player<'a> {
     ) -> Self {
         let model = &mechanism.model;
         let motion = playback.motion.filter(|&motion| model.motions[motion].duration() > 0.0);
-        let mut named = motion.into_iter().flat_map(|motion| model.set_by(motion).values.keys());
-        let must_pass_keys = named.any(|id| mechanism.solver.is_path_dependent[*id] && !playback.held.contains(id));
-        Self { mechanism, playback, state, runners, must_pass_keys, moves: 0 }
+        let named = motion.into_iter().flat_map(|motion| model.set_by(motion).values.keys());
+        let mut named =
+            named.filter(|id| mechanism.solver.is_path_dependent[**id] && !playback.held.contains(id)).peekable();
+        let (must_pass_keys, turns_ball) = (named.peek().is_some(), named.any(|&id| model.ball_of(id).is_some()));
+        Self { mechanism, playback, state, runners, must_pass_keys, turns_ball, moves: 0 }
     }
 
     pub fn time(&self) -> f64 {
@@ -81,6 +85,12 @@ impl<'a> Player<'a> {
         self.move_to(end, None)
     }
 
+    /// Plays to the time of a key, and takes its pose.
+    pub fn play_to_key(&mut self, time: f64, key: usize) -> Result<(), Stop> {
+        self.play_to(time)?;
+        self.move_to(time, Some(key))
+    }
+
     /// Goes on to a time, with no key before it. A `key` says which is meant, where the last and the first share a time.
     fn move_to(&mut self, end: f64, key: Option<usize>) -> Result<(), Stop> {
         let mut was_stuck = false;
@@ -95,6 +105,7 @@ impl<'a> Player<'a> {
                 Some(key) => self.playback.aim_between(self.mechanism, self.state, (key, key, 0.0), &mut targets),
                 None => self.playback.aim(self.mechanism, self.state, &mut targets),
             }
+            self.mechanism.solver.renumber_balls(self.state, &targets);
             let Err(stop) = self.mechanism.travel(self.state, &Vec::from_iter(targets)) else {
                 if is_last {
                     return Ok(());
@@ -152,6 +163,7 @@ impl<'a> Player<'a> {
         };
         let motion = self.playback.motion.filter(|_| self.must_pass_keys).map(|motion| &model.motions[motion]);
         let curve = motion.map_or(f64::INFINITY, |motion| motion.interval_at(self.playback.time, way) / MOVES_A_KEY);
-        self.path_dependent_runners().map(until_turn).reduce(f64::min).map_or(f64::INFINITY, |turn| turn.min(curve))
+        let turn = self.path_dependent_runners().map(until_turn).reduce(f64::min);
+        turn.or(self.turns_ball.then_some(curve)).map_or(f64::INFINITY, |turn| turn.min(curve))
     }
 }

@@ -3,7 +3,7 @@
 use super::Mechanism;
 use super::followers::lerp;
 use super::state::State;
-use crate::model::{DofId, Model, Range, Setting};
+use crate::model::{DofId, Model, Range, Setting, ball};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A clock, and the motion that it plays, if any.
@@ -66,9 +66,17 @@ impl Playback {
             return;
         };
         let [before, after] = [before, after].map(|key| model.overlay(motion.keys[key].poses.iter().copied()));
-        for &id in named.values.keys().filter(|id| !self.held.contains(id)) {
-            let value = |key: &Setting| key.values.get(&id).copied().unwrap_or(mechanism.start.values[id]);
-            targets.insert(id, lerp(value(&before), value(&after), fraction));
+        let value = |key: &Setting, id: DofId| key.values.get(&id).copied().unwrap_or(mechanism.start.values[id]);
+        let is_set = |id: &DofId| named.values.contains_key(id) && !self.held.contains(id);
+        for &id in named.values.keys().filter(|id| is_set(id)) {
+            let between = match model.ball_of(id).filter(|angles| angles.iter().all(is_set)) {
+                Some(angles) => {
+                    let [from, to] = [&before, &after].map(|key| angles.map(|id| value(key, id)).into());
+                    model.dofs[id].range.clamp(ball::shortest_turn(from, to, fraction)[id.index() - angles[0].index()])
+                }
+                None => lerp(value(&before, id), value(&after, id), fraction),
+            };
+            targets.insert(id, between);
         }
         if named.shading.is_some() {
             let shading = |key: &Setting| key.shading.or(model.view.shading).unwrap_or(1.0);

@@ -3,7 +3,7 @@
 use super::playback::Playback;
 use super::sampler::{Sampler, evenly};
 use super::state::State;
-use super::{Mechanism, reach, time};
+use super::{Mechanism, carry, reach, time};
 use crate::diagnostic::{Checked, Diagnostic};
 use crate::geometry::Point;
 use crate::model::Names;
@@ -68,7 +68,9 @@ impl Mechanism {
         let mut playback = Playback { motion: motion.or(own_motion), ..Playback::default() };
         let mut setting = pose.unwrap_or_default();
         let mut state = State { shading: setting.shading, ..self.start() };
+        carry::take_hold(self, &mut state, &setting);
         playback.aim(self, &mut state, &mut setting.values);
+        self.solver.renumber_balls(&mut state, &setting.values);
         let mut given = foldhash::HashMap::default();
         for (name, value) in &posing.set {
             let joint = model.find_dof(name)?;
@@ -85,19 +87,25 @@ impl Mechanism {
             playback.held.insert(id);
         }
         self.travel(&mut state, &Vec::from_iter(setting.values)).map_err(|stop| stop.explain(model))?;
-        if let Some(seconds) = posing.time {
-            // What is set by name comes after the time, so it does not run.
-            let mut runners = playback.runners(model);
-            runners.retain(|(id, _)| !playback.held.contains(id));
-            time::advance_with(self, &mut playback, &mut state, runners, seconds)
-                .map_err(|stop| stop.explain(model))?;
+        // What is set by name comes after the time, so it does not run.
+        let mut runners = playback.runners(model);
+        runners.retain(|(id, _)| !playback.held.contains(id));
+        match posing.time {
+            Some(seconds) => time::advance_with(self, &mut playback, &mut state, runners, seconds)
+                .map_err(|stop| stop.explain(model))?,
+            None => carry::follow_motion(self, &mut state, &playback, &runners),
         }
         let targets = posing.reach.iter().map(|(object, target)| Ok((model.directory().object(object)?, *target)));
         let targets = targets.collect::<Checked<Vec<_>>>()?;
         if !targets.is_empty() {
             reach::reach(model, &self.solver, &mut state, &targets)?;
         }
-        playback.held.extend(targets.iter().flat_map(|&(object, _)| self.drivers_of(object)));
+        playback.held.extend(
+            targets
+                .iter()
+                .filter_map(|&(object, _)| state.mover(model, object))
+                .flat_map(|object| self.drivers_of(object)),
+        );
         Ok((state, playback))
     }
 }

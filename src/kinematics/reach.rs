@@ -27,9 +27,17 @@ pub fn reach(model: &Model, solver: &Solver, state: &mut State, targets: &[(Obje
     Err(Diagnostic::error(format!("{objects} can each reach their point, but not all at once")))
 }
 
-/// Brings a point as near to `target` as it gets without first moving away.
-pub fn pull(model: &Model, solver: &Solver, state: &mut State, point: Attachment, target: Point) {
-    let arm = Arm::new(model, solver, [(point, target)]);
+/// Brings a point as near to `target` as it gets without first moving away, by the drivers that `may_move`.
+pub fn pull(
+    model: &Model,
+    solver: &Solver,
+    state: &mut State,
+    point: Attachment,
+    target: Point,
+    may_move: impl Fn(DofId) -> bool,
+) {
+    let mut arm = Arm::new(model, solver, state, [(point, target)]);
+    arm.system.drivers.retain(|&column| may_move(arm.system.equations.dofs[column]));
     // The nudge bends an arm that is straight, and is too small to see.
     let start = arm.advance(state, &nudge(arm.system.drivers.len(), 1, 1e-4));
     *state = arm.approach(start, 1e-5 * model.size).0;
@@ -37,9 +45,9 @@ pub fn pull(model: &Model, solver: &Solver, state: &mut State, point: Attachment
 
 /// Descends from the state, and then from starts all over the joints' ranges, since limits make dead ends. It fails
 /// with the nearest state that it found.
-fn search(model: &Model, solver: &Solver, state: &State, targets: &[(ObjectId, Point)]) -> Result<State, State> {
+fn search(model: &Model, solver: &Solver, state: &State, targets: &[(ObjectId, Point)]) -> Result<State, Box<State>> {
     let pivot = |&(object, target)| (Attachment { object: Some(object), point: Point::origin() }, target);
-    let arm = Arm::new(model, solver, targets.iter().map(pivot));
+    let arm = Arm::new(model, solver, state, targets.iter().map(pivot));
     let (drivers, near_enough) = (arm.system.drivers.len(), 0.99 * NEAR_ENOUGH * model.size);
     let mut nearest = (state.clone(), arm.problem(state).residual.norm() * arm.system.equations.span);
     let cost =
@@ -56,7 +64,7 @@ fn search(model: &Model, solver: &Solver, state: &State, targets: &[(ObjectId, P
             nearest = (if is_near { end } else { arm.unwind(end, state) }, distance);
         }
     }
-    if nearest.1 <= near_enough { Ok(nearest.0) } else { Err(nearest.0) }
+    if nearest.1 <= near_enough { Ok(nearest.0) } else { Err(Box::new(nearest.0)) }
 }
 
 fn out_of_reach(model: &Model, solver: &Solver, nearest: &State, object: ObjectId, target: Point) -> Diagnostic {
@@ -67,7 +75,7 @@ fn out_of_reach(model: &Model, solver: &Solver, nearest: &State, object: ObjectI
     let (name, distance, unit) = (&model.objects[object].name, number((came - target).norm()), model.unit.suffix());
     let fault =
         Diagnostic::error(format!("`{name}` cannot reach {}: it came within {distance}{unit}", written(target)));
-    if solver.drivers(model, model.dofs_above(Some(object))).is_empty() {
+    if solver.drivers(model, model.dofs_above(nearest.mover(model, object))).is_empty() {
         fault.hint("no drivable joint moves it")
     } else {
         fault.hint(format!("the nearest point is {}", written(came)))
@@ -82,8 +90,15 @@ struct Arm<'a> {
 }
 
 impl<'a> Arm<'a> {
-    fn new(model: &'a Model, solver: &'a Solver, targets: impl IntoIterator<Item = (Attachment, Point)>) -> Self {
-        let reach = targets.into_iter().map(|(point, target)| [point, Attachment { object: None, point: target }]);
+    fn new(
+        model: &'a Model,
+        solver: &'a Solver,
+        state: &State,
+        targets: impl IntoIterator<Item = (Attachment, Point)>,
+    ) -> Self {
+        let on_mover = |point| state.grips.on_mover(model, |id| state.values[id], point);
+        let reach =
+            targets.into_iter().map(|(point, target)| [on_mover(point), Attachment { object: None, point: target }]);
         let mut goal = Goal { reach: reach.collect(), ..Goal::default() };
         for system in solver.sources(model, goal.reach.iter().flat_map(|[point, _]| model.dofs_above(point.object))).1 {
             goal.loops.extend(&system.goal.loops);

@@ -1,4 +1,5 @@
-use crate::model::{DofId, Frames, Model, PerDof};
+use super::grips::Grips;
+use crate::model::{DofId, Frames, Model, ObjectId, PerDof};
 
 /// Where a mechanism's joints stand. It is only of use with the [`Mechanism`](crate::Mechanism) that made it:
 /// another may panic on it.
@@ -12,11 +13,18 @@ pub struct State {
     pub(crate) returning: PerDof<bool>,
     /// For each group of loops that rests on a dead centre, its values just before, which tell how it goes on.
     pub(super) approaches: Vec<Option<Vec<f64>>>,
+    pub(super) grips: Grips,
 }
 
 impl State {
     pub(super) fn new(values: PerDof<f64>, systems: usize) -> Self {
-        Self { returning: vec![false; values.len()].into(), values, shading: None, approaches: vec![None; systems] }
+        Self {
+            returning: vec![false; values.len()].into(),
+            values,
+            shading: None,
+            approaches: vec![None; systems],
+            grips: Grips::default(),
+        }
     }
 
     pub(crate) fn value(&self, id: DofId) -> f64 {
@@ -25,10 +33,15 @@ impl State {
 
     /// Whether everything is in the same place in both.
     pub(crate) fn stands_as(&self, other: &Self) -> bool {
-        self.values == other.values
+        self.values == other.values && self.grips.places_as(&other.grips)
+    }
+
+    /// The object whose joints move this one: itself, unless it has been picked up.
+    pub(crate) fn mover(&self, model: &Model, object: ObjectId) -> Option<ObjectId> {
+        self.grips.mover(model, Some(object))
     }
 
     pub(super) fn frames(&self, model: &Model) -> Frames {
-        model.frames(|id| self.values[id])
+        self.grips.frames(model, |id| self.values[id])
     }
 }

@@ -4,7 +4,7 @@ use super::play::{Player, too_long};
 use super::playback::Playback;
 use super::state::State;
 use super::stop::Stop;
-use super::{Mechanism, cycle};
+use super::{Mechanism, carry, cycle};
 use crate::limits::PLAYED_MOVES;
 use crate::model::DofId;
 
@@ -16,6 +16,18 @@ pub fn advance(mechanism: &Mechanism, playback: &mut Playback, state: &mut State
 
 /// The same for the motion and only these `runners`.
 pub fn advance_with(
+    mechanism: &Mechanism,
+    playback: &mut Playback,
+    state: &mut State,
+    runners: Vec<(DofId, f64)>,
+    seconds: f64,
+) -> Result<(), Stop> {
+    let played = play(mechanism, playback, state, runners.clone(), seconds);
+    carry::follow_motion(mechanism, state, playback, &runners);
+    played
+}
+
+fn play(
     mechanism: &Mechanism,
     playback: &mut Playback,
     state: &mut State,

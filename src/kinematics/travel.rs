@@ -5,7 +5,9 @@ use super::loops::{self, System, Tracked};
 use super::state::State;
 use super::stop::{Cause, Stop};
 use crate::diagnostic::Checked;
-use crate::model::{DofId, Drive, Model, PerDof};
+use crate::geometry::{Vector, turn};
+use crate::model::{Coupling, DofId, Drive, Joint, Model, PerDof, ball};
+use std::collections::BTreeMap;
 
 /// A model's couplings and loops, arranged for moving it.
 pub struct Solver {
@@ -17,6 +19,8 @@ pub struct Solver {
     system_of: foldhash::HashMap<DofId, usize>,
     /// For each joint, whether it leads a loop or a non-linear coupling, so that the way to a value matters too.
     pub is_path_dependent: PerDof<bool>,
+    /// The angles of the driven balls that lead loops, but no coupling.
+    balls: Vec<[DofId; 3]>,
 }
 
 impl Solver {
@@ -38,7 +42,13 @@ impl Solver {
                 coupling.leaders().for_each(|leader| is_path_dependent[leader] = true);
             }
         }
-        Ok(Self { followers: followers.collect(), system_of: system_of.collect(), is_path_dependent, systems })
+        let mut balls: Vec<_> = model.joints.iter().filter_map(Joint::ball_angles).collect();
+        balls.retain(|angles| angles.iter().all(|&id| is_path_dependent[id] && model.dofs[id].drive == Drive::Direct));
+        if !balls.is_empty() {
+            let leaders: foldhash::HashSet<_> = model.couplings.iter().flat_map(Coupling::leaders).collect();
+            balls.retain(|angles| !angles.iter().any(|id| leaders.contains(id)));
+        }
+        Ok(Self { balls, followers: followers.collect(), system_of: system_of.collect(), is_path_dependent, systems })
     }
 
     /// Some joints and all that set them, depth first, with the systems that are met on the way.
@@ -69,6 +79,21 @@ impl Solver {
         let mut drivers = self.sources(model, joints).0;
         drivers.retain(|&id| model.dofs[id].drive == Drive::Direct);
         drivers
+    }
+
+    /// Gives each ball that leads a loop the angles nearest to its targets, for the rotation that it has. A straight
+    /// move to them then goes the short way round.
+    pub fn renumber_balls(&self, state: &mut State, targets: &BTreeMap<DofId, f64>) {
+        for angles in self.balls.iter().filter(|angles| angles.iter().any(|id| targets.contains_key(id))) {
+            let now = Vector::from(angles.map(|id| state.values[id]));
+            let near =
+                ball::angles_near(turn(now), angles.map(|id| *targets.get(&id).unwrap_or(&state.values[id])).into());
+            let is_stray =
+                |(id, &angle): (&DofId, &f64)| !targets.contains_key(id) && (angle - state.values[*id]).abs() > 1e-9;
+            if (near - now).amax() > 1e-6 && !angles.iter().zip(&near).any(is_stray) {
+                angles.iter().zip(&near).for_each(|(&id, &angle)| state.values[id] = angle);
+            }
+        }
     }
 
     pub fn travel(&self, model: &Model, state: &mut State, targets: &[(DofId, f64)]) -> Result<(), Stop> {

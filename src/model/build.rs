@@ -1,13 +1,13 @@
 //! The one checked constructor.
 
 use super::coupling::Coupling;
+use super::dof::{Dof, Drive};
 use super::draft::{Draft, DraftDof, check_count};
 use super::ids::{DofId, PerDof};
-use super::joint::{Dof, Drive};
 use super::poses::{DraftPose, Pose, Setting};
 use super::range::Range;
 use super::tree::Tree;
-use super::{Lookups, Model, geom, rings};
+use super::{Lookups, Model, geom, holders, rings};
 use crate::diagnostic::{Checked, Location, Report};
 use crate::expression::Affine;
 use crate::limits;
@@ -52,6 +52,7 @@ pub fn build(mut draft: Draft, file: &Location, report: &mut Report) -> Option<M
     };
     set_starts_and_speeds(&mut model, draft.dofs, report);
     model.poses = draft.poses.into_iter().map(|pose| check_pose(&model, pose, report)).collect();
+    holders::check(&model, report);
     let rest = model.frames(|_| 0.0);
     let bounds = model.bounds(&rest);
     let corners = [bounds.low.coords, bounds.high.coords].into_iter().filter(|_| !bounds.is_empty());
@@ -150,7 +151,9 @@ fn set_starts_and_speeds(model: &mut Model, written: PerDof<DraftDof>, report: &
         })
     };
     let mut check = |id: DofId, dof: DraftDof| -> Checked<()> {
-        if let Some((value, location)) = dof.start {
+        // A joint of several values lists them all, so a 0 stands in for one that follows a link.
+        let is_filler = matches!(model.dofs[id].drive, Drive::Coupling(_)) && model.joints[dof.joint].dofs().len() > 1;
+        if let Some((value, location)) = dof.start.filter(|(value, _)| !(is_filler && *value == 0.0)) {
             let line = if model.dofs[id].is_free() { Ok(Affine::identity(id)) } else { model.driver(id) };
             let line = line.map_err(|fault| fault.at(&location).hint("take its `Start` out"))?;
             let (leader, value) = model.within_limits(id, line, value).map_err(|fault| fault.at(&location))?;
@@ -171,11 +174,11 @@ fn set_starts_and_speeds(model: &mut Model, written: PerDof<DraftDof>, report: &
 
 /// Puts a pose's values on the directly driven degrees of freedom.
 fn check_pose(model: &Model, pose: DraftPose, report: &mut Report) -> Pose {
-    let (name, values, shading) = match pose {
+    let (name, values, holds, shading) = match pose {
         DraftPose::Included(pose) => return model.adopt(pose),
-        DraftPose::Written { name, values, shading } => (name, values, shading),
+        DraftPose::Written { name, values, holds, shading } => (name, values, holds, shading),
     };
-    let (mut given, mut setting) = (Given::default(), Setting { shading, ..Setting::default() });
+    let (mut given, mut setting) = (Given::default(), Setting { holds, shading, ..Setting::default() });
     for (id, value, location) in values {
         if report.is_full() {
             break;

@@ -1,9 +1,10 @@
 //! What a file says, not yet checked.
 
 use super::coupling::Coupling;
+use super::dof::Quantity;
 use super::geom::{Geom, Trace};
 use super::ids::{DofId, JointId, ObjectId, PerDof, PerJoint, PerObject};
-use super::joint::{Joint, JointKind, Quantity};
+use super::joint::{Joint, JointKind};
 use super::movement::{Loop, Motion};
 use super::names::Directory;
 use super::object::Object;
@@ -70,10 +71,8 @@ impl Draft {
         let own = &mut self.objects[object].joints;
         assert!(own.start == own.end || own.end == joint.index(), "another object's joint has come between");
         *own = joint.index() - own.len()..joint.index() + 1;
-        // A joint with several numbers them from 1.
-        let is_alone = kind.quantities().len() == 1;
-        self.dofs.extend(kind.quantities().iter().zip(1..).map(|(&quantity, number)| DraftDof {
-            name: if is_alone { name.clone() } else { format!("{name}.{number}") },
+        self.dofs.extend(kind.values().iter().map(|&(suffix, quantity)| DraftDof {
+            name: format!("{name}{suffix}"),
             joint,
             quantity,
             limits: Range::ALL,
@@ -81,7 +80,7 @@ impl Draft {
             speed: None,
             assembled: None,
         }));
-        self.joints.push_and_get_key(Joint { name, object, kind, axis, first_dof });
+        self.joints.push_and_get_key(Joint { name, object, kind, axis, mirror: Vector::repeat(1.0), first_dof });
         self.joints[joint].dofs().next()
     }
 

@@ -1,8 +1,8 @@
 //! Which degrees of freedom a user may set, to what, and what to call them.
 
 use super::Model;
+use super::dof::Drive;
 use super::ids::{DofId, PerDof};
-use super::joint::Drive;
 use super::range::Range;
 use crate::diagnostic::{Checked, Diagnostic, list, significant};
 use crate::expression::Affine;

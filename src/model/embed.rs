@@ -4,10 +4,11 @@
 
 use super::Model;
 use super::coupling::Coupling;
+use super::dof::Dof;
 use super::draft::{Draft, DraftDof};
 use super::geom::{Geom, Part, Rope, Shape, Skin, Trace};
 use super::ids::{DofId, ObjectId};
-use super::joint::{Dof, Joint};
+use super::joint::Joint;
 use super::movement::Loop;
 use super::object::{Attachment, Object};
 use super::point_table::PointTable;
@@ -82,7 +83,7 @@ pub fn embed(draft: &mut Draft, host: ObjectId, inner: &Arc<Model>, value: impl 
     embed_objects(draft, inner, value, &map);
     embed_geoms(draft, inner, &map);
     embed_constraints(draft, inner, &map);
-    draft.includes.add(host, map.prefix, map.dofs, map.factor, inner);
+    draft.includes.add(host, map.prefix, [map.objects, map.dofs], map.factor, inner);
     draft.not_carried.extend(inner.not_carried.iter().cloned());
 }
 
@@ -93,14 +94,14 @@ fn embed_objects(draft: &mut Draft, inner: &Model, value: impl Fn(DofId) -> f64,
         parent: Some(map.object(object.parent)),
         mount: map.mount(object),
         joints: object.joints.start + map.joints..object.joints.end + map.joints,
+        is_portable: object.is_portable,
         location: object.location.clone(),
     }));
     draft.joints.extend(inner.joints.iter().map(|joint| Joint {
         name: map.name(&joint.name),
         object: joint.object.shifted(map.objects),
-        kind: joint.kind,
-        axis: joint.mirrored_axis(map.signs),
         first_dof: joint.first_dof.shifted(map.dofs),
+        ..joint.mirrored(map.signs)
     }));
     draft.dofs.extend(inner.dofs.iter_enumerated().map(|(id, dof)| {
         let factor = map.value_factor(dof);

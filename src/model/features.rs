@@ -1,7 +1,7 @@
 //! What a model has that some file format might not hold.
 
 use super::Model;
-use super::joint::Dof;
+use super::dof::Dof;
 use super::object::Attachment;
 use super::settings::View;
 use std::collections::BTreeSet;
@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Feature {
     Joints,
-    /// More than one degree of freedom on one object.
+    /// More than one joint on one object.
     CompoundJoints,
     StartValues,
     Speeds,
@@ -18,6 +18,8 @@ pub enum Feature {
     Loops,
     Poses,
     Motions,
+    /// Objects that a pose picks up.
+    Holders,
     Descriptions,
     Colors,
     BlendedColors,
@@ -43,6 +45,7 @@ impl Feature {
             Self::Loops => "loops",
             Self::Poses => "poses",
             Self::Motions => "motions",
+            Self::Holders => "picking up",
             Self::Descriptions => "descriptions",
             Self::Colors => "colours",
             Self::BlendedColors => "colours that blend across a face",
@@ -62,7 +65,9 @@ impl Feature {
                 Some(Joints)
             }
             BlendedColors => Some(Colors),
-            Joints | Poses | Motions | Descriptions | Colors | CollisionShapes | Traces | Params | View => None,
+            Joints | Poses | Motions | Holders | Descriptions | Colors | CollisionShapes | Traces | Params | View => {
+                None
+            }
         }
     }
 }
@@ -97,7 +102,7 @@ impl Model {
             |dof: &Dof| dof.is_drivable() && dof.range.clamp(dof.first_value().unwrap_or(0.0)) != dof.range.clamp(0.0);
         let present = [
             (Feature::Joints, !dofs.is_empty()),
-            (Feature::CompoundJoints, objects.keys().any(|id| self.dofs_of(id).count() > 1)),
+            (Feature::CompoundJoints, objects.iter().any(|object| object.joints().len() > 1)),
             (Feature::StartValues, dofs.iter().any(starts_elsewhere)),
             (Feature::Speeds, dofs.iter().any(|dof| dof.speed.is_some())),
             (Feature::AffineCouplings, couplings.iter().any(|coupling| coupling.affine().is_some())),
@@ -105,6 +110,7 @@ impl Model {
             (Feature::Loops, !loops.is_empty()),
             (Feature::Poses, self.has_poses()),
             (Feature::Motions, !motions.is_empty()),
+            (Feature::Holders, objects.iter().any(|object| object.is_portable)),
             (Feature::Descriptions, objects.iter().any(|object| object.desc.is_some())),
             (Feature::Colors, geoms.iter().any(|geom| geom.role.is_seen)),
             (Feature::BlendedColors, geoms.iter().any(|geom| !geom.shape.mesh().colors.is_empty())),

@@ -1,11 +1,11 @@
-//! Joints and their degrees of freedom. Everything that depends on a joint's kind is an exhaustive `match`, so the
+//! Joints, and how they move a frame. Everything that depends on a joint's kind is an exhaustive `match`, so the
 //! compiler lists what a new kind must handle.
 
-use super::ids::{DofId, JointId, ObjectId};
-use super::range::Range;
+use super::ball;
+use super::dof::Quantity;
+use super::ids::{DofId, ObjectId};
 use crate::appearance::Keyword;
-use crate::expression::Affine;
-use crate::geometry::{Frame, Rotation, Vector};
+use crate::geometry::{Frame, Rotation, Vector, turn};
 use nalgebra::Unit;
 
 #[derive(Clone)]
@@ -13,8 +13,10 @@ pub struct Joint {
     pub name: String,
     pub object: ObjectId,
     pub kind: JointKind,
-    /// In the object's own frame.
+    /// In the object's own frame. A planar joint's is the normal of its plane.
     pub axis: Unit<Vector>,
+    /// 1 or -1 for each coordinate: how a joint of several values has been mirrored.
+    pub(super) mirror: Vector,
     pub(super) first_dof: DofId,
 }
 
@@ -22,30 +24,89 @@ pub struct Joint {
 pub enum JointKind {
     Hinge,
     Slide,
+    Ball,
+    /// It moves, and then turns as a ball does.
+    Free,
+    /// It moves in a plane, and then turns in it.
+    Planar,
     /// It has no degree of freedom, but a file may name it.
     Fixed,
 }
 
 impl Keyword for JointKind {
-    const WORDS: &[(&str, Self)] = &[("hinge", Self::Hinge), ("slide", Self::Slide), ("fixed", Self::Fixed)];
+    const WORDS: &[(&str, Self)] = &[
+        ("hinge", Self::Hinge),
+        ("slide", Self::Slide),
+        ("ball", Self::Ball),
+        ("free", Self::Free),
+        ("planar", Self::Planar),
+        ("fixed", Self::Fixed),
+    ];
 }
 
 impl JointKind {
-    /// What each of its degrees of freedom measures.
+    /// For each degree of freedom: what follows the joint's name in its own, and what it measures.
     #[inline]
-    pub fn quantities(self) -> &'static [Quantity] {
+    pub fn values(self) -> &'static [(&'static str, Quantity)] {
+        use Quantity::{Angle, Length};
         match self {
-            Self::Hinge => &[Quantity::Angle],
-            Self::Slide => &[Quantity::Length],
+            Self::Hinge => &[("", Angle)],
+            Self::Slide => &[("", Length)],
+            Self::Ball => &[(".rx", Angle), (".ry", Angle), (".rz", Angle)],
+            Self::Free => {
+                &[(".x", Length), (".y", Length), (".z", Length), (".rx", Angle), (".ry", Angle), (".rz", Angle)]
+            }
+            Self::Planar => &[(".x", Length), (".y", Length), (".rz", Angle)],
             Self::Fixed => &[],
+        }
+    }
+
+    /// The numbers of its degrees of freedom, in the order of the chain of slides and hinges that moves as it does.
+    pub fn chain(self) -> &'static [usize] {
+        match self {
+            Self::Hinge | Self::Slide => &[0],
+            Self::Ball => &[2, 1, 0],
+            Self::Free => &[0, 1, 2, 5, 4, 3],
+            Self::Planar => &[0, 1, 2],
+            Self::Fixed => &[],
+        }
+    }
+
+    /// Whether a file must give its axis.
+    pub fn needs_axis(self) -> bool {
+        match self {
+            Self::Hinge | Self::Slide | Self::Planar => true,
+            Self::Ball | Self::Free | Self::Fixed => false,
+        }
+    }
+
+    /// If it can turn any way, the number of the first of its three angles.
+    fn first_ball_angle(self) -> Option<usize> {
+        match self {
+            Self::Ball => Some(0),
+            Self::Free => Some(3),
+            Self::Hinge | Self::Slide | Self::Planar | Self::Fixed => None,
         }
     }
 }
 
 impl Joint {
-    pub fn dofs(&self) -> impl DoubleEndedIterator<Item = DofId> + use<> {
+    pub fn dofs(&self) -> impl DoubleEndedIterator<Item = DofId> + ExactSizeIterator + use<> {
         let first = self.first_dof;
-        (0..self.kind.quantities().len()).map(move |nth| first.shifted(nth))
+        (0..self.kind.values().len()).map(move |nth| first.shifted(nth))
+    }
+
+    pub fn dof(&self, nth: usize) -> DofId {
+        self.first_dof.shifted(nth)
+    }
+
+    /// The three angles of a ball or a free joint.
+    pub fn ball_angles(&self) -> Option<[DofId; 3]> {
+        self.kind.first_ball_angle().map(|first| [0, 1, 2].map(|nth| self.dof(first + nth)))
+    }
+
+    pub fn is_mirrored(&self) -> bool {
+        self.mirror != Vector::repeat(1.0)
     }
 
     /// A frame after the joint has moved it. `value(n)` is the value of the joint's nth degree of freedom.
@@ -59,28 +120,73 @@ impl Joint {
             JointKind::Slide => {
                 Frame::from_parts((translation.vector + rotation * self.axis.scale(value(0))).into(), rotation)
             }
+            JointKind::Ball | JointKind::Free | JointKind::Planar => frame * self.several(value),
             JointKind::Fixed => frame,
         }
     }
 
-    /// How its nth degree of freedom moves things, given the joint's own rotation in some frame.
+    /// The movement of a joint of several values.
+    fn several(&self, value: impl Fn(usize) -> f64) -> Frame {
+        let three = |first: usize| Vector::from_fn(|nth, _| value(first + nth));
+        let ball = |first| turn(self.mirrored_turn(three(first)));
+        let (shift, rotation) = match self.kind {
+            JointKind::Ball => (Vector::zeros(), ball(0)),
+            JointKind::Free => (three(0), ball(3)),
+            JointKind::Planar => {
+                let [x, y] = self.plane();
+                (x * value(0) + y * value(1), Rotation::new(self.mirrored_turn(*self.axis) * value(2).to_radians()))
+            }
+            JointKind::Hinge | JointKind::Slide | JointKind::Fixed => Default::default(),
+        };
+        Frame::from_parts(shift.component_mul(&self.mirror).into(), rotation)
+    }
+
+    /// How its nth degree of freedom moves things, given its values and the rotation of the frame that it leads to.
     #[inline]
-    pub fn twist(&self, rotation: Rotation, _nth: usize) -> Twist {
-        match self.kind {
-            JointKind::Hinge => Twist::Turn(rotation * *self.axis),
-            JointKind::Slide => Twist::Shift(rotation * *self.axis),
-            JointKind::Fixed => Twist::Shift(Vector::zeros()),
+    pub fn twist(&self, rotation: Rotation, nth: usize, value: impl Fn(usize) -> f64) -> Twist {
+        let ball = |first: usize| {
+            let axes = ball::axes(Vector::from_fn(|nth, _| value(first + nth)));
+            Twist::Turn(rotation * self.mirrored_turn(axes.column(nth - first).into()))
+        };
+        let shift = |way: Vector| {
+            Twist::Shift(rotation * self.several(&value).rotation.inverse() * way.component_mul(&self.mirror))
+        };
+        match (self.kind, nth) {
+            (JointKind::Hinge, _) => Twist::Turn(rotation * *self.axis),
+            (JointKind::Slide, _) => Twist::Shift(rotation * *self.axis),
+            (JointKind::Ball, _) => ball(0),
+            (JointKind::Free, 0..3) => shift(Vector::ith(nth, 1.0)),
+            (JointKind::Free, _) => ball(3),
+            (JointKind::Planar, 0..2) => shift(self.plane()[nth]),
+            (JointKind::Planar, _) => Twist::Turn(rotation * self.mirrored_turn(*self.axis)),
+            (JointKind::Fixed, _) => Twist::Shift(Vector::zeros()),
         }
     }
 
-    /// Its axis in a model whose coordinates are multiplied by these signs.
-    pub(super) fn mirrored_axis(&self, signs: Vector) -> Unit<Vector> {
-        let mirrored = self.axis.component_mul(&signs);
-        Unit::new_unchecked(match self.kind {
-            // A mirror also reverses the sense of a turn.
-            JointKind::Hinge | JointKind::Fixed => mirrored * signs.product(),
-            JointKind::Slide => mirrored,
-        })
+    /// What a planar joint slides along: for the normals X, Y and Z, the next two axes in turn.
+    fn plane(&self) -> [Vector; 2] {
+        let next = Vector::ith((self.axis.iamax() + 1) % 3, 1.0);
+        let x = (next - self.axis.scale(next.dot(&self.axis))).normalize();
+        [x, self.axis.cross(&x)]
+    }
+
+    /// A mirror also reverses the sense of a turn.
+    fn mirrored_turn(&self, axis: Vector) -> Vector {
+        axis.component_mul(&self.mirror) * self.mirror.product()
+    }
+
+    /// The same joint in a model whose coordinates are multiplied by these signs.
+    pub(super) fn mirrored(&self, signs: Vector) -> Self {
+        let axis = self.axis.component_mul(&signs);
+        match self.kind {
+            JointKind::Hinge | JointKind::Fixed => {
+                Self { axis: Unit::new_unchecked(axis * signs.product()), ..self.clone() }
+            }
+            JointKind::Slide => Self { axis: Unit::new_unchecked(axis), ..self.clone() },
+            JointKind::Ball | JointKind::Free | JointKind::Planar => {
+                Self { mirror: self.mirror.component_mul(&signs), ..self.clone() }
+            }
+        }
     }
 }
 
@@ -93,6 +199,21 @@ pub enum Twist {
 }
 
 impl Twist {
+    /// What it turns about, or shifts along.
+    pub fn axis(self) -> Vector {
+        match self {
+            Self::Turn(axis) | Self::Shift(axis) => axis,
+        }
+    }
+
+    /// The angular velocity.
+    pub fn spin(self) -> Vector {
+        match self {
+            Self::Turn(axis) => axis,
+            Self::Shift(_) => Vector::zeros(),
+        }
+    }
+
     /// The velocity of the point at `lever` from the pivot.
     #[inline]
     pub fn velocity(self, lever: Vector) -> Vector {
@@ -101,89 +222,4 @@ impl Twist {
             Self::Shift(direction) => direction,
         }
     }
-}
-
-/// What a value measures.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Quantity {
-    /// In degrees.
-    Angle,
-    /// In the model's unit.
-    Length,
-}
-
-impl Quantity {
-    /// Returns `angle` or `length`, whichever this is.
-    pub fn choose<T>(self, angle: T, length: T) -> T {
-        match self {
-            Self::Angle => angle,
-            Self::Length => length,
-        }
-    }
-
-    /// The change that brings things back to where they were.
-    pub fn period(self) -> Option<f64> {
-        self.choose(Some(360.0), None)
-    }
-
-    /// The multiple of the period that is nearest to `change`, or 0 if there is no period.
-    pub fn whole_turns(self, change: f64) -> f64 {
-        self.period().map_or(0.0, |period| period * (change / period).round())
-    }
-
-    /// Degrees per radian for an angle, or else `length`.
-    pub fn per_radian_or(self, length: f64) -> f64 {
-        self.choose(1.0_f64.to_degrees(), length)
-    }
-}
-
-/// A degree of freedom of a built model.
-#[derive(Clone)]
-pub struct Dof {
-    pub name: String,
-    pub joint: JointId,
-    pub object: ObjectId,
-    pub quantity: Quantity,
-    /// As they are written.
-    pub limits: Range,
-    /// The limits, narrowed by those of its affine followers.
-    pub range: Range,
-    pub drive: Drive,
-    /// The index of the coupling that it follows.
-    pub coupling: Option<usize>,
-    pub start: Option<f64>,
-    /// Units a second.
-    pub speed: Option<f64>,
-    /// In an included model, the value that it had when that model was assembled alone.
-    pub assembled: Option<f64>,
-}
-
-impl Dof {
-    /// The value that it is given to start from, if any.
-    pub fn first_value(&self) -> Option<f64> {
-        self.start.or(self.assembled)
-    }
-
-    /// Whether the user may set it.
-    pub fn is_drivable(&self) -> bool {
-        matches!(self.drive, Drive::Direct | Drive::Ring(_))
-    }
-
-    /// Whether a loop moves it.
-    pub fn is_free(&self) -> bool {
-        matches!(self.drive, Drive::Loop(_))
-    }
-}
-
-/// What sets a degree of freedom.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Drive {
-    /// The user, a pose or its own `Speed`.
-    Direct,
-    /// It is in a ring of couplings: setting it sets the ring's leader, of which it is this function.
-    Ring(Affine<DofId>),
-    /// The coupling with this index.
-    Coupling(usize),
-    /// The solver, for the loop with this index and any others that free it.
-    Loop(usize),
 }

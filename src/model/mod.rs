@@ -1,13 +1,16 @@
 //! The checked, constant description of a mechanism. Every format fills in a [`Draft`], and [`build`] alone turns that
 //! into a [`Model`], so each rule is written once. There is no I/O here.
 
+pub mod ball;
 mod build;
 mod coupling;
+mod dof;
 mod draft;
 mod driving;
 mod embed;
 mod features;
 mod geom;
+mod holders;
 mod ids;
 mod joint;
 mod movement;
@@ -22,22 +25,23 @@ mod tree;
 
 pub use build::build;
 pub use coupling::Coupling;
+pub use dof::{Dof, Drive, Quantity};
 pub use draft::{Draft, check_count};
 pub use embed::embed;
 pub use features::Feature;
 pub use geom::{Geom, Material, Outline, Part, PosedGeom, Primitive, Role, Rope, Shape, Skin, Trace, palette};
 pub use ids::{DofId, Frames, ObjectId, PerDof, PerJoint, PerObject};
-pub use joint::{Dof, Drive, Joint, JointKind, Quantity, Twist};
+pub use joint::{Joint, JointKind, Twist};
 pub use movement::{Keyframe, Loop, Motion};
 pub use names::{Directory, Names};
 pub use object::{Attachment, Object};
 pub use point_table::{Planes, PointTable, SharedTable};
-pub use poses::{DraftPose, Setting};
+pub use poses::{DraftPose, Hold, Setting};
 pub use range::Range;
 pub use settings::{Param, Unit, Up, View};
 pub use tree::{Tree, dependency_order};
 
-use crate::geometry::{Bounds, Frame, Point};
+use crate::geometry::{Bounds, Frame, Point, Rotation};
 use ids::JointId;
 use poses::{Includes, Pose};
 use rayon::prelude::*;
@@ -118,12 +122,13 @@ impl Model {
         self.ancestors(object).flat_map(|object| self.dofs_of(object).rev())
     }
 
-    /// The nearest moving ancestor of an object, which may be itself. Objects that share one are one rigid body.
+    /// An object's nearest ancestor that has a joint or is portable, which may be itself. Objects that share one are one
+    /// rigid body.
     pub fn body_of(&self, object: Option<ObjectId>) -> Option<ObjectId> {
         let find_all = || {
             let mut bodies = PerObject::from(vec![None; self.objects.len()]);
             for &id in &self.tree.order {
-                let own = self.dofs_of(id).next().map(|_| id);
+                let own = (self.dofs_of(id).next().is_some() || self.objects[id].is_portable).then_some(id);
                 bodies[id] = own.or(self.objects[id].parent.and_then(|parent| bodies[parent]));
             }
             bodies
@@ -163,17 +168,27 @@ impl Model {
         frames[object] * self.apply_joints(Frame::identity(), later, value).inverse()
     }
 
+    /// How a degree of freedom moves things, in that frame.
+    pub fn twist(&self, id: DofId, value: impl Fn(DofId) -> f64) -> Twist {
+        let joint = &self.joints[self.dofs[id].joint];
+        joint.twist(Rotation::identity(), id.index() - joint.first_dof.index(), |nth| value(joint.dof(nth)))
+    }
+
     fn apply_joints(&self, frame: Frame, joints: impl Iterator<Item = JointId>, value: impl Fn(DofId) -> f64) -> Frame {
         let joints = joints.map(|joint| &self.joints[joint]);
-        joints.fold(frame, |frame, joint| joint.apply(frame, |nth| value(joint.first_dof.shifted(nth))))
+        joints.fold(frame, |frame, joint| joint.apply(frame, |nth| value(joint.dof(nth))))
     }
 
     /// Forward kinematics: `frame(object) = frame(parent) · local_frame(object)`.
     pub fn frames(&self, value: impl Fn(DofId) -> f64) -> Frames {
+        self.chain_frames(self.tree.order.iter().map(|&id| (id, self.objects[id].parent, self.local_frame(id, &value))))
+    }
+
+    /// The same from each object, what it hangs from, and its frame in that one's. Each must come after what it hangs from.
+    pub fn chain_frames(&self, objects: impl Iterator<Item = (ObjectId, Option<ObjectId>, Frame)>) -> Frames {
         let mut frames = Frames::from(vec![Frame::identity(); self.objects.len()]);
-        for &id in &self.tree.order {
-            let local = self.local_frame(id, &value);
-            frames[id] = self.objects[id].parent.map_or(local, |parent| frames[parent] * local);
+        for (id, parent, local) in objects {
+            frames[id] = parent.map_or(local, |parent| frames[parent] * local);
             // Rounding would otherwise grow down a long chain, and scale what it carries.
             frames[id].rotation.renormalize_fast();
         }

@@ -46,10 +46,20 @@ impl Motion {
         // The end of the first run shows the last key, though the next run may start elsewhere.
         let time = if time == duration { time } else { time.rem_euclid(duration) };
         let after = self.keys.partition_point(|key| key.time <= time).min(last);
-        // Before a first key that is later than 0, interpolate from the last key.
-        let (before, since) = after.checked_sub(1).map_or((last, 0.0), |before| (before, self.keys[before].time));
+        let (before, since) = self.key_before(after);
         let t = (time - since) / (self.keys[after].time - since);
         (before, after, if self.ease == Ease::Smooth { t * t * (3.0 - 2.0 * t) } else { t })
+    }
+
+    /// The key before one, and its time. A first key that is later than 0 is come to from the last.
+    pub fn key_before(&self, key: usize) -> (usize, f64) {
+        key.checked_sub(1).map_or((self.keys.len() - 1, 0.0), |before| (before, self.keys[before].time))
+    }
+
+    /// How many times it has begun again by a time.
+    pub fn run_at(&self, time: f64) -> f64 {
+        let duration = self.duration();
+        if duration == 0.0 || time == duration { 0.0 } else { time.div_euclid(duration) }
     }
 
     /// The seconds between the keys on either side of a time, or just past it when time runs this `way`.

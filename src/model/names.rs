@@ -5,6 +5,7 @@ use super::joint::Joint;
 use super::object::Object;
 use crate::diagnostic::{Checked, Diagnostic, list};
 use foldhash::HashMap;
+use std::ops::Range;
 
 /// Names, each with the index of what it names.
 #[derive(Default)]
@@ -65,20 +66,24 @@ pub struct Directory {
     objects: Names,
     descs: Names,
     dofs: Names,
-    /// For each object, the degree of freedom that its name means where a joint is expected.
-    first_dofs: PerObject<Option<DofId>>,
+    /// The joints that have several values, by their indices in `runs`.
+    joints: Names,
+    /// The degrees of freedom of each object, and then of each of those joints.
+    runs: Vec<Range<usize>>,
 }
 
 impl Directory {
     pub fn new<'a>(objects: &PerObject<Object>, joints: &PerJoint<Joint>, dofs: impl Iterator<Item = &'a str>) -> Self {
+        let run = |joint: &Joint| joint.dof(0).index()..joint.dof(joint.dofs().len()).index();
+        let of_object =
+            |object: &Object| object.joints().map(|joint| run(&joints[joint])).reduce(|all, next| all.start..next.end);
+        let several = joints.iter().filter(|joint| joint.dofs().len() > 1);
         Self {
             objects: Names::of(objects.iter().map(|object| object.name.as_str())),
             descs: objects.iter().zip(0..).filter_map(|(object, id)| Some((object.desc.as_deref()?, id))).collect(),
             dofs: Names::of(dofs),
-            first_dofs: objects
-                .iter()
-                .map(|object| object.joints().find_map(|joint| joints[joint].dofs().next()))
-                .collect(),
+            joints: several.clone().map(|joint| joint.name.as_str()).zip(objects.len()..).collect(),
+            runs: objects.iter().map(|object| of_object(object).unwrap_or_default()).chain(several.map(run)).collect(),
         }
     }
 
@@ -89,19 +94,46 @@ impl Directory {
 
     /// A degree of freedom by its own name, or else by its object's name or `Desc`.
     pub fn dof(&self, name: &str) -> Checked<DofId> {
-        if let Some(index) = only(name, "joint", &self.dofs.matches(name), &self.dofs)? {
-            return Ok(index.into());
+        match self.dofs(name)?[..] {
+            [id] => Ok(id),
+            ref several => {
+                let names = list(several.iter().map(|id| self.dofs.entries[id.index()].0.as_str()));
+                Err(Diagnostic::error(format!("`{name}` has several values")).hint(format!("name one of {names}")))
+            }
         }
-        let object = self.find_object(name, "joint", &self.dofs)?;
-        self.first_dofs[object].ok_or_else(|| {
-            let name = &self.objects.entries[object.index()].0;
-            Diagnostic::error(format!("`{name}` is fixed, so it has no value")).once().hint("give it an `Axis`")
+    }
+
+    /// The same, or all those of a joint that has several.
+    pub fn dofs(&self, name: &str) -> Checked<Vec<DofId>> {
+        if let Some(index) = only(name, "joint", &self.dofs.matches(name), &self.dofs)?.or_else(|| self.by_suffix(name))
+        {
+            return Ok(vec![index.into()]);
+        }
+        let run = self
+            .joints
+            .get(name)
+            .map_or_else(|| self.find_object(name, "joint", &self.dofs).map(ObjectId::index), Ok)?;
+        if self.runs[run].is_empty() {
+            let message = format!("`{}` is fixed, so it has no value", self.objects.entries[run].0);
+            return Err(Diagnostic::error(message).once().hint("give it an `Axis`"));
+        }
+        Ok(self.runs[run].clone().map(DofId::from).collect())
+    }
+
+    /// What `OBJECT.rx` means where the object's joint has a name of its own.
+    fn by_suffix(&self, name: &str) -> Option<usize> {
+        let (object, suffix) = name.rsplit_once('.').filter(|(object, _)| self.knows(object) && !self.knows(name))?;
+        let mut run = Some(self.runs[self.object(object).ok()?.index()].clone()).filter(|run| run.len() > 1)?;
+        run.find(|&index| {
+            self.dofs.entries[index].0.rsplit('.').next().is_some_and(|own| own.eq_ignore_ascii_case(suffix))
         })
     }
 
     /// Whether anything has this name. Unlike a failed look-up, it does not search for a near spelling.
     pub fn knows(&self, name: &str) -> bool {
-        [&self.objects, &self.dofs, &self.descs].iter().any(|names| names.folded.contains_key(&name.to_lowercase()))
+        [&self.objects, &self.dofs, &self.descs, &self.joints]
+            .iter()
+            .any(|names| names.folded.contains_key(&name.to_lowercase()))
     }
 
     /// An object by its own name alone.

@@ -13,13 +13,15 @@ pub struct Object {
     /// Its frame in its parent's, with its joints at 0.
     pub mount: Frame,
     pub(super) joints: std::ops::Range<usize>,
+    /// Whether a pose gives it a holder, so that it may leave its parent.
+    pub is_portable: bool,
     pub location: Location,
 }
 
 impl Object {
     /// An object fixed at the world's origin.
     pub fn new(name: String, location: Location) -> Self {
-        Self { name, desc: None, parent: None, mount: Frame::identity(), joints: 0..0, location }
+        Self { name, desc: None, parent: None, mount: Frame::identity(), joints: 0..0, is_portable: false, location }
     }
 
     /// What to call it on screen.

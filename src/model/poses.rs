@@ -2,6 +2,7 @@
 //! may be included many times.
 
 use super::Model;
+use super::dof::Drive;
 use super::ids::{DofId, ObjectId};
 use super::names::{Directory, Names};
 use crate::diagnostic::{Checked, Diagnostic, Location};
@@ -13,6 +14,7 @@ pub enum DraftPose {
         name: String,
         /// Each with where it is written.
         values: Vec<(DofId, f64, Location)>,
+        holds: BTreeMap<ObjectId, Hold>,
         shading: Option<f64>,
     },
     /// A copy of an included model's, made for a motion.
@@ -24,7 +26,7 @@ impl DraftPose {
     pub const START: &str = "start";
 
     pub fn start() -> Self {
-        Self::Written { name: Self::START.into(), values: Vec::new(), shading: None }
+        Self::Written { name: Self::START.into(), values: Vec::new(), holds: BTreeMap::new(), shading: None }
     }
 }
 
@@ -35,11 +37,24 @@ pub struct Pose {
     pub included: bool,
 }
 
-/// Values for directly driven degrees of freedom, and the shading.
+/// Values for directly driven degrees of freedom, what holds each object that is picked up, and the shading.
 #[derive(Clone, Default)]
 pub struct Setting {
     pub values: BTreeMap<DofId, f64>,
+    pub holds: BTreeMap<ObjectId, Hold>,
     pub shading: Option<f64>,
+}
+
+impl Setting {
+    fn moves_something(&self) -> bool {
+        !(self.values.is_empty() && self.holds.is_empty())
+    }
+}
+
+#[derive(Clone)]
+pub struct Hold {
+    pub holder: ObjectId,
+    pub location: Location,
 }
 
 /// The included models that have poses, in the order of their hosts.
@@ -50,17 +65,17 @@ struct Include {
     host: ObjectId,
     /// The prefix for its names.
     prefix: String,
-    /// How many degrees of freedom come before its own.
-    first_dof: usize,
+    /// How many objects, and how many degrees of freedom, come before its own.
+    firsts: [usize; 2],
     /// The scale factor for lengths.
     factor: f64,
     model: Arc<Model>,
 }
 
 impl Includes {
-    pub(super) fn add(&mut self, host: ObjectId, prefix: String, first_dof: usize, factor: f64, model: &Arc<Model>) {
-        if model.poses.iter().any(|pose| !pose.setting.values.is_empty()) || !model.includes.0.is_empty() {
-            self.0.push(Include { host, prefix, first_dof, factor, model: model.clone() });
+    pub(super) fn add(&mut self, host: ObjectId, prefix: String, firsts: [usize; 2], factor: f64, model: &Arc<Model>) {
+        if model.poses.iter().any(|pose| pose.setting.moves_something()) || !model.includes.0.is_empty() {
+            self.0.push(Include { host, prefix, firsts, factor, model: model.clone() });
         }
     }
 
@@ -68,20 +83,24 @@ impl Includes {
     pub fn pose(&self, directory: &Directory, name: &str) -> Option<Pose> {
         name.match_indices('.').find_map(|(dot, _)| {
             let host = directory.named_object(&name[..dot])?;
-            let Include { prefix, first_dof, factor, model, .. } =
+            let Include { prefix, firsts: [first_object, first_dof], factor, model, .. } =
                 &self.0[self.0.binary_search_by_key(&host, |include| include.host).ok()?];
-            let mut pose = model.find_pose(&name[dot + 1..]).filter(|pose| !pose.setting.values.is_empty())?;
+            let mut pose = model.find_pose(&name[dot + 1..]).filter(|pose| pose.setting.moves_something())?;
             let map = |(id, value): (DofId, f64)| {
                 (id.shifted(*first_dof), value * model.dofs[id].quantity.choose(1.0, *factor))
             };
             pose.setting.values = pose.setting.values.into_iter().map(map).collect();
+            let map = |(id, hold): (ObjectId, Hold)| {
+                (id.shifted(*first_object), Hold { holder: hold.holder.shifted(*first_object), ..hold })
+            };
+            pose.setting.holds = pose.setting.holds.into_iter().map(map).collect();
             Some(Pose { name: format!("{prefix}{}", pose.name), included: true, ..pose })
         })
     }
 
     fn pose_names(&self) -> Box<dyn Iterator<Item = String> + '_> {
         Box::new(self.0.iter().flat_map(|Include { prefix, model, .. }| {
-            let own = model.own_poses().filter(|pose| !pose.setting.values.is_empty()).map(|pose| pose.name.clone());
+            let own = model.own_poses().filter(|pose| pose.setting.moves_something()).map(|pose| pose.name.clone());
             own.chain(model.included_pose_names()).map(move |name| format!("{prefix}{name}"))
         }))
     }
@@ -114,17 +133,31 @@ impl Model {
     /// The poses that a motion names by these indices, laid over one another.
     pub fn overlay(&self, poses: impl IntoIterator<Item = usize>) -> Setting {
         let mut all = Setting::default();
-        for Setting { values, shading } in poses.into_iter().map(|pose| &self.poses[pose].setting) {
+        for Setting { values, holds, shading } in poses.into_iter().map(|pose| &self.poses[pose].setting) {
             all.values.extend(values);
+            all.holds.extend(holds.clone());
             all.shading = shading.or(all.shading);
         }
         all
     }
 
-    /// Everything that a motion sets at any time.
+    /// Everything that a motion sets at any time. A ball turns as a whole, so that takes in its other angles.
     pub fn set_by(&self, motion: usize) -> &Setting {
         let poses = || self.motions[motion].keys.iter().flat_map(|key| key.poses.iter().copied());
-        self.lookups.set_by[motion].get_or_init(|| self.overlay(poses().collect::<BTreeSet<_>>()))
+        self.lookups.set_by[motion].get_or_init(|| {
+            let mut all = self.overlay(poses().collect::<BTreeSet<_>>());
+            let balls = all.values.keys().filter_map(|&id| self.ball_of(id)).flatten();
+            let is_idle = |&id: &DofId| {
+                self.dofs[id].drive == Drive::Direct && self.dofs[id].speed.is_none_or(|speed| speed == 0.0)
+            };
+            Vec::from_iter(balls.filter(is_idle)).into_iter().for_each(|id| _ = all.values.entry(id).or_default());
+            all
+        })
+    }
+
+    /// The three angles of the ball that this is one of.
+    pub fn ball_of(&self, id: DofId) -> Option<[DofId; 3]> {
+        self.joints[self.dofs[id].joint].ball_angles().filter(|angles| angles.contains(&id))
     }
 
     /// Moves an included pose's values to the degrees of freedom that hold them here, and drops those that this model

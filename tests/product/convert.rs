@@ -112,13 +112,22 @@ fn every_sample_goes_to_urdf_and_on_to_ini() {
         let (folder, (metres, is_z_up)) = (folder.path(), unit_and_up(sample));
         let stretches = run(folder, &["convert", sample, "a.urdf", "--lossy"]).1.contains("makes it rigid");
         let (robot, original) = (urdf_rs::read_file(folder.join("a.urdf")).unwrap(), pose(folder, sample, &[]));
-        let drivers =
-            robot.joints.iter().filter(|joint| joint.mimic.is_none() && joint.joint_type != urdf_rs::JointType::Fixed);
-        let set = |joint: &urdf_rs::Joint| {
-            let factor = if joint.joint_type == urdf_rs::JointType::Prismatic { metres } else { 1.0 };
-            format!("--set={}={}", joint.name, original["joints"][&joint.name].as_f64().unwrap() * factor)
-        };
-        let sets: Vec<_> = drivers.map(set).collect();
+        let set =
+            |joint: &urdf_rs::Joint| {
+                let values: &[_] = match joint.joint_type {
+                    urdf_rs::JointType::Fixed => &[],
+                    urdf_rs::JointType::Prismatic => &[("", metres)],
+                    urdf_rs::JointType::Floating => {
+                        &[(".x", metres), (".y", metres), (".z", metres), (".rx", 1.0), (".ry", 1.0), (".rz", 1.0)]
+                    }
+                    _ => &[("", 1.0)],
+                };
+                let named = values.iter().map(|(suffix, factor)| (format!("{}{suffix}", joint.name), factor));
+                Vec::from_iter(named.map(|(name, factor)| {
+                    format!("--set={name}={}", original["joints"][&name].as_f64().unwrap() * factor)
+                }))
+            };
+        let sets: Vec<_> = robot.joints.iter().filter(|joint| joint.mimic.is_none()).flat_map(set).collect();
         let sets: Vec<_> = sets.iter().map(String::as_str).collect();
         let exported = pose(folder, "a.urdf", &sets);
         let turn = quarter_turn(if is_z_up { 0.0 } else { 1.0 });

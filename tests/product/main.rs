@@ -1,9 +1,11 @@
 //! The product as its users meet it: the commands, the library and the real window.
 
+mod balls;
 mod cases;
 mod commands;
 mod convert;
 mod format;
+mod holders;
 mod limits;
 mod loops;
 mod mistakes;
@@ -39,6 +41,11 @@ fn outcome(command: &mut Command) -> (i32, String, String) {
 
 fn model(text: &str) -> Arc<Mechanism> {
     Loader::default().load_text("model.ini", text).into_result().unwrap_or_else(|report| panic!("{report}"))
+}
+
+/// The errors and warnings that a model loads with.
+fn said(text: &str) -> String {
+    Loader::default().load_text("model.ini", text).report.to_string()
 }
 
 #[track_caller]

@@ -1,16 +1,12 @@
 //! Loops on or near a dead centre, loops of rounded numbers, and loops that are not free enough.
 
-use crate::{assert_near, model, seeded};
-use armini::{Loader, Mechanism, State};
+use crate::{assert_near, model, said, seeded};
+use armini::{Mechanism, State};
 use proptest::prelude::*;
 
 fn drive(mechanism: &Mechanism, state: &mut State, joint: &str, value: f64, read: &str) -> f64 {
     mechanism.set(state, joint, value).unwrap_or_else(|fault| panic!("{joint} = {value}: {fault}"));
     mechanism.value(state, read).unwrap()
-}
-
-fn said(text: &str) -> String {
-    Loader::default().load_text("model.ini", text).report.to_string()
 }
 
 /// A crank at the origin, and a rocker along X, joined by a rod with ball ends or by a bar with pins.

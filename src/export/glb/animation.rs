@@ -1,14 +1,14 @@
 //! Motions as animations, in which each node has the samples that it needs.
 
 use super::container::Container;
-use super::placing::{Placing, ropes};
+use super::placing::{Placing, moves_freely, ropes};
 use super::sampling;
 use super::track::Track;
 use crate::diagnostic::{Checked, Diagnostic};
 use crate::geometry::{Frame, Rotation, Vector};
 use crate::kinematics::{Mechanism, Posing};
 use crate::limits::ANIMATION_SAMPLES;
-use crate::model::DofId;
+use crate::model::{DofId, Frames, ObjectId};
 use gltf_json::accessor::Type;
 use gltf_json::animation::{Channel, Interpolation, Property, Sampler, Target};
 use gltf_json::validation::Checked::Valid;
@@ -63,18 +63,31 @@ fn record(
         let (tolerance, longest_step) = model.dofs[id].quantity.choose(hinge, slide);
         (id, Track::new([tolerance], longest_step))
     };
-    let mut joints: Vec<_> = model.dofs_in_order().map(joint_track).collect();
+    let mut joints: Vec<_> =
+        model.dofs_in_order().filter(|&id| !moves_freely(model, model.dofs[id].object)).map(joint_track).collect();
     let tolerances = std::array::from_fn(|at| if at < 4 { TOLERANCE } else { TOLERANCE * model.size * metres });
     let rope_track =
         |((_, rope), node): (_, usize)| (node, rope, rest[node].frame.rotation, Track::new(tolerances, f64::INFINITY));
     let mut ropes: Vec<_> = ropes(model).zip(model.objects.len()..).map(rope_track).collect();
+    let body_track = |id: ObjectId| (id, rest[id.index()].frame.rotation, Track::new(tolerances, f64::INFINITY));
+    let mut bodies: Vec<_> = model.objects.keys().filter(|&id| moves_freely(model, id)).map(body_track).collect();
     sampling::play(mechanism, (start, playback), |time, state| {
         let mut stored = 0;
         for (id, track) in &mut joints {
             track.push(time, [state.value(*id)]);
             stored += track.samples.len();
         }
-        let frames = if ropes.is_empty() { Default::default() } else { mechanism.world_frames(state) };
+        let frames =
+            if ropes.is_empty() && bodies.is_empty() { Default::default() } else { mechanism.world_frames(state) };
+        for (id, turn, track) in &mut bodies {
+            let mut placing = Placing::of_object(model, *id, |dof| state.value(dof), &frames);
+            // A quaternion and its negative are one rotation, but only the nearer can be interpolated with the last.
+            let found = placing.frame.rotation.into_inner();
+            *turn = Rotation::new_unchecked(if found.dot(turn) < 0.0 { -found } else { found });
+            placing.frame.rotation = *turn;
+            track.push(time, flatten(&placing));
+            stored += track.samples.len();
+        }
         for (_, rope, turn, track) in &mut ropes {
             let placing = Placing::of_rope(rope, &frames, *turn, metres);
             *turn = placing.frame.rotation;
@@ -90,10 +103,15 @@ fn record(
         let object = model.dofs[id].object;
         add(
             object.index(),
-            track.samples.iter().map(|at| (at.time, Placing::of_object(model, object, |_| at.values[0]))).collect(),
+            track
+                .samples
+                .iter()
+                .map(|at| (at.time, Placing::of_object(model, object, |_| at.values[0], &Frames::default())))
+                .collect(),
         );
     }
-    for (node, _, _, track) in ropes {
+    let bodies = bodies.into_iter().map(|(id, _, track)| (id.index(), track));
+    for (node, track) in bodies.chain(ropes.into_iter().map(|(node, _, _, track)| (node, track))) {
         add(node, track.samples.iter().map(|sample| (sample.time, unflatten(&sample.values))).collect());
     }
     Ok(())

@@ -23,14 +23,14 @@ use std::io;
 pub fn write(job: &mut Job) -> io::Result<()> {
     let (model, mechanism, state) = (job.model, job.mechanism, job.state);
     let (frames, metres) = (mechanism.world_frames(state), model.unit.metres());
-    let objects = model.objects.keys().map(|id| Placing::of_object(model, id, |dof| state.value(dof)));
+    let objects = model.objects.keys().map(|id| Placing::of_object(model, id, |dof| state.value(dof), &frames));
     let stretched = ropes(model).map(|(_, rope)| Placing::of_rope(rope, &frames, Rotation::identity(), metres));
     let rest: Vec<_> = objects.chain(stretched).collect();
     let object = |node: usize| model.objects.raw.get(node);
     // An animated translation has only 32 bits, so a large offset goes into a node of its own.
     let offset = |(node, placing): (usize, &Placing)| {
-        let may_shift =
-            object(node).is_none() || model.dofs_of(node.into()).any(|id| model.dofs[id].quantity.choose(false, true));
+        let may_shift = object(node).is_none_or(|object| object.is_portable)
+            || model.dofs_of(node.into()).any(|id| model.dofs[id].quantity.choose(false, true));
         let far = || precision::offset(placing.frame.translation.vector.into(), model.size * metres);
         may_shift.then(far).unwrap_or_default()
     };

@@ -10,8 +10,11 @@ pub struct Placing {
 }
 
 impl Placing {
-    pub fn of_object(model: &Model, id: ObjectId, value: impl Fn(DofId) -> f64) -> Self {
-        let mut frame = model.local_frame(id, value);
+    /// `frames` are needed only if it is portable.
+    pub fn of_object(model: &Model, id: ObjectId, value: impl Fn(DofId) -> f64, frames: &Frames) -> Self {
+        let object = &model.objects[id];
+        let carried = || object.parent.map_or(frames[id], |parent| frames[parent].inv_mul(&frames[id]));
+        let mut frame = if object.is_portable { carried() } else { model.local_frame(id, value) };
         frame.translation.vector *= model.unit.metres();
         Self { frame, scale: Vector::repeat(1.0) }
     }
@@ -24,6 +27,11 @@ impl Placing {
         let size = Vector::new(*radius, (to - from).norm().max(radius * 1e-6), *radius);
         Self { frame: Frame::from_parts((nalgebra::center(&from, &to) * metres).into(), turn), scale: size * metres }
     }
+}
+
+/// Whether it takes more than one value to say where an object is in its parent.
+pub fn moves_freely(model: &Model, id: ObjectId) -> bool {
+    model.objects[id].is_portable || model.dofs_of(id).nth(1).is_some()
 }
 
 /// The ropes, in the order of their nodes.

@@ -1,6 +1,8 @@
 //! Plays a movement, with its couplings and loops, in steps that are short enough for a player to interpolate.
 
+use super::placing::{moves_freely, ropes};
 use crate::diagnostic::{Checked, Diagnostic, number};
+use crate::geometry;
 use crate::kinematics::{Mechanism, Playback, Sampler, State};
 use crate::limits::ANIMATION_STEPS;
 use crate::model::{DofId, Model};
@@ -24,9 +26,10 @@ struct Turns {
 
 impl Turns {
     fn of(model: &Model) -> Self {
-        // With a loop, a rope or a non-linear coupling, interpolating linearly between samples is not exact.
+        // With a loop, a rope, a ball, a holder or a non-linear coupling, interpolating linearly between samples is not exact.
         let is_linear = model.loops.is_empty()
-            && super::placing::ropes(model).next().is_none()
+            && ropes(model).next().is_none()
+            && !model.objects.keys().any(|id| moves_freely(model, id))
             && model.couplings.iter().all(|coupling| coupling.affine().is_some());
         if is_linear { Self { quick: LONGEST_TURN, slow: LONGEST_TURN } } else { Self { quick: 30.0, slow: 3.0 } }
     }
@@ -56,7 +59,7 @@ pub fn play(
     while let Some(&time) = pending.last() {
         let mut next = sampler.clone();
         next.seek(mechanism, time).map_err(|stop| stop.explain(model))?;
-        let turn = hinges.iter().map(|&id| (next.state.value(id) - sampler.state.value(id)).abs()).fold(0.0, f64::max);
+        let turn = hinges.iter().map(|&id| turned(model, id, [&sampler.state, &next.state])).fold(0.0, f64::max);
         let middle = stored(f64::midpoint(now, time));
         if turn > turns.allowed_in(time - now) && stored(now) < middle && middle < stored(time) {
             splits += 1.0;
@@ -72,6 +75,13 @@ pub fn play(
         visit(now, &sampler.state)?;
     }
     Ok(())
+}
+
+/// How far a hinge, or the ball that an angle belongs to, has turned from one state to another.
+fn turned(model: &Model, id: DofId, states @ [from, to]: [&State; 2]) -> f64 {
+    let Some(angles) = model.ball_of(id) else { return (to.value(id) - from.value(id)).abs() };
+    let [from, to] = states.map(|state| geometry::turn(angles.map(|id| state.value(id)).into()));
+    from.angle_to(&to).to_degrees()
 }
 
 /// The times after 0 that the keys and the joints with a `Speed` call for.

@@ -60,6 +60,7 @@ impl Kind {
 
 pub const NUM: &str = "Num";
 pub const SHADING: &str = "view.shading";
+pub const HOLDER: &str = "holder";
 pub const EASE: &str = "Ease";
 
 /// The keys of an object that add a shape, and may repeat.

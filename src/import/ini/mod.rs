@@ -7,6 +7,7 @@ mod couplings;
 mod document;
 mod functions;
 mod include;
+mod joints;
 pub mod keys;
 mod lines;
 mod movement;

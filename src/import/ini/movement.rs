@@ -1,11 +1,12 @@
 //! `[POSE]`, `[MOTION]` and `[LOOP]`.
 
 use super::document::{Document, Entry, Section, given_twice};
-use super::keys::{EASE, Kind, SHADING};
+use super::keys::{EASE, HOLDER, Kind, SHADING};
 use super::resolver::Resolver;
 use super::{text, values};
 use crate::diagnostic::{Checked, Diagnostic, Report, Span, number};
-use crate::model::{Attachment, Draft, DraftPose, Keyframe, Loop, Motion, Names};
+use crate::model::{Attachment, Draft, DraftPose, Hold, Keyframe, Loop, Motion, Names};
+use std::collections::BTreeMap;
 
 pub fn read(document: &Document, resolver: &Resolver, draft: &mut Draft, report: &mut Report) {
     let sections = document.all(Kind::Pose);
@@ -13,6 +14,11 @@ pub fn read(document: &Document, resolver: &Resolver, draft: &mut Draft, report:
         .into_iter()
         .chain(sections.clone().map(|section| pose(section, resolver, report)))
         .collect();
+    for pose in &draft.poses {
+        if let DraftPose::Written { holds, .. } = pose {
+            holds.keys().for_each(|&id| draft.objects[id].is_portable = true);
+        }
+    }
     let mut poses = Names::of([DraftPose::START].into_iter().chain(sections.map(|section| section.name.as_str())));
     let mut find_poses = |value: Span| find_poses(value, resolver, &mut poses, draft);
     let motions = document.all(Kind::Motion).filter_map(|section| motion(section, resolver, &mut find_poses, report));
@@ -25,19 +31,28 @@ fn pose(section: &Section, resolver: &Resolver, report: &mut Report) -> DraftPos
         let fault = section.header.error("`start` is the pose that the joints' `Start` values give");
         report.add(fault.hint("choose another name"));
     }
-    let (mut values, mut shading) = (Vec::new(), None);
+    let (mut values, mut holds, mut shading) = (Vec::new(), BTreeMap::new(), None);
     for Entry { key, value } in section.unique_entries(report) {
         if report.is_full() {
             break;
         } else if key.eq_ignore_ascii_case(SHADING) {
             shading = report.take(resolver.params.number_within(value, SHADING, 0.0..=1.0));
+        } else if let Some(held) = held_name(resolver, key) {
+            let (held, holder) = (report.take(resolver.named_object(&held, key)), report.take(resolver.object(value)));
+            holds.extend(held.zip(holder.map(|holder| Hold { holder, location: value.location() })));
         } else if let (Some(id), Some(number)) =
             (report.take(resolver.dof(&text::name(key), key)), report.take(resolver.params.number(value, "a joint")))
         {
             values.push((id, number, value.location()));
         }
     }
-    DraftPose::Written { name: section.name.clone(), values, shading }
+    DraftPose::Written { name: section.name.clone(), values, holds, shading }
+}
+
+/// The object in a key such as `crate.holder`, unless the whole key names something.
+fn held_name(resolver: &Resolver, key: Span) -> Option<String> {
+    let (object, word) = key.rsplit_once('.').filter(|_| !resolver.names.knows(&text::name(key)))?;
+    word.trim().eq_ignore_ascii_case(HOLDER).then(|| text::name(key.narrow(object).trimmed()))
 }
 
 fn motion(
@@ -126,9 +141,9 @@ fn closed_loop(section: &Section, resolver: &Resolver, report: &mut Report) -> O
         fields.get("Free").map(|value| text::names(value, |name| resolver.names.knows(name))).unwrap_or_default();
     let free = written
         .into_iter()
-        .filter_map(|joint| {
-            let id = (!report.is_full()).then(|| resolver.dof(&text::name(joint), joint))?;
-            Some((report.take(id)?, joint.location()))
+        .flat_map(|joint| {
+            let ids = (!report.is_full()).then(|| report.take(resolver.dofs(&text::name(joint), joint))).flatten();
+            ids.into_iter().flatten().map(move |id| (id, joint.location()))
         })
         .collect();
     let (name, location) = (section.name.clone(), section.header.location());

@@ -1,4 +1,4 @@
-//! `[OBJECT]` sections: joints, parents and pivots.
+//! `[OBJECT]` sections: parents and pivots.
 
 use super::document::{Document, Fields, Section, given_twice};
 use super::include::{self, IncludeLine};
@@ -6,14 +6,14 @@ use super::keys::{Kind, NUM};
 use super::params::Params;
 use super::resolver::Resolver;
 use super::settings::check_num;
-use super::{text, values};
+use super::{joints, text};
 use crate::appearance::Color;
-use crate::diagnostic::{Checked, Location, Report, Span, number};
-use crate::geometry::{self, Frame, Point, Vector};
+use crate::diagnostic::{Checked, Location, number};
+use crate::geometry::{self, Frame, Point};
 use crate::import::load::Load;
 use crate::import::options::Argument;
 use crate::kinematics::Mechanism;
-use crate::model::{self, Draft, Frames, JointKind, Object, ObjectId, PerObject, Range, Tree};
+use crate::model::{self, Draft, Frames, Object, PerObject, Tree};
 use std::{path::Path, sync::Arc};
 
 /// Loads the model at a path, with these arguments, for the line that includes it.
@@ -74,7 +74,7 @@ fn read_object<'a>(section: &Section<'a>, params: &Params, draft: &mut Draft, lo
         draft.objects.push_and_get_key(Object::new(section.name.clone(), section.header.location())),
         &mut load.report,
     );
-    read_joint(id, &mut fields, params, draft, report);
+    joints::read(id, &mut fields, params, draft, report);
     let object = &mut draft.objects[id];
     object.desc = fields.get("Desc").map(text::free).filter(|desc| !desc.is_empty());
     let [at, offset, turn] =
@@ -91,47 +91,6 @@ fn read_object<'a>(section: &Section<'a>, params: &Params, draft: &mut Draft, lo
         sides => Err(value.error(format!("Sides is 1 or 2, found {}", number(sides)))),
     });
     Written { fields, color, two_sided: sides == Some(2.0), offset: offset.map(Point::from) }
-}
-
-fn read_joint(object: ObjectId, fields: &mut Fields, params: &Params, draft: &mut Draft, report: &mut Report) {
-    let axis = fields.read("Axis", report, |value| params.axis(value, &text::items(value)));
-    let kind = fields.read("Type", report, |value| values::keyword(value, "joint type"));
-    let limits = fields.read("Limits", report, |value: Span| {
-        match params.numbers(value, "Limits takes 2 numbers (low, high)")? {
-            [low, high] if low <= high => Ok(Range { low, high }),
-            [low, high] => Err(value.error("the low limit is above the high one").hint(format!(
-                "write {}, {}",
-                number(high),
-                number(low)
-            ))),
-        }
-    });
-    let [start, speed] = ["Start", "Speed"]
-        .map(|key| fields.read(key, report, |value| Ok((params.number(value, key)?, value.location()))));
-    let name = fields.get("Joint").map_or_else(|| draft.objects[object].name.clone(), text::name);
-    let moves_by = axis.map_or(JointKind::Fixed, |_| kind.unwrap_or(JointKind::Hinge));
-    if let Some(id) = draft.add_joint(object, name, moves_by, axis.unwrap_or(Vector::x_axis())) {
-        let dof = &mut draft.dofs[id];
-        (dof.limits, dof.start, dof.speed) = (limits.unwrap_or(Range::ALL), start, speed);
-    }
-    match (axis, kind) {
-        (_, Some(JointKind::Fixed)) | (Some(_), _) => {}
-        (None, _) if fields.is_damaged => {}
-        (None, _) => {
-            let hint = "add `Axis = X`, `Y` or `Z`";
-            if let Some(kind) = fields.get("Type") {
-                report.add(kind.error(format!("a {kind} needs an `Axis`")).hint(hint));
-                fields.is_damaged = true;
-            } else if let Some(idle) = ["Speed", "Start", "Limits"].into_iter().find_map(|key| fields.entry(key)) {
-                report.add(
-                    idle.key
-                        .error(format!("`{}` does nothing here: with no `Axis` the object is fixed", idle.key))
-                        .warning()
-                        .hint(hint),
-                );
-            }
-        }
-    }
 }
 
 /// Turns each `Offset` into a position in the parent's frame. Returns the frames at rest.

@@ -17,11 +17,24 @@ pub struct Resolver {
 
 impl Resolver {
     pub fn object(&self, written: Span) -> Checked<ObjectId> {
-        self.look_up(&text::name(written), written, Directory::object)
+        self.named_object(&text::name(written), written)
+    }
+
+    pub fn named_object(&self, name: &str, written: Span) -> Checked<ObjectId> {
+        self.look_up(name, written, Directory::object)
     }
 
     pub fn dof(&self, name: &str, written: Span) -> Checked<DofId> {
-        self.look_up(name, written, Directory::dof)
+        self.joint(name, written, Directory::dof)
+    }
+
+    /// One degree of freedom, or all those of a joint that has several.
+    pub fn dofs(&self, name: &str, written: Span) -> Checked<Vec<DofId>> {
+        self.joint(name, written, Directory::dofs)
+    }
+
+    fn joint<T>(&self, name: &str, written: Span, find: fn(&Directory, &str) -> Checked<T>) -> Checked<T> {
+        self.look_up(name, written, find)
             .map_err(|fault| if self.is_damaged(name) { Diagnostic::echo() } else { fault })
     }
 

@@ -19,6 +19,8 @@ enum UrdfJointType {
     Fixed,
     Floating,
     Planar,
+    /// Only PyBullet has it.
+    Spherical,
 }
 
 impl Keyword for UrdfJointType {
@@ -29,6 +31,7 @@ impl Keyword for UrdfJointType {
         ("fixed", Self::Fixed),
         ("floating", Self::Floating),
         ("planar", Self::Planar),
+        ("spherical", Self::Spherical),
     ];
 }
 
@@ -63,7 +66,8 @@ impl<'a> UrdfReader<'a, '_> {
         found.sort_by_key(|found| found.0);
         let mut mimics = Vec::new();
         for (child, name, (kind, axis, limits), mimic) in found {
-            let Some(id) = self.draft.add_joint(child, name.into(), kind, axis) else { continue };
+            let first = self.draft.add_joint(child, name.into(), kind, axis);
+            let Some(id) = first.filter(|_| kind.values().len() == 1) else { continue };
             let scale = self.per_urdf_unit(id);
             self.draft.dofs[id].limits = limits.map(|limit| limit * scale);
             mimics.extend(mimic.map(|mimic| (id, mimic)));
@@ -123,14 +127,15 @@ impl<'a> UrdfReader<'a, '_> {
                 .error(format!("there is no joint type `{}`", written.value))
                 .suggest(&written.value, UrdfJointType::words())
         })?;
-        if let UrdfJointType::Floating | UrdfJointType::Planar = kind {
-            self.draft.not_carried.insert(format!("the freedom of {} joints", kind.word()));
-        }
         let moves = match kind {
             UrdfJointType::Revolute | UrdfJointType::Continuous => JointKind::Hinge,
             UrdfJointType::Prismatic => JointKind::Slide,
-            UrdfJointType::Fixed | UrdfJointType::Floating | UrdfJointType::Planar => {
-                return Ok((JointKind::Fixed, Vector::x_axis(), Range::ALL));
+            UrdfJointType::Fixed => return Ok((JointKind::Fixed, Vector::x_axis(), Range::ALL)),
+            UrdfJointType::Floating => return Ok((JointKind::Free, Vector::x_axis(), Range::ALL)),
+            UrdfJointType::Spherical => return Ok((JointKind::Ball, Vector::x_axis(), Range::ALL)),
+            // Exporters give a zero axis to any joint that is not a hinge or a slide.
+            UrdfJointType::Planar => {
+                return Ok((JointKind::Planar, axis(name, joint).unwrap_or(Vector::x_axis()), Range::ALL));
             }
         };
         if joint.child("limit").is_some_and(|limit| limit.get("effort").or(limit.get("velocity")).is_some()) {
@@ -206,8 +211,14 @@ impl<'a> UrdfReader<'a, '_> {
         let [multiplier] = values::optional(mimic, "multiplier")?.unwrap_or([1.0]);
         let [offset] = values::optional(mimic, "offset")?.unwrap_or([0.0]);
         let offset = offset * self.per_urdf_unit(follower);
-        let Some(variable) = leader.joints().find_map(|joint| self.draft.joints[joint].dofs().next()) else {
-            self.warn(mimic.location.error(format!("`{}` is fixed, so what mimics it stays put too", written.value)));
+        let values: Vec<_> = leader.joints().flat_map(|joint| self.draft.joints[joint].dofs()).collect();
+        let [variable] = values[..] else {
+            let why = if values.is_empty() {
+                "is fixed, so what mimics it stays put too"
+            } else {
+                "has several values, so what mimics it stays put"
+            };
+            self.warn(mimic.location.error(format!("`{}` {why}", written.value)));
             self.draft.dofs[follower].limits = Range { low: offset, high: offset };
             return Ok(None);
         };

@@ -41,8 +41,7 @@ fn travel_ahead(path: &DriverPath, from: &[f64], to: &[f64]) -> f64 {
     let DriverPath { model, system, .. } = *path;
     let longest = system.distance(from, to);
     let ahead = |column: usize| {
-        let (rate, step_bounds) =
-            ((to[column] - from[column]) / system.unit(column) / longest, system.step_bounds(model, to, column));
+        let (rate, step_bounds) = (system.step(column, from, to) / longest, system.step_bounds(model, to, column));
         if rate == 0.0 { f64::INFINITY } else { (if rate > 0.0 { step_bounds.high } else { step_bounds.low }) / rate }
     };
     (0..system.free_count()).map(ahead).fold(f64::INFINITY, f64::min)

@@ -2,6 +2,7 @@
 //! afar, and `track` keeps them closed along a move.
 
 mod arclength;
+mod balls;
 mod branch;
 mod descend;
 mod group;
@@ -10,8 +11,10 @@ mod parallelogram;
 mod path;
 mod system;
 mod track;
+mod unspin;
 
 pub use descend::{LeastSquares, close, close_with, descend, nudge};
 pub use group::group;
 pub use system::{Goal, System};
 pub use track::{Tracked, track};
+pub use unspin::start_spins;

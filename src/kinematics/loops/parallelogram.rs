@@ -3,7 +3,8 @@
 
 use crate::geometry::Vector;
 use crate::kinematics::angles::{AngleRule, PlaneAngle};
-use crate::kinematics::jacobian::{Equations, Polygon};
+use crate::kinematics::constraint::{Tie, Walk};
+use crate::kinematics::jacobian::Equations;
 use crate::model::{Model, Twist};
 
 /// A loop of four rigid sides in one plane, with opposite sides of one length. It may be parallel or crossed.
@@ -29,11 +30,15 @@ struct Side {
 impl Parallelogram {
     /// Those among the first `loops` constraints. `tolerance` is how far from exact one may be, in spans.
     pub fn find(model: &Model, equations: &Equations, loops: usize, tolerance: f64) -> Vec<Self> {
-        let polygons = equations.polygons(model).take(loops);
-        polygons.filter_map(|polygon| Self::of(&polygon, equations.span, tolerance)).collect()
+        let constraints = equations.constraints.iter().take(loops);
+        constraints.filter_map(|own| Self::of(&own.at_rest(model), &own.tie, equations.span, tolerance)).collect()
     }
 
-    fn of(polygon: &Polygon, span: f64, tolerance: f64) -> Option<Self> {
+    fn of(polygon: &Walk, tie: &Tie, span: f64, tolerance: f64) -> Option<Self> {
+        let rod = match tie {
+            Tie::Pin => 0.0,
+            Tie::Rod(length) => *length,
+        };
         let axis = |twist| match twist {
             Twist::Turn(axis) => Some(axis),
             Twist::Shift(_) => None,
@@ -45,7 +50,7 @@ impl Parallelogram {
             lean = lean.max(axis.cross(&normal).norm());
             hinges[pivot.end].push((pivot.column, axis.dot(&normal).signum()));
         }
-        let mut sides = sides(polygon, normal);
+        let mut sides = sides(polygon, rod, normal);
         sides.retain(|side| side.length > tolerance * span);
         let [a, b, c, d] = &sides[..] else { return None };
         let error = lean + ((a.length - c.length).abs() + (b.length - d.length).abs()) / span;
@@ -86,17 +91,17 @@ impl Parallelogram {
 }
 
 /// In order round the loop: the ground, down the first chain, any rod, and up the second chain.
-fn sides(polygon: &Polygon, normal: Vector) -> Vec<Side> {
+fn sides(polygon: &Walk, rod: f64, normal: Vector) -> Vec<Side> {
     let side = |vector: Vector, turned_by| {
         let vector = vector - normal * normal.dot(&vector);
         Side { vector: Some(vector), length: vector.norm(), turned_by }
     };
     let [first, second] = [0, 1].map(|end| {
-        let origins = polygon.pivots.iter().filter(|pivot| pivot.end == end).map(|pivot| pivot.origin);
+        let origins = polygon.pivots.iter().filter(|pivot| pivot.end == end).map(|pivot| pivot.origin().coords);
         Vec::from_iter(origins.chain([polygon.tips[end].coords]))
     });
     let rise = normal.dot(&(polygon.tips[0] - polygon.tips[1]));
-    let rod = (polygon.length.powi(2) - rise.powi(2)).max(0.0).sqrt();
+    let rod = (rod.powi(2) - rise.powi(2)).max(0.0).sqrt();
     let mut sides = vec![side(first[0] - second[0], (0, 0))];
     sides.extend((1..first.len()).map(|at| side(first[at] - first[at - 1], (0, at))));
     sides.push(Side { vector: None, length: rod, turned_by: (0, 0) });

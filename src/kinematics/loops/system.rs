@@ -1,7 +1,9 @@
 //! Loops that share free joints, and so are solved together. The free degrees of freedom come first among its values.
 
+use super::balls;
 use super::parallelogram::Parallelogram;
 use crate::expression::Formula;
+use crate::kinematics::constraint::Tie;
 use crate::kinematics::followers::Follower;
 use crate::kinematics::jacobian::{Equations, Linearization};
 use crate::model::{Attachment, DofId, Model, PerDof, Range};
@@ -35,12 +37,14 @@ pub struct System {
 impl System {
     /// `coupling_of` gives the index and the formula of the coupling that a degree of freedom follows.
     pub fn new(model: &Model, goal: Goal, coupling_of: impl Fn(DofId) -> Option<(usize, Formula)>) -> Self {
-        let loops = goal.loops.iter().map(|&index| (model.loops[index].ends, model.loops[index].length));
-        let constraints = loops.chain(goal.reach.iter().map(|&ends| (ends, 0.0)));
-        let equations = Equations::new(model, goal.free.iter().chain(&goal.led).copied(), constraints, coupling_of);
+        let loops = goal.loops.iter().map(|&index| (model.loops[index].ends, Tie::of(&model.loops[index])));
+        let constraints = loops.chain(goal.reach.iter().map(|&ends| (ends, Tie::Pin)));
+        let mut equations = Equations::new(model, goal.free.iter().chain(&goal.led).copied(), constraints, coupling_of);
         let mut is_follower = vec![false; equations.dofs.len()];
         equations.followers.list().iter().for_each(|follower| is_follower[follower.index] = true);
         let loose_tolerance = (1e-5 * model.size / equations.span).clamp(1e-9, 1e-3);
+        // Reach does not need the loops to determine every free joint.
+        balls::free(model, &mut equations, goal.free.len(), goal.reach.is_empty().then_some(loose_tolerance));
         Self {
             drivers: (goal.free.len()..equations.dofs.len()).filter(|&column| !is_follower[column]).collect(),
             limits: equations.dofs.iter().map(|&id| model.dofs[id].limits).collect(),
@@ -118,22 +122,32 @@ impl System {
     }
 
     /// Moves the free values by a step, and their followers with them.
-    pub fn advanced(&self, values: &[f64], step: &DVector<f64>) -> Vec<f64> {
-        let mut values = values.to_vec();
+    pub fn advanced(&self, from: &[f64], step: &DVector<f64>) -> Vec<f64> {
+        let mut values = from.to_vec();
         values.iter_mut().zip(step).zip(&self.equations.units).for_each(|((value, step), unit)| *value += step * unit);
+        self.equations.rotations.advance(from, |column| step[column], &mut values);
         self.follow(&mut values);
         values
     }
 
-    /// The largest step that any value takes between two sets of them.
+    /// The step that a column takes from one set of values to another.
+    pub fn step(&self, column: usize, from: &[f64], to: &[f64]) -> f64 {
+        self.equations
+            .rotations
+            .step(column, from, to)
+            .unwrap_or_else(|| (to[column] - from[column]) / self.unit(column))
+    }
+
+    /// The largest of those steps.
     pub fn distance(&self, a: &[f64], b: &[f64]) -> f64 {
-        let steps = a.iter().zip(b).zip(&self.equations.units).map(|((a, b), unit)| (a - b).abs() / unit);
+        let steps = (0..a.len()).map(|column| self.step(column, a, b).abs());
         steps.fold(0.0, |most, step| if step.is_nan() { f64::INFINITY } else { step.max(most) })
     }
 
-    /// The steps that keep a value within its range.
+    /// The steps that keep a value within its range. Those of a rotation are not known.
     pub fn step_bounds(&self, model: &Model, values: &[f64], column: usize) -> Range {
-        model.dofs[self.dof(column)].range.map(|limit| (limit - values[column]) / self.unit(column))
+        let range = self.equations.rotations.of(column).map_or(model.dofs[self.dof(column)].range, |_| Range::ALL);
+        range.map(|limit| (limit - values[column]) / self.unit(column))
     }
 
     /// A degree of freedom that is outside its limits.

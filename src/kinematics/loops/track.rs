@@ -10,6 +10,7 @@ use super::descend::close;
 use super::newton::{Iterate, Refusal, correct};
 use super::path::{DriverPath, LONGEST_STEP};
 use super::system::System;
+use super::unspin::unspin;
 use crate::kinematics::stop::Cause;
 use crate::limits::LOOP_TURNS;
 use crate::model::{Model, PerDof};
@@ -69,6 +70,9 @@ pub fn track(
         let crossed = earlier.find(|values| system.newly_parallel(before, values).is_none());
         tracked.approach =
             crossed.filter(|crossed| system.distance(crossed, &tracked.values) < LONGEST_STEP).or(tracked.approach);
+    }
+    if tracked.approach.is_none() {
+        tracked.values = unspin(model, system, tracked.values);
     }
     tracked
 }

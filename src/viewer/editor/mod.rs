@@ -106,7 +106,7 @@ impl PoseEditor {
     /// The joint to drive when an object is grabbed: the nearest above it, or else the one that drives that.
     pub fn handle_of(&self, object: ObjectId) -> Option<DofId> {
         let own = self.model().mover_of(Some(object)).filter(|&id| self.model().dofs[id].is_drivable());
-        own.or_else(|| self.mechanism.drivers_of(object).first().copied())
+        own.or_else(|| self.mechanism.drivers_of(self.state.mover(self.model(), object)?).first().copied())
     }
 
     /// Moves a drivable joint as far toward a value as it goes.
@@ -130,16 +130,13 @@ impl PoseEditor {
         self.take_over(leader);
     }
 
-    /// Brings a point of the mechanism toward a target, with all the joints that move it.
-    pub fn pull(&mut self, point: Attachment, target: Point) {
-        self.mechanism.pull(&mut self.state, point, target);
+    /// Brings a point of the mechanism toward a target, with those of the joints that move it that `may_move`.
+    pub fn pull(&mut self, point: Attachment, target: Point, may_move: impl Fn(DofId) -> bool) {
+        self.mechanism.pull(&mut self.state, point, target, &may_move);
         extend_trails(&mut self.trails, &self.mechanism, &self.state);
-        point
-            .object
-            .map(|object| self.mechanism.drivers_of(object))
-            .unwrap_or_default()
-            .into_iter()
-            .for_each(|id| self.take_over(id));
+        let mover = point.object.and_then(|object| self.state.mover(self.model(), object));
+        let drivers = mover.map(|object| self.mechanism.drivers_of(object)).unwrap_or_default();
+        drivers.into_iter().filter(|&id| may_move(id)).for_each(|id| self.take_over(id));
     }
 
     /// The user has set this joint, so a motion that also sets it must wait.

@@ -105,7 +105,8 @@ impl PoseEditor {
         snapshot.set.retain(is_current);
         snapshot.moved.retain(is_current);
 
-        let mut setting = snapshot.pose.as_ref().and_then(|name| model.pose(name).ok()).unwrap_or_default();
+        let pose = snapshot.pose.as_ref().and_then(|name| model.pose(name).ok()).unwrap_or_default();
+        let mut setting = pose.clone();
         self.playback.time = snapshot.time.unwrap_or(self.playback.time);
         self.state = start.clone();
         self.state.shading = setting.shading;
@@ -128,6 +129,7 @@ impl PoseEditor {
         let targets: Vec<_> = model.dofs_in_order().filter(|&id| self.is_direct(id)).map(target).collect();
         let moved = self.assemble(&targets, &snapshot, prefer);
         self.has_stopped(moved);
+        mechanism.pick_up(&mut self.state, &pose, &self.playback);
         self.is_paused |= snapshot.set.keys().filter_map(|name| find(name)).any(|id| self.playback.sets(model, id));
         self.trails.clear();
         self.snapshot = snapshot;

@@ -6,7 +6,7 @@ use super::status::Status;
 use super::text::brief;
 use crate::canvas::{Paint, Pixel, Rect};
 use crate::geometry::{Frame, Point, Rotation, Vector};
-use crate::model::{DofId, Frames, JointKind};
+use crate::model::{DofId, Frames, Twist};
 use crate::render::Lens;
 use crate::scene::{AXIS_COLORS, label};
 use crate::viewer::keys::Action;
@@ -28,7 +28,8 @@ pub fn paint(painter: &mut Painter, status: &Status, hover: Hover, viewport: &Vi
     } else if let Some(id) = viewport
         .selection
         .inspected
-        .and_then(|id| viewport.editor.model().mover_of(Some(id)))
+        .and_then(|id| model.mover_of(Some(id)))
+        .filter(|&id| viewport.editor.chosen.is_none_or(|chosen| model.dofs[chosen].object != model.dofs[id].object))
         .or(viewport.editor.chosen)
     {
         joint(painter, viewport, id, model.joint_frame(&drawn.frames, id, |id| viewport.editor.state.value(id)), &lens);
@@ -69,28 +70,26 @@ fn stroke(painter: &mut Painter, lens: &Lens, points: &[Point], width: f64, colo
 /// A joint's axis, the arc or line that its limits allow, and its present value.
 fn joint(painter: &mut Painter, viewport: &Viewport, id: DofId, frame: Frame, lens: &Lens) {
     let (model, value) = (viewport.editor.model(), viewport.editor.state.value(id));
-    let (joint, pivot, range) = (&model.joints[model.dofs[id].joint], frame * Point::origin(), model.allowed_range(id));
+    let (twist, pivot, range) =
+        (model.twist(id, |id| viewport.editor.state.value(id)), frame * Point::origin(), model.allowed_range(id));
     let Some(radius) =
         lens.scale_at(&pivot).map(|scale| painter.canvas.clip.height().min(painter.canvas.clip.width()) / 13.0 / scale)
     else {
         return;
     };
-    let along = |distance: f64| frame * Point::from(joint.axis.scale(distance));
-    let (here, path): (Point, Vec<Point>) = match joint.kind {
-        JointKind::Fixed => return,
-        JointKind::Slide => {
+    let along = |distance: f64| frame * Point::from(twist.axis() * distance);
+    let (here, path): (Point, Vec<Point>) = match twist {
+        Twist::Shift(_) => {
             let ends = if range.is_bounded() { [range.low - value, range.high - value] } else { [-radius, radius] };
             (pivot, ends.map(along).into())
         }
-        JointKind::Hinge => {
-            let across = |way: Vector, least: f64| (way - joint.axis.scale(way.dot(&joint.axis))).try_normalize(least);
-            let arm = across(viewport.scene.heading(joint.object), model.size * 0.01)
-                .or(across(Vector::ith(joint.axis.iamin(), 1.0), 0.0))
+        Twist::Turn(axis) => {
+            let across = |way: Vector, least: f64| (way - axis * way.dot(&axis)).try_normalize(least);
+            let arm = across(viewport.scene.heading(model.dofs[id].object), model.size * 0.01)
+                .or(across(Vector::ith(axis.iamin(), 1.0), 0.0))
                 .unwrap_or_default()
                 * radius;
-            let at = |angle: f64| {
-                frame * Point::from(Rotation::from_axis_angle(&joint.axis, (angle - value).to_radians()) * arm)
-            };
+            let at = |angle: f64| frame * Point::from(Rotation::new(axis * (angle - value).to_radians()) * arm);
             let (low, sweep) =
                 if range.high - range.low < 360.0 { (range.low, range.high - range.low) } else { (value, 360.0) };
             stroke(painter, lens, &[along(-0.7 * radius), along(0.7 * radius)], 1.3, WHITE);

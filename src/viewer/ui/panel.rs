@@ -125,7 +125,7 @@ fn joint_row(
 ) {
     let (model, theme, value) = (editor.model(), painter.theme, editor.state.value(id));
     let (is_chosen, is_drivable) = (editor.chosen == Some(id), model.dofs[id].is_drivable());
-    let is_hovered = hovered.and_then(|object| editor.model().mover_of(Some(object))) == Some(id);
+    let is_hovered = model.body_of(hovered) == Some(model.dofs[id].object);
     if is_chosen || is_hovered {
         painter.canvas.rect(row, 0.0, crate::canvas::Paint(theme.raised, if is_chosen { 1.0 } else { 0.6 }));
     }
@@ -191,17 +191,26 @@ fn facts(painter: &mut Painter, viewport: &Viewport, id: ObjectId, area: Rect) {
         |vector: Vector, scale: f64| vector.iter().map(|&value| brief(value, scale)).collect::<Vec<_>>().join(", ");
     let movement = |id: DofId| {
         let (limits, joint) = (model.dofs[id].limits, &model.joints[model.dofs[id].joint]);
+        if !joint.kind.needs_axis() {
+            return format!("{} joint", joint.kind.word());
+        }
         let [low, high] = [limits.low, limits.high].map(|limit| brief(limit, JointSlider::of(model, id).stroke()));
-        let limits =
-            if limits.is_bounded() { format!(", {low} to {high}{}", model.unit_of(id)) } else { String::new() };
+        let limits = if limits.is_bounded() && joint.dofs().len() == 1 {
+            format!(", {low} to {high}{}", model.unit_of(id))
+        } else {
+            String::new()
+        };
         format!(
             "{} on {}{limits}",
             joint.kind.word(),
             axis_name(*joint.axis).unwrap_or_else(|| triple(*joint.axis, 1.0))
         )
     };
-    let carried =
-        || model.mover_of(Some(id)).map_or("fixed".into(), |mover| format!("moved by {}", model.label(mover)));
+    let carried = || {
+        model
+            .mover_of(viewport.editor.state.mover(model, id))
+            .map_or("fixed".into(), |mover| format!("moved by {}", model.label(mover)))
+    };
     let kind = model.dofs_of(id).next().map_or_else(carried, movement);
     let file = object.location.path().file_name().unwrap_or_default().to_string_lossy();
     let position =

@@ -28,7 +28,11 @@ pub fn pose(
 ) -> PosedScene {
     let tint = |id: ObjectId| match highlight {
         Highlight { hovered, .. } if hovered == Some(id) => HOVER_TINT,
-        Highlight { chosen, .. } if chosen.is_some() && editor.model().mover_of(Some(id)) == chosen => CHOSEN_TINT,
+        Highlight { chosen: Some(chosen), .. }
+            if editor.model().body_of(Some(id)) == Some(editor.model().dofs[chosen].object) =>
+        {
+            CHOSEN_TINT
+        }
         _ => 0.0,
     };
     let has_cycle = paths.iter().any(|path| path.len() > 1);

@@ -1,6 +1,7 @@
 //! The viewer's logic. It takes events and a clock, and gives pictures and requests.
 
 mod actions;
+mod drag;
 mod keyboard;
 mod pointer;
 #[cfg(test)]

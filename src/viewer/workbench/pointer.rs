@@ -1,7 +1,7 @@
 //! The mouse: pointing, clicking, and what each kind of drag does.
 
-use super::Workbench;
 use super::keyboard::FINE;
+use super::{Workbench, drag};
 use crate::canvas::{Pixel, Rect};
 use crate::geometry::Point;
 use crate::model::{Attachment, DofId};
@@ -118,10 +118,10 @@ impl Workbench {
                 viewport.camera.steer().slide(held - under);
             }
             Drag::Turn(point, joint) => {
-                turn(viewport, point, joint, at);
+                drag::follow(viewport, point, joint, at);
                 self.reveal_chosen();
             }
-            Drag::Pull(point, level) => viewport.editor.pull(point, viewport.lens().unproject(at, &level)),
+            Drag::Pull(point, level) => viewport.editor.pull(point, viewport.lens().unproject(at, &level), |_| true),
             Drag::Control(control, rect) => self.slide(control, rect, at, Some(from).filter(|_| self.keyboard.shift)),
         }
     }
@@ -260,34 +260,4 @@ impl Workbench {
             _ => {}
         }
     }
-}
-
-/// Moves one joint until the grabbed point is as near to the pointer as it gets. It searches numerically, so it works
-/// through couplings and loops too.
-fn turn(viewport: &mut Viewport, point: Attachment, joint: DofId, pointer: Pixel) {
-    let (lens, editor) = (viewport.lens(), &mut viewport.editor);
-    let (mechanism, model) = (&editor.mechanism, editor.model());
-    let Ok(line) = model.driver(joint) else { return };
-    let miss = |state: &crate::State| {
-        lens.project(&point.to_world(&mechanism.world_frames(state)))
-            .map_or(f64::INFINITY, |pixel| (pixel - pointer).norm_squared())
-    };
-    let (mut best, mut step) = (
-        (editor.state.clone(), miss(&editor.state)),
-        model.dofs[line.variable].quantity.choose(8.0, JointSlider::of(model, line.variable).stroke() / 16.0),
-    );
-    let mut stopped = None;
-    for _ in 0..if model.objects.len() < 2000 { 60 } else { 16 } {
-        let mut tried = best.0.clone();
-        let value = model.dofs[line.variable].range.clamp(tried.value(line.variable) + step);
-        let stop = mechanism.travel(&mut tried, &[(line.variable, value)]).err();
-        match miss(&tried) {
-            // Ignore tiny gains, or a point on the axis would spin the joint.
-            missed if missed < best.1 - 0.01 => (best, stopped) = ((tried, missed), stop),
-            _ => step *= -0.6,
-        }
-    }
-    let stopped = stopped.map(|stop| stop.explain(model));
-    editor.drive(joint, line.apply(best.0.value(line.variable)));
-    editor.stopped = stopped;
 }

@@ -644,3 +644,29 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_drag_turns_a_ball_and_slides_a_free_joint_to_the_pointer() {
+    for (kind, to) in [("ball", Point::new(4.0, 3.0, 0.0)), ("free", Point::new(2.0, 1.0, 0.0))] {
+        let mut session =
+            Session::open(&format!("[VIEW]\nEye=0,0,40\nTarget=0,0,0\n[OBJECT rod]\nType={kind}\nBox=12,0.4,0.001"));
+        session.drag(session.pixel(5.0, 0.0, 0.0), session.pixel(to.x, to.y, to.z), Button::Left);
+        assert!((session.viewport().editor.frames().raw[0] * Point::new(5.0, 0.0, 0.0) - to).norm() < 0.01, "{kind}");
+        session.assert_joint("rod.rz", if kind == "ball" { 0.75_f64.atan().to_degrees() } else { 0.0 }, 0.1);
+    }
+}
+
+#[test]
+fn what_is_picked_up_is_where_the_motion_has_it_after_a_scrub_or_a_save() {
+    let text = "[OBJECT hook]\nType=slide\nAxis=X\n[OBJECT crate]\nBox=1,1,1\n[POSE held]\ncrate.holder=hook\n[POSE far]\nhook=8\n\
+                [MOTION carry]\nEase=linear\n0=start\n1=held\n3=held,far\n4=start\n";
+    let mut session = Session::open(text);
+    let assert_at =
+        |session: &Session, x: f64| assert!((session.viewport().editor.frames().raw[1].translation.x - x).abs() < 1e-6);
+    for (fraction, x) in [(0.9, 8.0), (0.5, 4.0), (0.1, 0.0), (0.875, 8.0)] {
+        session.slide(Control::Timeline, fraction);
+        assert_at(&session, x);
+    }
+    session.save(&text.replace("hook=8", "hook=6"));
+    assert_at(&session, 6.0);
+}

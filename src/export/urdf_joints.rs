@@ -1,0 +1,62 @@
+//! An object's joints as URDF's. What URDF has no type for, such as a ball, becomes a chain of hinges and slides.
+
+use crate::expression::Affine;
+use crate::geometry::Vector;
+use crate::model::{DofId, Joint, JointKind, Model, ObjectId, Range, Twist};
+
+pub struct UrdfJoint<'a> {
+    pub name: &'a str,
+    pub kind: &'static str,
+    pub axis: Option<Vector>,
+    /// What it stands for, if it has just one value.
+    pub dof: Option<DofId>,
+}
+
+/// At least one, in the order that they act.
+pub fn of(model: &Model, object: ObjectId) -> Vec<UrdfJoint<'_>> {
+    let mut chain = Vec::new();
+    for joint in model.objects[object].joints().map(|joint| &model.joints[joint]) {
+        match whole(model, joint) {
+            Some(whole) => chain.push(whole),
+            None => chain.extend(joint.kind.chain().iter().map(|&nth| single(model, joint.dof(nth)))),
+        }
+    }
+    if chain.is_empty() {
+        chain.push(UrdfJoint { name: model.joint_name(object), kind: "fixed", axis: None, dof: None });
+    }
+    chain
+}
+
+/// URDF's joints of several values have no limits, and can neither mimic nor be mimicked.
+fn whole<'a>(model: &Model, joint: &'a Joint) -> Option<UrdfJoint<'a>> {
+    let (kind, axis) = match joint.kind {
+        JointKind::Free => ("floating", None),
+        JointKind::Planar => ("planar", Some(*joint.axis)),
+        JointKind::Hinge | JointKind::Slide | JointKind::Ball | JointKind::Fixed => return None,
+    };
+    let is_linked = |id| {
+        model.couplings.iter().any(|own| own.affine().is_some_and(|line| line.variable == id || own.follower == id))
+    };
+    let is_plain = !joint.is_mirrored() && joint.dofs().all(|id| model.dofs[id].range == Range::ALL && !is_linked(id));
+    is_plain.then_some(UrdfJoint { name: &joint.name, kind, axis, dof: None })
+}
+
+fn single(model: &Model, id: DofId) -> UrdfJoint<'_> {
+    let twist = model.twist(id, |_| 0.0);
+    let kind = match twist {
+        Twist::Shift(_) => "prismatic",
+        Twist::Turn(_) if range(model, id) == Range::ALL => "continuous",
+        Twist::Turn(_) => "revolute",
+    };
+    UrdfJoint { name: &model.dofs[id].name, kind, axis: Some(twist.axis()), dof: Some(id) }
+}
+
+pub fn mimic(model: &Model, id: DofId) -> Option<Affine<DofId>> {
+    model.couplings[model.dofs[id].coupling?].affine()
+}
+
+/// ROS ignores a mimic's own limits, so they are those that its leader holds it to.
+pub fn range(model: &Model, id: DofId) -> Range {
+    let line = mimic(model, id).filter(|line| line.scale != 0.0 && model.dofs[line.variable].range.is_bounded());
+    line.map_or(model.dofs[id].range, |line| model.dofs[line.variable].range.map(|value| line.apply(value)))
+}
