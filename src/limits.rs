@@ -25,6 +25,10 @@ pub const CURVE_CORNERS: Limit = limit(20_000, "corners");
 /// Each stretch of a bar may cross every other, and each circle of a belt is tried in every direction.
 pub const PATH_POINTS: Limit = limit(1000, "points");
 pub const BAR_HOLES: Limit = limit(1000, "holes");
+/// Triangulating a face takes time as the square of the number of its holes.
+pub const CUT_SHAPES: Limit = limit(5000, "shapes");
+pub const OBJECT_CUT_WORK: Limit = limit(3_000_000, "triangles handled");
+pub const CUT_WORK: Limit = limit(30_000_000, "triangles handled in cuts");
 pub const INCLUDE_DEPTH: Limit = limit(16, "levels");
 /// Trees are walked and dropped by recursion.
 pub const XML_DEPTH: Limit = limit(500, "levels");

@@ -6,7 +6,6 @@ use super::numbers::{angles, precise_triple, tidy, triple};
 use super::rigid::{ByObject, Placement, Rigid, SizedPrimitive};
 use super::urdf_joints::{self, UrdfJoint, mimic, range};
 use super::{baked, precision, stamp};
-use crate::appearance::Color;
 use crate::diagnostic::{Diagnostic, list};
 use crate::geometry::{Frame, Mesh, Vector};
 use crate::import::urdf::{UNBOUNDED, per_urdf_unit};
@@ -191,7 +190,7 @@ impl UrdfWriter<'_, '_> {
                 tag("mesh", &[("filename", &address)])
             }
         }?;
-        let color = average(&part.mesh.colors).unwrap_or(part.color);
+        let color = part.mesh.mean_color().unwrap_or(part.color);
         let [red, green, blue] = color.fractions();
         self.open("visual", &[])?;
         self.origin(frame)?;
@@ -227,11 +226,6 @@ impl UrdfWriter<'_, '_> {
         let (prefix, (path, offset)) = (self.job.mesh_prefix, &self.files[&key]);
         Ok((format!("{prefix}{}{path}", if prefix.is_empty() || prefix.ends_with('/') { "" } else { "/" }), *offset))
     }
-}
-
-fn average(colors: &[Color]) -> Option<Color> {
-    let sum: Vector = colors.iter().map(|color| Vector::from(color.fractions())).sum();
-    (!colors.is_empty()).then(|| Color::from_fractions((sum / colors.len() as f64).into()))
 }
 
 fn tag<'a>(name: &'a str, attributes: &[(&str, &str)]) -> io::Result<BytesStart<'a>> {

@@ -3,8 +3,9 @@
 use super::function::truth;
 use super::{Formula, Function, Term};
 
+/// Where a value is to be had.
 #[derive(Clone, Copy)]
-pub enum Operand {
+pub enum Slot {
     Constant(f64),
     /// The place of a term.
     Term(u32),
@@ -24,30 +25,30 @@ struct Branch {
 }
 
 impl Builder {
-    pub fn variable(&mut self, index: usize) -> Operand {
-        Operand::Term(self.push(Term::Variable(index)))
+    pub fn variable(&mut self, index: usize) -> Slot {
+        Slot::Term(self.push(Term::Variable(index)))
     }
 
-    pub fn apply(&mut self, function: Function, arguments: &[Operand]) -> Operand {
+    pub fn apply(&mut self, function: Function, arguments: &[Slot]) -> Slot {
         let padded = [0, 1, 2].map(|at| *arguments.get(at).unwrap_or(&arguments[0]));
-        if let [Operand::Constant(a), Operand::Constant(b), Operand::Constant(c)] = padded {
-            return Operand::Constant(function.value([a, b, c]));
+        if let [Slot::Constant(a), Slot::Constant(b), Slot::Constant(c)] = padded {
+            return Slot::Constant(function.value([a, b, c]));
         }
         let mut places = [self.place(arguments[0]); 3];
         places[1..].iter_mut().zip(&arguments[1..]).for_each(|(place, &argument)| *place = self.place(argument));
-        Operand::Term(self.push(Term::Apply(function, places)))
+        Slot::Term(self.push(Term::Apply(function, places)))
     }
 
-    pub fn begin_then(&mut self, test: Operand) {
+    pub fn begin_then(&mut self, test: Slot) {
         self.open(test, false);
     }
 
-    pub fn begin_else(&mut self, test: Operand) {
+    pub fn begin_else(&mut self, test: Slot) {
         self.close();
         self.open(test, true);
     }
 
-    pub fn end_if(&mut self, test: Operand, then: Operand, otherwise: Operand) -> Operand {
+    pub fn end_if(&mut self, test: Slot, then: Slot, otherwise: Slot) -> Slot {
         self.close();
         self.apply(Function::If, &[test, then, otherwise])
     }
@@ -57,19 +58,19 @@ impl Builder {
         self.branches.last().is_some_and(|branch| branch.is_never_taken)
     }
 
-    pub fn finish(mut self, result: Operand) -> Formula {
+    pub fn finish(mut self, result: Slot) -> Formula {
         // A function may give back an argument that was not the last.
         if self.place(result) as usize + 1 < self.terms.len() {
-            self.apply(Function::Multiply, &[result, Operand::Constant(1.0)]);
+            self.apply(Function::Multiply, &[result, Slot::Constant(1.0)]);
         }
         Formula(self.terms)
     }
 
     /// Opens a branch that is skipped if the test comes out as `when`.
-    fn open(&mut self, test: Operand, when: bool) {
+    fn open(&mut self, test: Slot, when: bool) {
         let (skip, is_ruled_out) = match test {
-            Operand::Constant(test) => (None, truth(test) == Some(when)),
-            Operand::Term(test) => (Some(self.push(Term::Skip { test, when, end: 0 }) as usize), false),
+            Slot::Constant(test) => (None, truth(test) == Some(when)),
+            Slot::Term(test) => (Some(self.push(Term::Skip { test, when, end: 0 }) as usize), false),
         };
         self.branches.push(Branch { skip, is_never_taken: is_ruled_out || self.is_skipped() });
     }
@@ -83,10 +84,10 @@ impl Builder {
         }
     }
 
-    fn place(&mut self, operand: Operand) -> u32 {
+    fn place(&mut self, operand: Slot) -> u32 {
         match operand {
-            Operand::Constant(number) => self.push(Term::Number(number)),
-            Operand::Term(place) => place,
+            Slot::Constant(number) => self.push(Term::Number(number)),
+            Slot::Term(place) => place,
         }
     }
 

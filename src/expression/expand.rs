@@ -1,6 +1,6 @@
 //! An expression to a formula, with each function's body in place of its call.
 
-use super::builder::{Builder, Operand};
+use super::builder::{Builder, Slot};
 use super::syntax::{Callee, Leaf, Operation, Postfix};
 use super::{Formula, Function};
 use crate::diagnostic::{Checked, Diagnostic, number};
@@ -9,7 +9,7 @@ use crate::diagnostic::{Checked, Diagnostic, number};
 pub fn expand<'a>(expression: &'a Postfix, body: impl Fn(usize) -> &'a Postfix) -> Checked<Formula> {
     const WELL_FORMED: &str = "the parser gives each function its arguments";
     let mut builder = Builder::default();
-    let mut stack: Vec<Operand> = Vec::new();
+    let mut stack: Vec<Slot> = Vec::new();
     // For each open call, what is left of its body, and where its arguments are on the stack.
     let mut calls = vec![(expression.0.iter(), 0)];
     while let Some((rest, base)) = calls.last_mut() {
@@ -19,7 +19,7 @@ pub fn expand<'a>(expression: &'a Postfix, body: impl Fn(usize) -> &'a Postfix) 
                 stack.drain(base..stack.len() - 1);
                 calls.pop();
             }
-            Some(Operation::Push(Leaf::Number(number))) => stack.push(Operand::Constant(number)),
+            Some(Operation::Push(Leaf::Number(number))) => stack.push(Slot::Constant(number)),
             Some(Operation::Push(Leaf::Variable(index))) => stack.push(builder.variable(index)),
             Some(Operation::Push(Leaf::Argument(index))) => stack.push(stack[base + index]),
             Some(Operation::Then) => builder.begin_then(stack[stack.len() - 1]),
@@ -35,7 +35,7 @@ pub fn expand<'a>(expression: &'a Postfix, body: impl Fn(usize) -> &'a Postfix) 
                     (Callee::BuiltIn(Function::If), &[test, then, otherwise]) => {
                         Ok(builder.end_if(test, then, otherwise))
                     }
-                    (Callee::BuiltIn(Function::Clamp), &[_, Operand::Constant(low), Operand::Constant(high)])
+                    (Callee::BuiltIn(Function::Clamp), &[_, Slot::Constant(low), Slot::Constant(high)])
                         if low > high =>
                     {
                         Err(Diagnostic::error(format!(
@@ -48,7 +48,7 @@ pub fn expand<'a>(expression: &'a Postfix, body: impl Fn(usize) -> &'a Postfix) 
                 };
                 stack.truncate(first);
                 stack.push(match result {
-                    Err(_) if builder.is_skipped() => Operand::Constant(f64::NAN),
+                    Err(_) if builder.is_skipped() => Slot::Constant(f64::NAN),
                     result => result?,
                 });
             }
@@ -58,11 +58,11 @@ pub fn expand<'a>(expression: &'a Postfix, body: impl Fn(usize) -> &'a Postfix) 
 }
 
 /// A table is made of `if`s, so it needs no rules of its own for slopes and enclosures.
-fn table(builder: &mut Builder, x: Operand, points: &[[Operand; 2]], eased: bool) -> Checked<Operand> {
+fn table(builder: &mut Builder, x: Slot, points: &[[Slot; 2]], eased: bool) -> Checked<Slot> {
     let mut checks = Vec::new();
     for pair in points.windows(2) {
         match [pair[0][0], pair[1][0]] {
-            [Operand::Constant(first), Operand::Constant(second)] if first > second => {
+            [Slot::Constant(first), Slot::Constant(second)] if first > second => {
                 let message = format!(
                     "a table's points go from left to right, but {} comes after {}",
                     number(second),
@@ -70,7 +70,7 @@ fn table(builder: &mut Builder, x: Operand, points: &[[Operand; 2]], eased: bool
                 );
                 return Err(Diagnostic::error(message).hint("write them as x0,y0, x1,y1, … with the least x first"));
             }
-            [Operand::Constant(first), Operand::Constant(second)] if first <= second => {}
+            [Slot::Constant(first), Slot::Constant(second)] if first <= second => {}
             moving => checks.push(builder.apply(Function::AtMost, &moving)),
         }
     }
@@ -81,19 +81,19 @@ fn table(builder: &mut Builder, x: Operand, points: &[[Operand; 2]], eased: bool
         value = builder.apply(Function::If, &[is_past, held, value]);
     }
     // Points that move out of order leave it with no value.
-    let checked = |value, in_order| builder.apply(Function::If, &[in_order, value, Operand::Constant(f64::NAN)]);
+    let checked = |value, in_order| builder.apply(Function::If, &[in_order, value, Slot::Constant(f64::NAN)]);
     Ok(checks.into_iter().fold(value, checked))
 }
 
 /// A binary search for the segment that holds `x`, and the value along it.
-fn search(builder: &mut Builder, x: Operand, points: &[[Operand; 2]], eased: bool) -> Operand {
+fn search(builder: &mut Builder, x: Slot, points: &[[Slot; 2]], eased: bool) -> Slot {
     use Function::*;
     if let [[x0, y0], [x1, y1]] = *points {
         let [along, run, rise] = [[x, x0], [x1, x0], [y1, y0]].map(|pair| builder.apply(Subtract, &pair));
         let t = builder.apply(Divide, &[along, run]);
         let t = match eased {
             true => builder.apply(Smoothstep, &[t]),
-            false => builder.apply(Clamp, &[t, Operand::Constant(0.0), Operand::Constant(1.0)]),
+            false => builder.apply(Clamp, &[t, Slot::Constant(0.0), Slot::Constant(1.0)]),
         };
         let risen = builder.apply(Multiply, &[rise, t]);
         return builder.apply(Add, &[y0, risen]);

@@ -31,6 +31,11 @@ impl Bounds {
         self.low.x > self.high.x
     }
 
+    /// Whether the two have a point in common.
+    pub fn meets(&self, other: &Self) -> bool {
+        self.low <= other.high && other.low <= self.high
+    }
+
     /// Its middle, or the origin if it is empty.
     pub fn centre(&self) -> Point {
         if self.is_empty() { Point::origin() } else { nalgebra::center(&self.low, &self.high) }

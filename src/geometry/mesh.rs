@@ -1,4 +1,4 @@
-use super::{Bounds, Point, Transform};
+use super::{Bounds, Point, Transform, Vector};
 use crate::appearance::Color;
 
 /// An indexed triangle mesh. Every position is used by some triangle.
@@ -24,6 +24,12 @@ impl Mesh {
     pub fn bounds(&self, transform: &Transform) -> Bounds {
         let (linear, shift) = (transform.fixed_view::<3, 3>(0, 0).into_owned(), transform.fixed_view::<3, 1>(0, 3));
         Bounds::of(self.positions.iter().map(|position| linear * position + shift))
+    }
+
+    /// The mean of its vertex colours, if it has any.
+    pub fn mean_color(&self) -> Option<Color> {
+        let sum: Vector = self.colors.iter().map(|color| Vector::from(color.fractions())).sum();
+        (!self.colors.is_empty()).then(|| Color::from_fractions((sum / self.colors.len() as f64).into()))
     }
 
     /// A copy, which still faces outward if the transform mirrors it.

@@ -4,6 +4,7 @@ mod bar;
 mod belt;
 mod bounds;
 pub mod bvh;
+pub mod csg;
 mod curve;
 mod gear;
 mod mesh;

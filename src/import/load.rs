@@ -2,6 +2,7 @@
 
 use super::address::Addresses;
 use super::budget::{Allowance, Spent};
+use super::cut_cache::CutCache;
 use super::files::Files;
 use super::locate::Locator;
 use super::mesh::{MeshCache, MeshFile};
@@ -18,6 +19,7 @@ use std::{
 pub struct Load<'a> {
     pub options: &'a LoadOptions,
     pub meshes: &'a mut MeshCache,
+    pub cuts: &'a mut CutCache,
     pub files: Files,
     pub report: Report,
     pub spent: Spent,
@@ -25,6 +27,7 @@ pub struct Load<'a> {
     pub called: Arc<Allowance>,
     /// The terms worked out to draw curves.
     pub plotted: Allowance,
+    pub cut_work: Allowance,
     pub addresses: Addresses,
     locator: Locator,
     /// How many palette colours have been used.
@@ -32,7 +35,12 @@ pub struct Load<'a> {
 }
 
 impl<'a> Load<'a> {
-    pub fn new(world: &'static dyn World, options: &'a LoadOptions, meshes: &'a mut MeshCache) -> Self {
+    pub fn new(
+        world: &'static dyn World,
+        options: &'a LoadOptions,
+        meshes: &'a mut MeshCache,
+        cuts: &'a mut CutCache,
+    ) -> Self {
         Self {
             options,
             meshes,
@@ -41,6 +49,8 @@ impl<'a> Load<'a> {
             spent: Spent::default(),
             called: Arc::default(),
             plotted: Allowance::default(),
+            cut_work: Allowance::default(),
+            cuts,
             addresses: Addresses::new(),
             locator: Locator::new(world, options.packages.clone()),
             colors_taken: 0,

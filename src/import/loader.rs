@@ -1,6 +1,7 @@
 //! From a path to a mechanism, whatever the format, through any includes.
 
 use super::built_in::{self, BuiltIn};
+use super::cut_cache::CutCache;
 use super::files::{Stamps, plain_text};
 use super::format::ModelFormat;
 use super::inputs::Inputs;
@@ -19,12 +20,14 @@ use std::{
     sync::Arc,
 };
 
-/// Loads models. Keep one to load a model again, and it reads only the meshes that have changed.
+/// Loads models. Keep one to load a model again, and it reads only the meshes, and cuts only the objects, that have
+/// changed.
 #[derive(Default)]
 pub struct Loader {
     /// They apply to each load.
     pub options: LoadOptions,
     meshes: MeshCache,
+    cuts: CutCache,
 }
 
 /// The outcome of a load.
@@ -65,7 +68,7 @@ impl Loaded {
 impl Loader {
     /// A loader with these options.
     pub fn new(options: LoadOptions) -> Self {
-        Self { options, meshes: MeshCache::default() }
+        Self { options, ..Self::default() }
     }
 
     /// Loads a file or, where no file has that name, a built-in sample.
@@ -122,12 +125,15 @@ impl Loader {
             |(name, value): &(String, String)| Argument { name: name.clone(), value: value.clone(), location: None };
         let arguments: Vec<_> = self.options.params.iter().map(argument).collect();
         self.meshes.begin(self.options.collada_up);
+        self.cuts.begin();
         let world: &dyn World = if built_in { &BuiltIn } else { &Disk };
-        let (mut tree, mut load) = (IncludeTree::default(), Load::new(world, &self.options, &mut self.meshes));
+        let (mut tree, mut load) =
+            (IncludeTree::default(), Load::new(world, &self.options, &mut self.meshes, &mut self.cuts));
         let mechanism = check_folders(&self.options.packages).and_then(|()| read(&mut tree, &mut load, &arguments));
         // A load that stops at a typo has not reached the meshes that the next will need, so keep them.
         if let Ok(mechanism) = &mechanism {
             load.meshes.trim();
+            load.cuts.trim();
             mechanism.warn_of_locks(&mut load.report);
         }
         let mechanism = load.report.take(mechanism);

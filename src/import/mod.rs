@@ -4,6 +4,7 @@
 mod address;
 mod budget;
 pub mod built_in;
+mod cut_cache;
 mod files;
 mod format;
 pub mod ini;

@@ -52,7 +52,7 @@ pub enum Shape {
 }
 
 /// A rigid mesh.
-#[derive(Clone)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Part {
     pub mesh: Arc<Mesh>,
     /// From the mesh to the object's frame.
@@ -67,13 +67,35 @@ impl From<Mesh> for Part {
 }
 
 impl Part {
-    /// Its outline if it is a `Curve` or a `Prism`, and the transform from that outline's XY to the object's frame.
+    /// The outline of the `Curve` or `Prism` that it is, or of the first that it was cut from or by, and the transform
+    /// from that outline's XY to the object's frame.
+    #[allow(dead_code, reason = "nothing follows an outline yet")]
     pub fn outline(&self) -> Option<(&Arc<Outline>, Transform)> {
         match &self.primitive {
             Primitive::Extrusion(outline) => Some((outline, self.transform)),
+            Primitive::Cut { solid, .. } => {
+                let (outline, placement) = solid.steps.iter().find_map(|step| step.part.outline())?;
+                Some((outline, self.transform * placement))
+            }
             _ => None,
         }
     }
+}
+
+/// A solid that cuts have made, and what it was made from. All of it is in the frame of its pieces' meshes.
+#[derive(Debug, PartialEq)]
+pub struct CutSolid {
+    /// All of its faces, as one closed mesh.
+    pub closed: Arc<Mesh>,
+    /// In the file's order, one for each copy.
+    pub steps: Vec<CutStep>,
+}
+
+/// A shape that is added to those before it, or cut from them.
+#[derive(Debug, PartialEq)]
+pub struct CutStep {
+    pub part: Part,
+    pub is_cut: bool,
 }
 
 /// The exact outline of a `Curve` or a `Prism`. It may run either way round.
@@ -96,6 +118,11 @@ pub enum Primitive {
     Sphere,
     /// An outline in XY, made thick along Z.
     Extrusion(Arc<Outline>),
+    /// The faces of one colour of a cut solid. Its pieces follow one another, from 0.
+    Cut {
+        solid: Arc<CutSolid>,
+        piece: usize,
+    },
     /// One of the pieces that a mesh file is split into by colour. A file's pieces follow one another, from 0.
     File {
         path: Arc<Path>,

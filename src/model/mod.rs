@@ -29,7 +29,9 @@ pub use dof::{Dof, Drive, Quantity};
 pub use draft::{Draft, check_count};
 pub use embed::embed;
 pub use features::Feature;
-pub use geom::{Geom, Material, Outline, Part, PosedGeom, Primitive, Role, Rope, Shape, Skin, Trace, palette};
+pub use geom::{
+    CutSolid, CutStep, Geom, Material, Outline, Part, PosedGeom, Primitive, Role, Rope, Shape, Skin, Trace, palette,
+};
 pub use ids::{DofId, Frames, ObjectId, PerDof, PerJoint, PerObject};
 pub use joint::{Joint, JointKind, Twist};
 pub use movement::{Keyframe, Loop, Motion};

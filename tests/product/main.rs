@@ -4,7 +4,9 @@ mod balls;
 mod cases;
 mod commands;
 mod convert;
+mod cuts;
 mod format;
+mod formulas;
 mod holders;
 mod limits;
 mod loops;
@@ -46,6 +48,14 @@ fn model(text: &str) -> Arc<Mechanism> {
 /// The errors and warnings that a model loads with.
 fn said(text: &str) -> String {
     Loader::default().load_text("model.ini", text).report.to_string()
+}
+
+/// Asserts that a model has one fault, with these words, on this line.
+#[track_caller]
+fn assert_fault(text: &str, line: usize, words: &str) {
+    let report = Loader::default().load_text("model.ini", text).report;
+    let [fault] = report.diagnostics()[..] else { panic!("{text}\n{report}") };
+    assert!(fault.summary().contains(words) && fault.location().unwrap().line() == line, "{text}\n{report}");
 }
 
 #[track_caller]

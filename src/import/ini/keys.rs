@@ -111,6 +111,7 @@ pub enum Step {
     Mirror,
     Around,
     Along,
+    Cut,
 }
 
 impl Keyword for Step {
@@ -122,6 +123,7 @@ impl Keyword for Step {
         ("mirror", Self::Mirror),
         ("around", Self::Around),
         ("along", Self::Along),
+        ("cut", Self::Cut),
     ];
 }
 

@@ -4,6 +4,7 @@
 mod classic;
 mod continued;
 mod couplings;
+mod cuts;
 mod document;
 mod functions;
 mod include;

@@ -1,5 +1,6 @@
 //! The keys of an object that add something to see: shapes, ropes and traces.
 
+use super::cuts::{self, ShapeLine};
 use super::keys::ShapeKey;
 use super::objects::Written;
 use super::resolver::Resolver;
@@ -18,26 +19,29 @@ pub fn read(objects: &PerObject<Written>, resolver: &Resolver, draft: &mut Draft
     let paths: Vec<_> = meshes.map(|&(_, value)| mesh_path(text::pieces(value)[0])).collect();
     load.preload_meshes(paths.iter().map(PathBuf::as_path));
     for (id, object) in objects.iter_enumerated() {
+        let (mut lines, errors) = (Vec::new(), load.report.error_count());
         for &shape in &object.fields.shapes {
             if !load.report.is_full() {
-                let added = add_shape(id, object, shape, resolver, draft, load);
-                load.report.take(added);
+                let line = read_line(id, object, shape, resolver, draft, load);
+                lines.extend(load.report.take(line));
             }
         }
+        let is_whole = lines.len() == object.fields.shapes.len() && load.report.error_count() == errors;
+        draft.geoms.extend(cuts::apply(lines, is_whole && !object.fields.is_damaged, load));
         let trace =
             object.fields.get("Trace").and_then(|value| load.report.take(resolver.params.vector(value, "Trace")));
         draft.traces.extend(trace.map(|point| Trace { object: id, point: point.into() }));
     }
 }
 
-fn add_shape(
+fn read_line(
     id: ObjectId,
     object: &Written,
     (key, value): (ShapeKey, Span),
     resolver: &Resolver,
-    draft: &mut Draft,
+    draft: &Draft,
     load: &mut Load,
-) -> Checked<()> {
+) -> Checked<ShapeLine> {
     let (pieces, location) = (text::pieces(value), value.location());
     // Past a limit, no more is built.
     load.spent.add(0, 0.0, &location)?;
@@ -53,6 +57,7 @@ fn add_shape(
     };
     let triangles: usize = geoms.iter().map(|geom| geom.shape.mesh().triangles.len()).sum();
     load.spent.add(0, triangles as f64 * steps.copies(), &location)?;
+    let mut copies = Vec::new();
     for placement in steps.placements() {
         for mut copy in geoms.iter().cloned() {
             if let Shape::Rigid(Part { transform, .. }) = &mut copy.shape {
@@ -62,10 +67,10 @@ fn add_shape(
                 }
             }
             copy.material.color = steps.color.unwrap_or(copy.material.color);
-            draft.geoms.push(copy);
+            copies.push(copy);
         }
     }
-    Ok(())
+    Ok(ShapeLine { geoms: copies, pieces: geoms.len(), color: steps.color, is_cut: steps.is_cut, location })
 }
 
 fn mesh(id: ObjectId, value: Span, color: Color, draft: &Draft, load: &mut Load) -> Checked<Vec<Geom>> {

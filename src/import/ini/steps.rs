@@ -1,4 +1,4 @@
-//! The steps after a shape's `|`, which move, colour and repeat it.
+//! The steps after a shape's `|`, which move, colour and repeat it, or make it a cut.
 
 use super::keys::Step;
 use super::params::Params;
@@ -13,6 +13,7 @@ use nalgebra::Unit;
 pub struct Steps {
     changes: Vec<Change>,
     pub color: Option<Color>,
+    pub is_cut: bool,
 }
 
 enum Change {
@@ -52,7 +53,7 @@ impl Steps {
 
     /// Whether they do more than colour.
     pub fn change_shape(&self) -> bool {
-        !self.changes.is_empty()
+        !self.changes.is_empty() || self.is_cut
     }
 
     /// Where each copy goes.
@@ -83,6 +84,12 @@ pub fn read(params: &Params, pieces: &[Span]) -> Checked<Steps> {
             return Err(piece.error("a step must follow each `|`").suggest("", Step::words()));
         }
         let step = values::keyword(word, "step")?;
+        if steps.is_cut {
+            return Err(word.error("`cut` must be the last step").hint(format!("put `{word}` before it")));
+        }
+        if step == Step::Cut && !rest.is_empty() {
+            return Err(rest.error("`cut` takes no value").hint("it removes this line's shape from the shapes above"));
+        }
         if rest.starts_with('=') {
             return Err(rest
                 .slice(..1)
@@ -91,6 +98,10 @@ pub fn read(params: &Params, pieces: &[Span]) -> Checked<Steps> {
         let change = match step {
             Step::Color => {
                 steps.color = Some(params.color(rest)?);
+                continue;
+            }
+            Step::Cut => {
+                steps.is_cut = true;
                 continue;
             }
             Step::Move => Change::Apply(Transform::new_translation(&params.vector(rest, "move")?)),
