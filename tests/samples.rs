@@ -268,3 +268,31 @@ fn the_excavators_rams_work_over_their_whole_strokes() {
         assert_near(Posed::with("excavator", &rams).value("boom"), (open - foot.angle(&eye)).to_degrees());
     }
 }
+
+#[test]
+fn the_geneva_wheel_keeps_a_slot_on_the_pin_and_rests_between_steps() {
+    for crank in (-360..720).step_by(7).map(f64::from) {
+        let drive = Posed::with("geneva", &[("crank", crank)]);
+        let turns = (crank / 360.0).round();
+        if (crank - 360.0 * turns).abs() <= 60.0 {
+            let (sin, cos) = (60.0 * turns).to_radians().sin_cos();
+            let slot = drive.point("wheel", [cos, sin, 0.0]) - drive.pivot("wheel");
+            let pin = drive.point("crank", [40.0, 0.0, 0.0]) - drive.pivot("wheel");
+            assert_near((pin.xy().normalize() - slot.xy()).norm(), 0.0);
+        } else {
+            assert_near(drive.value("wheel"), 30.0 + 60.0 * (crank / 360.0).floor());
+        }
+    }
+}
+
+#[test]
+fn the_planets_roll_on_the_sun_and_the_ring() {
+    let gears = Posed::with("planetary", &[("sun", 390.0)]);
+    assert_near(gears.value("carrier"), 90.0);
+    for planet in ["first", "second", "third"] {
+        assert_near((gears.pivot(planet) - gears.pivot("sun")).norm(), 18.0 + 21.0);
+        // As seen from the carrier, the three pitch circles move alike.
+        assert_near(gears.value(planet) * 21.0, -(390.0 - 90.0) * 18.0);
+        assert_near(gears.value(planet) * 21.0, -90.0 * 60.0);
+    }
+}
