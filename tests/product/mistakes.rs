@@ -105,7 +105,11 @@ fn an_error_in_an_included_file_names_both_lines_once() {
 
 /// Text gives either a model that can be posed and drawn, or an error.
 fn assert_model_or_error(name: &str, text: &str, draws: bool) {
-    let loaded = Loader::default().load_text(Path::new(env!("CARGO_MANIFEST_DIR")).join("models").join(name), text);
+    // As in the window, one loader takes edit after edit, and so does not make the same cuts again.
+    thread_local!(static LOADER: std::cell::Cell<Loader> = Default::default());
+    let mut loader = LOADER.take();
+    let loaded = loader.load_text(Path::new(env!("CARGO_MANIFEST_DIR")).join("models").join(name), text);
+    LOADER.set(loader);
     assert!(loaded.mechanism.is_some() != loaded.report.to_string().starts_with("error:"), "{text}");
     if let Some(mechanism) = loaded.mechanism.filter(|_| draws) {
         let state =
