@@ -16,12 +16,14 @@ macro_rules! embed {
 /// Each path below `models/`, and its text. Files in folders are pieces that others use.
 const FILES: &[(&str, &str)] = embed! {
     "robot-arm.ini",
+    "cam.ini",
     "clock.ini",
     "crane.ini",
     "cube.ini",
     "delta.ini",
     "excavator.ini",
     "geneva.ini",
+    "gripper.ini",
     "hexapod.ini",
     "lattice-crane.ini",
     "planetary.ini",
@@ -35,6 +37,7 @@ const FILES: &[(&str, &str)] = embed! {
     "new/starter.ini",
     "parts/clock-wheel.ini",
     "parts/delta-arm.ini",
+    "parts/gripper-jaw.ini",
     "parts/hexapod-leg.ini",
     "parts/jansen-leg.ini",
     "parts/jansen-pair.ini",

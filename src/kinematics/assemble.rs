@@ -175,6 +175,9 @@ fn close(model: &Model, system: &System, all: &PerDof<f64>) -> Checked<Vec<f64>>
 
 /// Which way a loop's gap lies in the world.
 fn gap_direction(model: &Model, closed: &Loop, values: &PerDof<f64>) -> String {
+    if closed.cam.is_some() {
+        return "between `Pin` and the outline".into();
+    }
     let frames = model.frames(|id| values[id]);
     let across = closed.ends[1].to_world(&frames) - closed.ends[0].to_world(&frames);
     let along = across.try_normalize(0.0).unwrap_or_default().map(|part| (part * 100.0).round() / 100.0);

@@ -1,10 +1,11 @@
 //! One constraint between two points, and the walk down the objects that lead to them.
 
+use super::cam::CamOutline;
 use super::rotations::Rotations;
 use crate::geometry::{Bounds, Frame, Point, Vector};
 use crate::model::{Attachment, DofId, Loop, Model, ObjectId, Twist};
 use nalgebra::{DMatrix, DVector};
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 /// What is asked of a constraint's two ends.
 #[derive(Clone)]
@@ -13,11 +14,17 @@ pub enum Tie {
     Pin,
     /// They are this far apart.
     Rod(f64),
+    /// The first is this far outside an outline on the second's object.
+    Cam(Arc<CamOutline>, f64),
 }
 
 impl Tie {
     pub fn of(closed: &Loop) -> Self {
-        if closed.length > 0.0 { Self::Rod(closed.length) } else { Self::Pin }
+        match &closed.cam {
+            Some(cam) => Self::Cam(Arc::new(CamOutline::new(cam)), closed.length),
+            None if closed.length > 0.0 => Self::Rod(closed.length),
+            None => Self::Pin,
+        }
     }
 }
 
@@ -53,6 +60,8 @@ pub struct Walk {
     /// Down its first chain, and then down its second.
     pub pivots: Vec<Pivot>,
     pub tips: [Point; 2],
+    /// The frame of the second end's object.
+    pub last: Frame,
 }
 
 impl Constraint {
@@ -97,7 +106,7 @@ impl Constraint {
                 }
                 parent = last.unwrap_or_else(|| parent * local);
             }
-            walk.tips[end] = parent * point;
+            (walk.tips[end], walk.last) = (parent * point, parent);
         }
     }
 
@@ -105,7 +114,7 @@ impl Constraint {
     #[inline]
     pub fn linearize(
         &self,
-        Walk { pivots, tips }: &Walk,
+        &Walk { ref pivots, mut tips, last }: &Walk,
         span: f64,
         residual: &mut DVector<f64>,
         jacobian: &mut DMatrix<f64>,
@@ -114,6 +123,12 @@ impl Constraint {
         let along = match &self.tie {
             Tie::Pin => None,
             Tie::Rod(length) => Some((gap.norm() - length, gap.try_normalize(0.0).unwrap_or_else(Vector::x))),
+            Tie::Cam(outline, length) => {
+                let (distance, outward) = outline.distance(last.inverse_transform_point(&tips[0]));
+                // What moves the outline counts where the follower is.
+                tips[1] = tips[0];
+                Some((distance - length, last * outward))
+            }
         };
         match along {
             Some((gap, _)) => residual[row] = gap / span,
@@ -137,10 +152,11 @@ impl Constraint {
 
     /// How far its pivots and ends are spread at rest, unless they all coincide.
     pub fn span(&self, model: &Model) -> Option<f64> {
-        let Walk { pivots, tips } = self.at_rest(model);
+        let Walk { pivots, tips, .. } = self.at_rest(model);
         let own = match &self.tie {
             Tie::Pin => 0.0,
             Tie::Rod(length) => *length,
+            Tie::Cam(outline, length) => outline.size.max(*length),
         };
         Some(Bounds::of(pivots.iter().map(Pivot::origin).chain(tips)).extent().max().max(own))
             .filter(|&span| span > 0.0)

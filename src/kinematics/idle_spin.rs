@@ -1,7 +1,7 @@
 //! A rod on a ball can spin about its own line while every loop stays closed. One more row of the Jacobian forbids
 //! that spin, so that the loops determine the rest.
 
-use super::constraint::{Constraint, Pivot, Walk};
+use super::constraint::{Constraint, Pivot, Tie, Walk};
 use super::rotations::Rotations;
 use crate::geometry::{Point, Rotation, Vector};
 use crate::model::Model;
@@ -68,7 +68,8 @@ impl IdleSpin {
             (0..posed.constraints.len()).filter(|&at| posed.constraints[at].columns().any(|own| own == column))
         {
             let walk = posed.walk(constraint);
-            let end = walk.pivot(column)?.end;
+            let is_outline = |end: &usize| *end == 1 && matches!(posed.constraints[constraint].tie, Tie::Cam(..));
+            let end = Some(walk.pivot(column)?.end).filter(|end| !is_outline(end))?;
             let below = walk.pivots.iter().skip_while(|pivot| pivot.column != column).skip(1);
             // Another ball lets what hangs from it stay still.
             let mut below = below.filter(|pivot| pivot.end == end).map(|pivot| pivot.column);

@@ -2,6 +2,7 @@
 
 mod angles;
 mod assemble;
+mod cam;
 mod carry;
 mod constraint;
 mod cycle;

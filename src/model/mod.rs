@@ -34,7 +34,7 @@ pub use geom::{
 };
 pub use ids::{DofId, Frames, ObjectId, PerDof, PerJoint, PerObject};
 pub use joint::{Joint, JointKind, Twist};
-pub use movement::{Keyframe, Loop, Motion};
+pub use movement::{Cam, Keyframe, Loop, Motion};
 pub use names::{Directory, Names};
 pub use object::{Attachment, Object};
 pub use point_table::{Planes, PointTable, SharedTable};

@@ -1,9 +1,12 @@
 //! Motions through poses, and the loops that hold a mechanism together.
 
+use super::geom::Outline;
 use super::ids::DofId;
 use super::object::Attachment;
 use crate::appearance::Keyword;
 use crate::diagnostic::Location;
+use crate::geometry::Transform;
+use std::sync::Arc;
 
 #[derive(Clone)]
 pub struct Motion {
@@ -83,11 +86,13 @@ impl Motion {
     }
 }
 
-/// Two points held together, or a fixed distance apart.
+/// Two points held together, or a fixed distance apart, or a point held on an outline.
 #[derive(Clone)]
 pub struct Loop {
     pub name: String,
     pub ends: [Attachment; 2],
+    /// The outline, in the frame of the second end's object. That end's point is then unused.
+    pub cam: Option<Cam>,
     /// Zero for a pin.
     pub length: f64,
     /// The joints that the solver may move, and where each is written.
@@ -95,4 +100,11 @@ pub struct Loop {
     /// Whether it came, already closed, with an included model.
     pub included: bool,
     pub location: Location,
+}
+
+#[derive(Clone)]
+pub struct Cam {
+    pub outline: Arc<Outline>,
+    /// From the outline's XY to its object's frame.
+    pub placement: Transform,
 }

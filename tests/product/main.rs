@@ -1,6 +1,7 @@
 //! The product as its users meet it: the commands, the library and the real window.
 
 mod balls;
+mod cams;
 mod cases;
 mod commands;
 mod convert;

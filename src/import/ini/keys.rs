@@ -53,7 +53,7 @@ impl Kind {
             Self::Params => &[],
             Self::Pose => &[SHADING],
             Self::Motion => &[EASE],
-            Self::Loop => &["Pin", "To", "Length", "Free"],
+            Self::Loop => &["Pin", "To", "On", "Length", "Free"],
         }
     }
 }

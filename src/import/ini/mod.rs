@@ -11,6 +11,7 @@ mod include;
 mod joints;
 pub mod keys;
 mod lines;
+mod loops;
 mod movement;
 mod numbers;
 mod objects;
@@ -64,6 +65,8 @@ pub(super) fn read(load: &mut Load, text: Span, arguments: &[Argument], includer
     }
     draft.couplings.extend(couplings::read(&document, &resolver, &mut load.report));
     movement::read(&document, &resolver, &mut draft, &mut load.report);
+    let own_loops = loops::read(&document, &resolver, &draft, &mut load.report);
+    draft.loops.extend(own_loops);
 
     let params = resolver.params;
     (draft.params, draft.param_names) = (params.adjustable(), params.names().iter().map(Into::into).collect());

@@ -1,11 +1,11 @@
-//! `[POSE]`, `[MOTION]` and `[LOOP]`.
+//! `[POSE]` and `[MOTION]`.
 
 use super::document::{Document, Entry, Section, given_twice};
 use super::keys::{EASE, HOLDER, Kind, SHADING};
 use super::resolver::Resolver;
 use super::{text, values};
 use crate::diagnostic::{Checked, Diagnostic, Report, Span, number};
-use crate::model::{Attachment, Draft, DraftPose, Hold, Keyframe, Loop, Motion, Names};
+use crate::model::{Draft, DraftPose, Hold, Keyframe, Motion, Names};
 use std::collections::BTreeMap;
 
 pub fn read(document: &Document, resolver: &Resolver, draft: &mut Draft, report: &mut Report) {
@@ -23,7 +23,6 @@ pub fn read(document: &Document, resolver: &Resolver, draft: &mut Draft, report:
     let mut find_poses = |value: Span| find_poses(value, resolver, &mut poses, draft);
     let motions = document.all(Kind::Motion).filter_map(|section| motion(section, resolver, &mut find_poses, report));
     draft.motions = motions.collect();
-    draft.loops.extend(document.all(Kind::Loop).filter_map(|section| closed_loop(section, resolver, report)));
 }
 
 fn pose(section: &Section, resolver: &Resolver, report: &mut Report) -> DraftPose {
@@ -122,47 +121,4 @@ fn find_poses(value: Span, resolver: &Resolver, known: &mut Names, draft: &mut D
         Ok(draft.poses.len() - 1)
     };
     written.into_iter().map(find).collect()
-}
-
-fn closed_loop(section: &Section, resolver: &Resolver, report: &mut Report) -> Option<Loop> {
-    if report.is_full() {
-        return None;
-    }
-    let fields = section.fields(report);
-    let ends = ["Pin", "To"].map(|key| {
-        let missing =
-            || section.header.error(format!("this loop has no `{key}`")).hint(format!("add `{key} = object, x, y, z`"));
-        let written = fields.get(key).ok_or_else(|| if fields.is_damaged { Diagnostic::echo() } else { missing() });
-        report.take(written.and_then(|value| attachment(resolver, value, key)))
-    });
-    let length =
-        fields.get("Length").and_then(|value| report.take(resolver.params.number_within(value, "Length", 0.0..=1e15)));
-    let written =
-        fields.get("Free").map(|value| text::names(value, |name| resolver.names.knows(name))).unwrap_or_default();
-    let free = written
-        .into_iter()
-        .flat_map(|joint| {
-            let ids = (!report.is_full()).then(|| report.take(resolver.dofs(&text::name(joint), joint))).flatten();
-            ids.into_iter().flatten().map(move |id| (id, joint.location()))
-        })
-        .collect();
-    let (name, location) = (section.name.clone(), section.header.location());
-    Some(Loop { name, ends: [ends[0]?, ends[1]?], length: length.unwrap_or(0.0), free, included: false, location })
-}
-
-fn attachment(resolver: &Resolver, value: Span, key: &str) -> Checked<Attachment> {
-    let items = text::items(value);
-    let names_object = items
-        .first()
-        .is_some_and(|&first| resolver.names.knows(&text::name(first)) && resolver.params.evaluate(first).is_err());
-    match items.len() {
-        3 if !names_object => Ok(Attachment { object: None, point: resolver.params.point(&items)? }),
-        4 => Ok(Attachment { object: Some(resolver.object(items[0])?), point: resolver.params.point(&items[1..])? }),
-        _ => Err(values::miscount(
-            value,
-            &format!("{key} takes 4 values (object, x, y, z), or a fixed point's 3"),
-            &items,
-            4,
-        )),
-    }
 }

@@ -38,6 +38,7 @@ impl Parallelogram {
         let rod = match tie {
             Tie::Pin => 0.0,
             Tie::Rod(length) => *length,
+            Tie::Cam(..) => return None,
         };
         let axis = |twist| match twist {
             Twist::Turn(axis) => Some(axis),
