@@ -21,6 +21,7 @@
 //! | list objects, joints, limits, poses and motions | [`Mechanism`] |
 //! | pose, reach and sweep | [`Mechanism::pose`], [`Mechanism::set`], [`Mechanism::reach`], [`Mechanism::sweep`] |
 //! | find where things are | [`Mechanism::frames`], [`Mechanism::bounds`] |
+//! | measure distances, rates and forces, and plot them | [`Meter`], [`Mechanism::play`], [`Plot`] |
 //! | draw, pick and move the camera | [`Picture`], [`Camera`] |
 //! | film and convert | [`Film`], [`convert`] |
 //!
@@ -38,6 +39,8 @@ pub mod samples;
 
 mod film;
 
+mod plot;
+
 mod export;
 
 #[doc(hidden)]
@@ -50,6 +53,8 @@ mod output;
 mod scene;
 
 mod canvas;
+
+mod analysis;
 
 mod kinematics;
 
@@ -70,6 +75,7 @@ mod limits;
 mod paths;
 mod union_find;
 
+pub use analysis::{Meter, Undefined};
 pub use appearance::{Background, Color, Keyword, Projection, Style};
 pub use diagnostic::{Diagnostic, Location, Report, Severity};
 pub use export::{ConvertOptions, Converted, convert};
@@ -81,6 +87,7 @@ pub use kinematics::{JointInfo, Mechanism, ObjectInfo, Posing, State};
 pub use model::{Range, Unit, Up, View};
 pub use nalgebra;
 pub use output::{abandon_and_exit, save};
+pub use plot::{Plot, Series};
 pub use render::{Camera, Image, Lens, Ray};
 pub use scene::{Marks, Picked, Picture, PictureOptions};
 

@@ -19,6 +19,9 @@ pub const XML_ELEMENTS: Limit = limit(5_000_000, "elements");
 pub const EXPRESSION_DEPTH: Limit = limit(64, "levels");
 /// Functions that call others twice over double in size with each line.
 pub const FORMULA_TERMS: Limit = limit(1_000_000, "terms");
+/// Each loses digits, and takes seven times the work.
+pub const RATE_ORDER: Limit = limit(3, "rates, one of another");
+pub const PLOT_PANELS: Limit = limit(12, "units in one plot");
 pub const CALLED_TERMS: Limit = limit(20_000_000, "terms in calls to functions");
 pub const CURVE_TERMS: Limit = limit(1_000_000_000, "terms worked out for curves");
 pub const CURVE_CORNERS: Limit = limit(20_000, "corners");

@@ -195,6 +195,52 @@ fn the_stewart_platforms_legs_span_from_foot_to_top() {
 }
 
 #[test]
+fn the_cams_plunger_rides_on_its_dwell_and_its_base_circle() {
+    for (shaft, height) in [(90.0 - 145.0, 22.0 + 14.0 + 6.0), (90.0 - 325.0, 22.0 + 6.0)] {
+        assert_near(Posed::with("cam", &[("shaft", shaft)]).value("plunger"), height);
+    }
+}
+
+#[test]
+fn the_grippers_pads_meet_the_block_that_it_moves_across() {
+    let carrying = Posed::after("gripper", 2.1);
+    for (jaw, side) in [("right.jaw", 1.0), ("left.jaw", -1.0)] {
+        assert_near(
+            (carrying.point(jaw, [-15.0, -47.0, 0.0]) - carrying.point("block", [13.0 * side, 0.0, 0.0])).norm(),
+            0.0,
+        );
+    }
+    assert_near((Posed::after("gripper", 4.2).pivot("block") - Point3::new(65.0, 43.0, 0.0)).norm(), 0.0);
+}
+
+#[test]
+fn the_scissor_lifts_ram_does_the_work_of_raising_its_payload() {
+    for ram in [0.8_f64, 1.0, 1.3] {
+        let measure = |payload: &str, name: &str| {
+            json(&["scissor-lift", &format!("--set=ram={ram}"), "--param", payload])["measures"][name].as_f64().unwrap()
+        };
+        // The ram spans 0.55 of an arm's run and 1.55 of its rise, and the deck is two rises up.
+        let sine = (((ram / 1.2).powi(2) - 0.55 * 0.55) / 2.1).sqrt();
+        assert_near(measure("payload=0", "height"), 2.4 * sine);
+        assert_near(
+            measure("payload=100", "force") - measure("payload=0", "force"),
+            981.0 * 2.0 * ram / (2.1 * 1.2 * sine),
+        );
+    }
+}
+
+#[test]
+fn the_hookes_joint_ripples_as_its_formula_says() {
+    let (sin, cos) = 35_f64.to_radians().sin_cos();
+    for input in [0.0_f64, 30.0, 90.0, 200.0] {
+        let measures = json(&["hooke", &format!("--set=input={input}")])["measures"].take();
+        let ratio = cos / (1.0 - (sin * input.to_radians().sin()).powi(2));
+        assert_near(measures["output_speed"].as_f64().unwrap(), 90.0 * ratio);
+        assert_near(measures["input_torque"].as_f64().unwrap(), 2.0 * ratio);
+    }
+}
+
+#[test]
 fn the_hexapod_always_has_a_tripod_on_the_ground() {
     let tripods = [["right_front", "left_middle", "right_back"], ["left_front", "right_middle", "left_back"]];
     for gait in (0..360).step_by(25) {

@@ -18,8 +18,10 @@ pub enum Figure {
     Rect { rect: Rect, radius: f64 },
     /// With round ends.
     Line { from: Pixel, to: Pixel, width: f64 },
-    /// One line of text. `origin` is the left end of its baseline.
-    Text { font: Font, origin: Pixel, text: String },
+    /// Lines from each point to the next.
+    Path { points: Vec<Pixel>, width: f64 },
+    /// One line of text. `origin` is the start of its baseline, which runs to the right unless it runs up.
+    Text { font: Font, origin: Pixel, text: String, runs_up: bool },
 }
 
 /// Figures in the order that they are drawn.
@@ -48,6 +50,18 @@ impl DisplayList {
         self.figures.push((Figure::Line { from, to, width }, paint.into(), self.clip));
     }
 
+    /// A line through points, which breaks at any that is missing. Those within a fraction of a pixel are left out.
+    pub fn path(&mut self, points: impl IntoIterator<Item = Option<Pixel>>, width: f64, paint: impl Into<Paint>) {
+        let (points, paint) = (Vec::from_iter(points), paint.into());
+        for run in points.split(Option::is_none).filter(|run| !run.is_empty()) {
+            let mut points: Vec<_> = run.iter().flatten().copied().collect();
+            let last = points[points.len() - 1];
+            points.dedup_by(|next, kept| (*next - *kept).norm() < 0.4);
+            points.push(last);
+            self.figures.push((Figure::Path { points, width }, paint, self.clip));
+        }
+    }
+
     pub fn disc(&mut self, centre: Pixel, radius: f64, paint: impl Into<Paint>) {
         self.line(centre, centre, radius * 2.0, paint);
     }
@@ -58,7 +72,15 @@ impl DisplayList {
         let origin = Pixel::new(at.x.round(), (at.y + f64::from(font.size) * 0.3).round());
         let text = text.replace(char::is_control, " ");
         let end = origin.x + font.width(&text);
-        self.figures.push((Figure::Text { font: *font, origin, text }, paint.into(), self.clip));
+        self.figures.push((Figure::Text { font: *font, origin, text, runs_up: false }, paint.into(), self.clip));
         end
+    }
+
+    /// Adds one line of text that runs up the picture, with its middle at `centre`.
+    pub fn text_up(&mut self, font: &Font, centre: Pixel, text: &str, paint: impl Into<Paint>) {
+        let origin =
+            Pixel::new(centre.x + f64::from(font.size) * 0.3, centre.y + font.width(text) / 2.0).map(f64::round);
+        let text = text.replace(char::is_control, " ");
+        self.figures.push((Figure::Text { font: *font, origin, text, runs_up: true }, paint.into(), self.clip));
     }
 }

@@ -1,15 +1,17 @@
-//! 2D drawing: panels, lines, discs and text. They are recorded in a display list, so that another back end, such as
-//! SVG, could read it too. `raster` draws a display list over a picture.
+//! 2D drawing: panels, lines, discs and text. They are recorded in a display list, which `raster` draws over a
+//! picture and `svg` writes as vectors.
 
 mod display_list;
 mod font;
 mod raster;
 mod rect;
+mod svg;
 
 pub use display_list::{DisplayList, Paint};
 pub use font::Font;
 pub use raster::Rasterizer;
 pub use rect::Rect;
+pub use svg::write_svg;
 
 /// A position in pixels. Pixel centres are at halves.
 pub type Pixel = nalgebra::Point2<f64>;

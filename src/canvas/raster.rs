@@ -27,13 +27,17 @@ impl Rasterizer {
             match *figure {
                 Figure::Rect { rect, radius } => canvas.rect(rect, radius, paint),
                 Figure::Line { from, to, width } => canvas.line(from, to, width, paint),
-                Figure::Text { font, origin, ref text } => {
+                Figure::Path { ref points, width } => {
+                    points.windows(2).for_each(|pair| canvas.line(pair[0], pair[1], width, paint))
+                }
+                Figure::Text { font, origin, ref text, runs_up } => {
+                    let along = if runs_up { -Vector2::y() } else { Vector2::x() };
                     for (column, character) in text.chars().enumerate() {
                         let glyph = self
                             .glyphs
                             .entry((font.size.to_bits(), character))
                             .or_insert_with(|| glyph(font, character));
-                        canvas.glyph(glyph, origin + Vector2::x() * column as f64 * font.advance, paint);
+                        canvas.glyph(glyph, origin + along * column as f64 * font.advance, along, paint);
                     }
                 }
             }
@@ -94,10 +98,12 @@ impl Canvas<'_> {
         }
     }
 
-    fn glyph(&mut self, glyph: &Glyph, origin: Pixel, paint: Paint) {
+    /// `along` is the direction of its baseline.
+    fn glyph(&mut self, glyph: &Glyph, origin: Pixel, along: Vector2<f64>, paint: Paint) {
         let (columns, rows) = (self.span(0, 0.0, f64::MAX), self.span(1, 0.0, f64::MAX));
         for &(x, y, coverage) in glyph {
-            let (x, y) = (origin.x + f64::from(x), origin.y + f64::from(y));
+            let (x, y) = (f64::from(x), f64::from(y));
+            let (x, y) = (origin.x + x * along.x - y * along.y, origin.y + x * along.y + y * along.x);
             if x >= 0.0 && y >= 0.0 && columns.contains(&(x as usize)) && rows.contains(&(y as usize)) {
                 self.plot(x as usize, y as usize, paint, coverage.into());
             }

@@ -2,15 +2,18 @@
 //! the library's public names.
 
 mod check;
+mod columns;
 mod convert;
 mod manual;
 mod new;
 mod options;
+mod plot;
 mod pose;
 mod posing;
 mod remap;
 mod render;
 mod signals;
+mod sweep;
 mod view;
 
 use armini::{Diagnostic, Report, samples, text};
@@ -25,6 +28,7 @@ Examples:
   armini robot.urdf                   look at a real robot, with no ROS
   armini check crane.ini              report every mistake in a file
   armini pose crane --set boom=40     print where everything is
+  armini plot hooke -o ripple.svg     draw its measures over one cycle
   armini render windmill -o mill.gif  film one cycle of its movement
   armini convert lamp.ini lamp.urdf   take a sketch onward to ROS";
 
@@ -47,6 +51,7 @@ enum Command {
     New(new::New),
     Check(check::Check),
     Pose(pose::PoseCommand),
+    Plot(plot::PlotCommand),
     Render(render::Render),
     Convert(convert::Convert),
     Completions(manual::Completions),
@@ -64,6 +69,7 @@ pub fn run() -> ExitCode {
         Some(Command::New(command)) => command.run(),
         Some(Command::Check(command)) => command.run(),
         Some(Command::Pose(command)) => command.run(),
+        Some(Command::Plot(command)) => command.run(),
         Some(Command::Render(command)) => command.run(),
         Some(Command::Convert(command)) => command.run(),
         Some(Command::Completions(command)) => command.run(),
@@ -104,6 +110,10 @@ fn show(report: &Report) {
         // There is nowhere left to report a failure to.
         let _ = writeln!(anstream::stderr(), "{}\n", report.render(true));
     }
+}
+
+fn warn(message: String) {
+    show(&Diagnostic::error(message).warning().into());
 }
 
 /// An error in how a command was typed, which ends with status 2.

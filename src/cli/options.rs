@@ -15,6 +15,9 @@ pub struct Loading {
     /// Replace a value in [PARAMS], or a xacro argument
     #[arg(long = "param", value_name = "NAME=VALUE", value_parser = |text: &str| named(text, |value| Ok(value.to_owned())))]
     params: Vec<(String, String)>,
+    /// Add a measure, such as 'torque=holding(elbow)'
+    #[arg(long = "measure", value_name = "NAME=FORMULA", value_parser = |text: &str| named(text, |value| Ok(value.to_owned())))]
+    measures: Vec<(String, String)>,
     /// Say where a ROS package is, if it is not found
     #[arg(long = "package", value_name = "NAME=DIR", value_parser = |text: &str| named(text, folder))]
     packages: Vec<(String, PathBuf)>,
@@ -30,6 +33,7 @@ impl Loading {
     pub fn options(&self) -> LoadOptions {
         LoadOptions {
             params: self.params.clone(),
+            measures: self.measures.clone(),
             packages: self.packages.clone(),
             gltf_up: self.gltf_up,
             collada_up: self.collada_up,
@@ -78,7 +82,7 @@ pub struct Picturing {
     #[arg(long, value_parser = ["on", "off"], default_value = "on", ignore_case = true)]
     aa: String,
     /// Show how the model is written; give several with commas
-    #[arg(long, value_name = "WHAT", value_parser = ["points", "planes", "frames", "back-faces"], value_delimiter = ',')]
+    #[arg(long, value_name = "WHAT", value_parser = ["points", "planes", "frames", "back-faces", "com", "forces"], value_delimiter = ',')]
     show: Vec<String>,
 }
 
@@ -95,6 +99,8 @@ impl Picturing {
                 planes: shows("planes"),
                 frames: shows("frames"),
                 back_faces: shows("back-faces"),
+                com: shows("com"),
+                forces: shows("forces"),
             },
         }
     }
@@ -120,6 +126,12 @@ const NO_ANGLE: &str = "`rad` is only for angles";
 pub struct TypedValue {
     value: f64,
     pub was_radians: bool,
+}
+
+impl From<f64> for TypedValue {
+    fn from(value: f64) -> Self {
+        Self { value, was_radians: false }
+    }
 }
 
 impl TypedValue {
@@ -170,7 +182,7 @@ fn folder(text: &str) -> Result<PathBuf, String> {
     Ok(at_home.unwrap_or_else(|| text.into()))
 }
 
-fn size(text: &str) -> Result<[usize; 2], String> {
+pub fn size(text: &str) -> Result<[usize; 2], String> {
     let sides = text
         .split_once(['x', 'X', '×'])
         .and_then(|(width, height)| Some([width.trim().parse().ok()?, height.trim().parse().ok()?]));

@@ -65,7 +65,8 @@ impl Diagnostic {
         self
     }
 
-    pub(crate) fn warning(self) -> Self {
+    /// The same as a warning.
+    pub fn warning(self) -> Self {
         self.with_severity(Severity::Warning)
     }
 

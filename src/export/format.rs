@@ -31,15 +31,14 @@ impl ExportFormat {
         match feature {
             Joints | AffineCouplings => held_by(&[Urdf, Ini]),
             CompoundJoints if self == Ini => Support::Refused,
-            CompoundJoints => held_by(&[Urdf]),
+            CompoundJoints | Mass => held_by(&[Urdf]),
             NonlinearCouplings | Loops | Stretching if self == Urdf => Support::Lossy,
             StartValues => held_by(&[Ini]),
             Motions | Holders | Stretching => held_by(&[Glb]),
             Colors => held_by(&[Urdf, Ini, Glb, Obj]),
             BlendedColors => held_by(&[Ini, Glb, Obj]),
-            NonlinearCouplings | Loops | Speeds | Poses | Descriptions | CollisionShapes | Traces | Params | View => {
-                Support::Dropped
-            }
+            NonlinearCouplings | Loops | Speeds | Poses | Descriptions | CollisionShapes | Traces | Loads
+            | Measures | Params | View => Support::Dropped,
         }
     }
 

@@ -8,8 +8,8 @@ use super::urdf_joints::{self, UrdfJoint, mimic, range};
 use super::{baked, precision, stamp};
 use crate::diagnostic::{Diagnostic, list};
 use crate::geometry::{Frame, Mesh, Vector};
-use crate::import::urdf::{UNBOUNDED, per_urdf_unit};
-use crate::model::{Coupling, DofId, Feature, Geom, Loop, Model, PerDof, Primitive, Range, Shape, Up};
+use crate::import::urdf::{TENSOR_PARTS, UNBOUNDED, per_urdf_unit};
+use crate::model::{Coupling, DofId, Feature, Geom, Inertia, Loop, Model, PerDof, Primitive, Range, Shape, Up};
 use crate::paths;
 use foldhash::HashMap;
 use quick_xml::events::{BytesComment, BytesDecl, BytesEnd, BytesStart, Event};
@@ -56,7 +56,7 @@ struct UrdfWriter<'a, 'j> {
 
 pub fn write(job: &mut Job) -> io::Result<()> {
     let model = job.model;
-    let first = first_values(model);
+    let (first, inertias) = (first_values(model), model.inertias().map_err(|fault| io::Error::other(fault.summary()))?);
     let parts: Vec<_> = model.posed_geoms(&model.frames(|id| first[id])).map(Rigid::of).collect();
     let parts = ByObject::new(model, &parts);
     let upright = Frame::from_parts(Default::default(), model.up.turn_to(Up::Z));
@@ -75,7 +75,7 @@ pub fn write(job: &mut Job) -> io::Result<()> {
     writer.xml.write_event(Event::Comment(BytesComment::new(stamp::BLANK).expect("it holds no `--`")))?;
     writer.open("robot", &[("name", &model.name)])?;
     if !has_own_root {
-        writer.link(&ground, grounded, &upright)?;
+        writer.link(&ground, grounded, &upright, None)?;
     }
     // Only the names of degrees of freedom are known to differ.
     let mut taken: foldhash::HashSet<_> = model.dofs.iter().map(|dof| dof.name.as_str()).collect();
@@ -99,12 +99,17 @@ pub fn write(job: &mut Job) -> io::Result<()> {
                     if chain.peek().is_some() { links.name(&format!("{name}_link")) } else { object.name.clone() };
                 writer.joint(&joint, &name, [&parent, &child], std::mem::take(&mut mount))?;
                 if chain.peek().is_some() {
-                    writer.link(&child, &[], &Frame::identity())?;
+                    writer.link(&child, &[], &Frame::identity(), None)?;
                 }
                 parent = child;
             }
         }
-        writer.link(&object.name, &parts.objects[id], &Frame::identity())?;
+        writer.link(
+            &object.name,
+            &parts.objects[id],
+            &Frame::identity(),
+            Some(&inertias[id]).filter(|own| own.mass != 0.0),
+        )?;
     }
     writer.close("robot")?;
     let text = writer.xml.into_inner();
@@ -165,13 +170,24 @@ impl UrdfWriter<'_, '_> {
         self.empty("mimic", &[("joint", leader), ("multiplier", &multiplier), ("offset", &offset)])
     }
 
-    fn link(&mut self, name: &str, parts: &[&Rigid], turn: &Frame) -> io::Result<()> {
-        if parts.is_empty() {
+    fn link(&mut self, name: &str, parts: &[&Rigid], turn: &Frame, inertia: Option<&Inertia>) -> io::Result<()> {
+        if parts.is_empty() && inertia.is_none() {
             return self.empty("link", &[("name", name)]);
         }
         self.open("link", &[("name", name)])?;
+        inertia.into_iter().try_for_each(|inertia| self.inertial(inertia))?;
         parts.iter().try_for_each(|part| self.visual(name, part, turn))?;
         self.close("link")
+    }
+
+    fn inertial(&mut self, Inertia { mass, centre, tensor }: &Inertia) -> io::Result<()> {
+        let parts = TENSOR_PARTS
+            .map(|(name, at)| (name, tidy(if tensor[at].abs() < 1e-13 * tensor.amax() { 0.0 } else { tensor[at] })));
+        self.open("inertial", &[])?;
+        self.origin((centre * self.metres).into())?;
+        self.empty("mass", &[("value", &tidy(*mass))])?;
+        self.empty("inertia", &parts.each_ref().map(|(name, value)| (*name, value.as_str())))?;
+        self.close("inertial")
     }
 
     fn visual(&mut self, link: &str, part: &Rigid, turn: &Frame) -> io::Result<()> {

@@ -78,7 +78,7 @@ impl<V: Into<usize>> From<Affine<V>> for Formula {
 
 impl Formula {
     /// Works out each term in any kind of number. Those that are skipped are not a number.
-    fn work_out<T: Copy>(
+    pub fn work_out<T: Copy>(
         &self,
         number: impl Fn(f64) -> T,
         variable: impl Fn(usize) -> T,
@@ -100,8 +100,8 @@ impl Formula {
         results
     }
 
-    fn values(&self, variables: &[f64]) -> Vec<f64> {
-        self.work_out(|number| number, |index| variables[index], Function::value, |&test| truth(test))
+    fn values(&self, variable: impl Fn(usize) -> f64) -> Vec<f64> {
+        self.work_out(|number| number, variable, Function::value, |&test| truth(test))
     }
 
     fn last(&self) -> usize {
@@ -109,7 +109,7 @@ impl Formula {
     }
 
     pub fn evaluate(&self, values: &[f64]) -> f64 {
-        self.values(values)[self.last()]
+        self.values(|index| values[index])[self.last()]
     }
 
     /// Bounds on its value, while its variables keep within theirs.
@@ -120,7 +120,12 @@ impl Formula {
 
     /// How fast it changes with each use of a variable, by reverse-mode differentiation: one pass for all of them.
     pub fn gradient(&self, values: &[f64]) -> Vec<(usize, f64)> {
-        let values = self.values(values);
+        self.with_gradient(|index| values[index]).1
+    }
+
+    /// Its value, and the same.
+    pub fn with_gradient(&self, variable: impl Fn(usize) -> f64) -> (f64, Vec<(usize, f64)>) {
+        let values = self.values(variable);
         // `None` where the result does not depend on a term, which may then have no slope of its own.
         let mut adjoints = vec![None; self.0.len()];
         adjoints[self.last()] = Some(1.0);
@@ -134,7 +139,12 @@ impl Formula {
             }
         }
         let variable = |(term, adjoint): (&Term, Option<f64>)| Some((term.variable()?, adjoint.unwrap_or(0.0)));
-        self.0.iter().zip(adjoints).filter_map(variable).collect()
+        (values[self.last()], self.0.iter().zip(adjoints).filter_map(variable).collect())
+    }
+
+    /// The variable that is all there is to it.
+    pub fn lone_variable(&self) -> Option<usize> {
+        if let [term] = &self.0[..] { term.variable() } else { None }
     }
 
     pub fn term_count(&self) -> usize {

@@ -12,6 +12,15 @@ pub trait Namespace {
     fn value(&self, name: &str, written: Span) -> Checked<Option<Leaf>>;
 
     fn function(&self, name: &str, written: Span) -> Checked<Callee>;
+
+    /// Whether a function takes names, and not only numbers. A call to it goes to `read` unparsed.
+    fn takes_names(&self, _function: &str) -> bool {
+        false
+    }
+
+    fn read(&self, function: Span, _arguments: &[Span]) -> Checked<Leaf> {
+        Err(function.error(format!("there is no function `{function}`")))
+    }
 }
 
 pub fn parse(text: Span, scope: &dyn Namespace) -> Checked<Postfix> {
@@ -108,6 +117,10 @@ impl<'a> Parser<'a> {
         match token {
             Token::Number(number) if number.is_finite() => self.steps.push(Operation::Push(Leaf::Number(number))),
             Token::Number(_) => return Err(span.error(format!("`{span}` is not a finite number"))),
+            Token::Name if self.token == Token::Symbol('(') && self.scope.takes_names(&unquote(&span)) => {
+                let arguments = self.unparsed_arguments()?;
+                self.steps.push(Operation::Push(self.scope.read(span, &arguments)?));
+            }
             Token::Name if self.token == Token::Symbol('(') => self.call(span)?,
             Token::Name => {
                 let leaf = self.scope.value(&unquote(&span), span).map_err(|unknown| misread_number(span, unknown))?;
@@ -153,6 +166,28 @@ impl<'a> Parser<'a> {
             _ => return miscount(&count(callee.arity(), "value")),
         }
         Ok(())
+    }
+
+    /// The text of each argument, from an opening bracket to past its closing one.
+    fn unparsed_arguments(&mut self) -> Checked<Vec<Span<'a>>> {
+        let (mut from, open) = (self.rest, self.advance());
+        let (mut arguments, mut depth) = (Vec::new(), 0);
+        loop {
+            let (token, after, span) = (self.token, self.rest, self.advance());
+            match (token, depth) {
+                (Token::End, _) => return Err(open.error("this bracket is not closed")),
+                (Token::Symbol(end @ (',' | ')')), 0) => {
+                    arguments.push(from.slice(..span.range().start - from.range().start).trimmed());
+                    from = after;
+                    if end == ')' {
+                        return Ok(arguments);
+                    }
+                }
+                (Token::Symbol('('), _) => depth += 1,
+                (Token::Symbol(')'), _) => depth -= 1,
+                _ => {}
+            }
+        }
     }
 
     fn close(&mut self, open: Span<'a>) -> Checked<()> {

@@ -229,15 +229,18 @@ impl IncludeTree {
     ) -> Checked<Arc<Mechanism>> {
         self.format.get_or_insert(format);
         let (errors, file) = (load.report.error_count(), text.slice(..0).location());
-        let draft = match format {
-            ModelFormat::Ini => {
-                ini::read(load, text, arguments, &mut |load, path, given, from| self.include(load, path, given, from))?
-            }
+        let mut draft = match format {
+            ModelFormat::Ini => ini::read(load, text, arguments, from.is_none(), &mut |load, path, given, from| {
+                self.include(load, path, given, from)
+            })?,
             ModelFormat::Urdf => urdf::read(load, text, arguments)?,
             ModelFormat::Mesh => {
                 lone_mesh::read(load, &file, from).inspect(|draft| load.refuse_arguments(arguments, "param", draft))?
             }
         };
+        if from.is_none() && format != ModelFormat::Ini {
+            ini::add_measures(load, &mut draft);
+        }
         // A draft is checked even if reading it has failed, so that one run reports all faults.
         let model = model::build(draft, &file, &mut load.report).filter(|_| load.report.error_count() == errors);
         model.and_then(|model| Mechanism::assemble(model, &mut load.report)).map(Arc::new).ok_or_else(Diagnostic::echo)

@@ -10,6 +10,8 @@ use std::path::PathBuf;
 pub struct LoadOptions {
     /// Names and values that replace those of `[PARAMS]`, or of a xacro file's arguments.
     pub params: Vec<(String, String)>,
+    /// Names and formulas of measures, which are added to those of `[MEASURES]` or replace them.
+    pub measures: Vec<(String, String)>,
     /// The folder of each ROS package that is not to be searched for.
     pub packages: Vec<(String, PathBuf)>,
     /// Which way is up in glTF meshes.

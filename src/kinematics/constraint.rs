@@ -110,26 +110,26 @@ impl Constraint {
         }
     }
 
-    /// Fills in its rows, measured in this span.
+    /// Unless it is a pin: how much too far apart its ends are, and the direction in which that grows.
     #[inline]
-    pub fn linearize(
-        &self,
-        &Walk { ref pivots, mut tips, last }: &Walk,
-        span: f64,
-        residual: &mut DVector<f64>,
-        jacobian: &mut DMatrix<f64>,
-    ) {
-        let (gap, row) = (tips[0] - tips[1], self.rows.start);
-        let along = match &self.tie {
+    pub fn along(&self, Walk { tips, last, .. }: &Walk) -> Option<(f64, Vector)> {
+        let gap = tips[0] - tips[1];
+        match &self.tie {
             Tie::Pin => None,
             Tie::Rod(length) => Some((gap.norm() - length, gap.try_normalize(0.0).unwrap_or_else(Vector::x))),
             Tie::Cam(outline, length) => {
                 let (distance, outward) = outline.distance(last.inverse_transform_point(&tips[0]));
-                // What moves the outline counts where the follower is.
-                tips[1] = tips[0];
                 Some((distance - length, last * outward))
             }
-        };
+        }
+    }
+
+    /// Fills in its rows, measured in this span.
+    #[inline]
+    pub fn linearize(&self, walk: &Walk, span: f64, residual: &mut DVector<f64>, jacobian: &mut DMatrix<f64>) {
+        let (pivots, along, gap, row) = (&walk.pivots, self.along(walk), walk.tips[0] - walk.tips[1], self.rows.start);
+        // What moves an outline counts where its follower is.
+        let tips = if matches!(self.tie, Tie::Cam(..)) { [walk.tips[0]; 2] } else { walk.tips };
         match along {
             Some((gap, _)) => residual[row] = gap / span,
             None => residual.fixed_rows_mut::<3>(row).copy_from(&(gap / span)),

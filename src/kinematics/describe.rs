@@ -97,6 +97,11 @@ impl Mechanism {
         Ok(self.describe(self.model.find_dof(name)?))
     }
 
+    /// The name of each param, or of each argument of a xacro file.
+    pub fn params(&self) -> impl Iterator<Item = &str> {
+        self.model.param_names.iter().map(String::as_str)
+    }
+
     /// The name of each loop.
     pub fn loops(&self) -> impl Iterator<Item = &str> {
         self.model.loops.iter().map(|closed| closed.name.as_str())
@@ -151,6 +156,11 @@ impl Mechanism {
         let frames = if self.model.traces.is_empty() { Default::default() } else { self.world_frames(state) };
         let names = self.model.traces.iter().map(|trace| self.model.objects[trace.object].name.as_str());
         names.zip(self.model.traced(&frames)).collect()
+    }
+
+    /// The whole mass in kg and, unless that is 0, its centre in the world. It fails if some shapes cannot be weighed.
+    pub fn centre_of_mass(&self, state: &State) -> Checked<(f64, Option<Point>)> {
+        self.model.centre_of_mass(&self.world_frames(state))
     }
 
     /// The tight box around all faces.

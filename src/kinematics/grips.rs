@@ -2,7 +2,7 @@
 
 use crate::geometry::Frame;
 use crate::model::{Attachment, DofId, Frames, Model, ObjectId, dependency_order};
-use std::collections::BTreeMap;
+use std::{borrow::Cow, collections::BTreeMap};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Grips {
@@ -41,16 +41,26 @@ impl Grips {
         self.by_object.iter().filter(|(_, grip)| grip.is_held).filter_map(|(&id, grip)| Some((id, grip.bearer?)))
     }
 
-    fn bearer(&self, model: &Model, id: ObjectId) -> Option<ObjectId> {
+    /// What an object hangs from.
+    pub fn bearer(&self, model: &Model, id: ObjectId) -> Option<ObjectId> {
         self.by_object.get(&id).map_or(model.objects[id].parent, |grip| grip.bearer)
+    }
+
+    /// The objects, each after what it hangs from.
+    pub fn order<'a>(&self, model: &'a Model) -> Cow<'a, [ObjectId]> {
+        if self.by_object.is_empty() {
+            return (&model.tree.order).into();
+        }
+        let order = dependency_order(model.objects.len(), |id| self.bearer(model, id.into()).map(ObjectId::index)).0;
+        order.into_iter().map(ObjectId::from).collect()
     }
 
     pub fn frames(&self, model: &Model, value: impl Fn(DofId) -> f64) -> Frames {
         if self.by_object.is_empty() {
             return model.frames(value);
         }
-        let order = dependency_order(model.objects.len(), |id| self.bearer(model, id.into()).map(ObjectId::index)).0;
-        model.chain_frames(order.into_iter().map(ObjectId::from).map(|id| {
+
+        model.chain_frames(self.order(model).iter().map(|&id| {
             let local = model.local_frame(id, &value);
             (id, self.bearer(model, id), self.by_object.get(&id).map_or(local, |grip| grip.shift * local))
         }))

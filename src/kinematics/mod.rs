@@ -1,5 +1,6 @@
 //! Where everything is: joint values, the couplings and loops that tie them together, and how they change with time.
 
+mod aim;
 mod angles;
 mod assemble;
 mod cam;
@@ -10,6 +11,7 @@ mod describe;
 mod followers;
 mod grips;
 mod idle_spin;
+mod instant;
 mod jacobian;
 mod locks;
 mod loops;
@@ -21,11 +23,13 @@ pub mod resume;
 mod rotations;
 mod sampler;
 mod state;
+pub mod statics;
 mod stop;
 mod time;
 mod travel;
 
 pub use describe::{JointInfo, ObjectInfo};
+pub use instant::{Direction, Instant, Watched};
 pub use playback::Playback;
 pub use posing::Posing;
 pub use sampler::Sampler;

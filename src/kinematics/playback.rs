@@ -1,10 +1,7 @@
 //! What moves by itself: joints with a `Speed`, and motions through poses.
 
-use super::Mechanism;
-use super::followers::lerp;
-use super::state::State;
-use crate::model::{DofId, Model, Range, Setting, ball};
-use std::collections::{BTreeMap, BTreeSet};
+use crate::model::{DofId, Model, Range};
+use std::collections::BTreeSet;
 
 /// A clock, and the motion that it plays, if any.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -44,44 +41,6 @@ impl Playback {
         let movable = model.dofs.iter_enumerated().filter(|(_, dof)| dof.range.low < dof.range.high);
         let speeds = movable.filter_map(|(id, dof)| Some((id, dof.speed?)));
         speeds.filter(|&(id, speed)| speed != 0.0 && !self.sets(model, id)).collect()
-    }
-
-    /// Writes where the motion has each of its joints now into `targets`, and sets the state's shading.
-    pub fn aim(&self, mechanism: &Mechanism, state: &mut State, targets: &mut BTreeMap<DofId, f64>) {
-        if let Some(motion) = self.motion {
-            self.aim_between(mechanism, state, mechanism.model.motions[motion].between(self.time), targets);
-        }
-    }
-
-    /// The same at a fraction of the way from one key to another.
-    pub(super) fn aim_between(
-        &self,
-        mechanism: &Mechanism,
-        state: &mut State,
-        (before, after, fraction): (usize, usize, f64),
-        targets: &mut BTreeMap<DofId, f64>,
-    ) {
-        let model = &mechanism.model;
-        let Some((motion, named)) = self.motion.map(|motion| (&model.motions[motion], model.set_by(motion))) else {
-            return;
-        };
-        let [before, after] = [before, after].map(|key| model.overlay(motion.keys[key].poses.iter().copied()));
-        let value = |key: &Setting, id: DofId| key.values.get(&id).copied().unwrap_or(mechanism.start.values[id]);
-        let is_set = |id: &DofId| named.values.contains_key(id) && !self.held.contains(id);
-        for &id in named.values.keys().filter(|id| is_set(id)) {
-            let between = match model.ball_of(id).filter(|angles| angles.iter().all(is_set)) {
-                Some(angles) => {
-                    let [from, to] = [&before, &after].map(|key| angles.map(|id| value(key, id)).into());
-                    model.dofs[id].range.clamp(ball::shortest_turn(from, to, fraction)[id.index() - angles[0].index()])
-                }
-                None => lerp(value(&before, id), value(&after, id), fraction),
-            };
-            targets.insert(id, between);
-        }
-        if named.shading.is_some() {
-            let shading = |key: &Setting| key.shading.or(model.view.shading).unwrap_or(1.0);
-            state.shading = Some(lerp(shading(&before), shading(&after), fraction));
-        }
     }
 }
 

@@ -37,25 +37,53 @@ impl Mechanism {
     /// Drives a joint to a value; its followers and loops go with it. Where a loop jams, it stops there and fails.
     pub fn set(&self, state: &mut State, joint: &str, value: f64) -> Checked<()> {
         let setting = self.model.setting(self.model.find_dof(joint)?, value)?;
+        state.hold(setting.0);
         self.travel(state, &[setting]).map_err(|stop| stop.explain(&self.model))
     }
 
     /// Drives a joint to `from` and on to `to` in equal steps, and gives the state at each. It ends where one fails.
     pub fn sweep(
         &self,
-        state: State,
+        mut state: State,
         joint: &str,
         [from, to]: [f64; 2],
         steps: usize,
     ) -> Checked<impl Iterator<Item = Checked<State>> + use<'_>> {
         let swept = self.model.find_dof(joint)?;
         let (leader, _) = self.model.setting(swept, from).and(self.model.setting(swept, to))?;
+        state.hold(leader);
         let mut sampler = Some(Sampler::along_dof(state, leader));
         Ok(evenly(from, to, steps).map_while(move |value| {
             let mut moved = sampler.take()?;
             let seek = |(_, position)| moved.seek(self, position).map_err(|stop| stop.explain(&self.model));
             Some(self.model.setting(swept, value).and_then(seek).map(|()| sampler.insert(moved).state.clone()))
         }))
+    }
+
+    /// Plays on from a pose, as a film does, and gives the state at `from` seconds and after each of equal steps to `to`.
+    /// It ends where one fails.
+    pub fn play(
+        &self,
+        posing: &Posing,
+        [from, to]: [f64; 2],
+        steps: usize,
+    ) -> Checked<impl Iterator<Item = Checked<State>> + use<'_>> {
+        let (state, playback) = self.pose_to_play(posing, true)?;
+        let mut sampler = Some(Sampler::in_time(state, playback));
+        Ok(evenly(from, to, steps).map_while(move |time| {
+            let mut moved = sampler.take()?;
+            Some(
+                moved
+                    .seek(self, time)
+                    .map_err(|stop| stop.explain(&self.model))
+                    .map(|()| sampler.insert(moved).state.clone()),
+            )
+        }))
+    }
+
+    /// The seconds after which what plays from a pose repeats, if anything moves by itself and comes round.
+    pub fn period(&self, posing: &Posing) -> Checked<Option<f64>> {
+        Ok(self.cycle(&self.pose_to_play(posing, true)?.1))
     }
 
     /// The state that a [`Posing`] gives, and what goes on from there. If it `plays` and no pose is asked for, that is the first motion.
@@ -106,6 +134,7 @@ impl Mechanism {
                 .filter_map(|&(object, _)| state.mover(model, object))
                 .flat_map(|object| self.drivers_of(object)),
         );
+        playback.held.iter().for_each(|&id| state.hold(id));
         Ok((state, playback))
     }
 }

@@ -1,4 +1,5 @@
 use super::grips::Grips;
+use super::playback::Playback;
 use crate::model::{DofId, Frames, Model, ObjectId, PerDof};
 
 /// Where a mechanism's joints stand. It is only of use with the [`Mechanism`](crate::Mechanism) that made it:
@@ -14,6 +15,8 @@ pub struct State {
     /// For each group of loops that rests on a dead centre, its values just before, which tell how it goes on.
     pub(super) approaches: Vec<Option<Vec<f64>>>,
     pub(super) grips: Grips,
+    /// The motion that it is part of, and when. That tells how fast it is moving.
+    pub(super) playing: Option<Playback>,
 }
 
 impl State {
@@ -24,11 +27,17 @@ impl State {
             shading: None,
             approaches: vec![None; systems],
             grips: Grips::default(),
+            playing: None,
         }
     }
 
     pub(crate) fn value(&self, id: DofId) -> f64 {
         self.values[id]
+    }
+
+    /// Takes a joint from the motion, which then no longer gives it a speed.
+    pub(crate) fn hold(&mut self, id: DofId) {
+        self.playing.iter_mut().for_each(|playback| _ = playback.held.insert(id));
     }
 
     /// Whether everything is in the same place in both.

@@ -19,6 +19,8 @@ pub struct Solver {
     system_of: foldhash::HashMap<DofId, usize>,
     /// For each joint, whether it leads a loop or a non-linear coupling, so that the way to a value matters too.
     pub is_path_dependent: PerDof<bool>,
+    /// The angles of the balls that loops move as rotations.
+    pub rotations: foldhash::HashSet<DofId>,
     /// The angles of the driven balls that lead loops, but no coupling.
     balls: Vec<[DofId; 3]>,
 }
@@ -48,7 +50,17 @@ impl Solver {
             let leaders: foldhash::HashSet<_> = model.couplings.iter().flat_map(Coupling::leaders).collect();
             balls.retain(|angles| !angles.iter().any(|id| leaders.contains(id)));
         }
-        Ok(Self { balls, followers: followers.collect(), system_of: system_of.collect(), is_path_dependent, systems })
+        let rotations = systems
+            .iter()
+            .flat_map(|system| system.equations.rotations.0.as_flattened().iter().map(|&column| system.dof(column)));
+        Ok(Self {
+            rotations: rotations.collect(),
+            balls,
+            followers: followers.collect(),
+            system_of: system_of.collect(),
+            is_path_dependent,
+            systems,
+        })
     }
 
     /// Some joints and all that set them, depth first, with the systems that are met on the way.

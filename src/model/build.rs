@@ -4,10 +4,11 @@ use super::coupling::Coupling;
 use super::dof::{Dof, Drive};
 use super::draft::{Draft, DraftDof, check_count};
 use super::ids::{DofId, PerDof};
+use super::mass::{EARTH_GRAVITY, Mass};
 use super::poses::{DraftPose, Pose, Setting};
 use super::range::Range;
 use super::tree::Tree;
-use super::{Lookups, Model, geom, holders, rings};
+use super::{Lookups, Model, geom, holders, measure, rings};
 use crate::diagnostic::{Checked, Location, Report};
 use crate::expression::Affine;
 use crate::limits;
@@ -27,11 +28,15 @@ pub fn build(mut draft: Draft, file: &Location, report: &mut Report) -> Option<M
     let mut dofs = dofs(&draft, &couplings, report);
     narrow_ranges(&mut dofs, &couplings, report);
     draft.geoms.sort_by_cached_key(|geom| geom.shape.rank());
+    for object in draft.objects.iter_mut().filter(|object| object.mass == Mass::Unstated) {
+        object.mass = draft.density.map_or(Mass::Unstated, Mass::Density);
+    }
     let mut model = Model {
         name: draft.name,
         up: draft.up,
         unit: draft.unit,
         view: draft.view,
+        gravity: draft.gravity.unwrap_or(EARTH_GRAVITY),
         params: draft.params,
         param_names: draft.param_names,
         objects: draft.objects,
@@ -47,6 +52,7 @@ pub fn build(mut draft: Draft, file: &Location, report: &mut Report) -> Option<M
         includes: draft.includes,
         lookups: Lookups { set_by: vec![Default::default(); draft.motions.len()], ..Lookups::default() },
         motions: draft.motions,
+        measures: draft.measures,
         not_carried: draft.not_carried,
         size: 1.0,
     };
@@ -60,6 +66,7 @@ pub fn build(mut draft: Draft, file: &Location, report: &mut Report) -> Option<M
         report.add(file.error(format!("the model reaches farther from the origin than the limit of {FARTHEST:e}")));
     }
     model.size = bounds.size();
+    measure::check(&model, report);
     (report.error_count() == errors).then_some(model)
 }
 

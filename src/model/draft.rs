@@ -5,6 +5,7 @@ use super::dof::Quantity;
 use super::geom::{Geom, Trace};
 use super::ids::{DofId, JointId, ObjectId, PerDof, PerJoint, PerObject};
 use super::joint::{Joint, JointKind};
+use super::measure::Measures;
 use super::movement::{Loop, Motion};
 use super::names::Directory;
 use super::object::Object;
@@ -23,6 +24,9 @@ pub struct Draft {
     pub up: Up,
     pub unit: Unit,
     pub view: View,
+    pub gravity: Option<f64>,
+    /// That of objects whose mass is not stated.
+    pub density: Option<f64>,
     /// The params that are plain numbers.
     pub params: Vec<Param>,
     /// The names of all params, whatever their values.
@@ -39,6 +43,7 @@ pub struct Draft {
     pub poses: Vec<DraftPose>,
     pub includes: Includes,
     pub motions: Vec<Motion>,
+    pub measures: Measures,
     /// What the file holds that a model does not, such as `inertia`, for a conversion to list.
     pub not_carried: BTreeSet<String>,
 }

@@ -9,12 +9,13 @@ use super::draft::{Draft, DraftDof};
 use super::geom::{Geom, Part, Rope, Shape, Skin, Trace};
 use super::ids::{DofId, ObjectId};
 use super::joint::Joint;
+use super::mass::{AppliedLoad, Inertia, Mass};
 use super::movement::{Cam, Loop};
 use super::object::{Attachment, Object};
 use super::point_table::PointTable;
 use crate::expression::Affine;
 use crate::geometry::{Frame, Rotation, Transform, Vector};
-use nalgebra::Quaternion;
+use nalgebra::{Matrix3, Quaternion};
 use std::sync::Arc;
 
 /// How the included model's coordinates and ids become this model's.
@@ -32,6 +33,8 @@ struct Mapping {
     signs: Vector,
     /// The scale factor for lengths.
     factor: f64,
+    /// The same without the change of unit.
+    growth: f64,
 }
 
 impl Mapping {
@@ -58,6 +61,23 @@ impl Mapping {
         if object.parent.is_some() { mount } else { self.turn * mount }
     }
 
+    fn mass(&self, mass: &Mass) -> Mass {
+        let Mass::Given(inertia) = mass else { return mass.clone() };
+        let stretch = Matrix3::from_diagonal(&(self.signs * self.growth));
+        let centre = inertia.centre.coords.component_mul(&self.signs) * self.factor;
+        Mass::Given(Box::new(Inertia {
+            mass: inertia.mass,
+            centre: centre.into(),
+            tensor: stretch * inertia.tensor * stretch,
+        }))
+    }
+
+    fn load(&self, AppliedLoad { force, torque }: AppliedLoad) -> AppliedLoad {
+        let [force, torque] =
+            [force, torque * self.signs.product()].map(|own| self.turn * own.component_mul(&self.signs));
+        AppliedLoad { force, torque }
+    }
+
     /// The scale factor for a degree of freedom's value.
     fn value_factor(&self, dof: &Dof) -> f64 {
         dof.quantity.choose(1.0, self.factor)
@@ -79,6 +99,7 @@ pub fn embed(draft: &mut Draft, host: ObjectId, inner: &Arc<Model>, value: impl 
         turn: inner.up.turn_to(draft.up),
         signs: if inner.up == draft.up { scale } else { scale.xzy() }.map(f64::signum),
         factor: scale.x.abs() * inner.unit.metres() / draft.unit.metres(),
+        growth: scale.x.abs(),
     };
     embed_objects(draft, inner, value, &map);
     embed_geoms(draft, inner, &map);
@@ -94,6 +115,8 @@ fn embed_objects(draft: &mut Draft, inner: &Model, value: impl Fn(DofId) -> f64,
         parent: Some(map.object(object.parent)),
         mount: map.mount(object),
         joints: object.joints.start + map.joints..object.joints.end + map.joints,
+        mass: map.mass(&object.mass),
+        load: map.load(object.load),
         is_portable: object.is_portable,
         location: object.location.clone(),
     }));

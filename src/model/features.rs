@@ -1,9 +1,9 @@
 //! What a model has that some file format might not hold.
 
-use super::Model;
 use super::dof::Dof;
 use super::object::Attachment;
 use super::settings::View;
+use super::{Model, mass};
 use std::collections::BTreeSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,6 +28,10 @@ pub enum Feature {
     /// Geoms that are not seen.
     CollisionShapes,
     Traces,
+    Mass,
+    /// Forces, torques and a gravity of its own.
+    Loads,
+    Measures,
     Params,
     View,
 }
@@ -52,6 +56,9 @@ impl Feature {
             Self::Stretching => "shapes that stretch",
             Self::CollisionShapes => "collision shapes",
             Self::Traces => "traces",
+            Self::Mass => "mass and inertia",
+            Self::Loads => "loads",
+            Self::Measures => "measures",
             Self::Params => "params",
             Self::View => "the view",
         }
@@ -65,9 +72,8 @@ impl Feature {
                 Some(Joints)
             }
             BlendedColors => Some(Colors),
-            Joints | Poses | Motions | Holders | Descriptions | Colors | CollisionShapes | Traces | Params | View => {
-                None
-            }
+            Joints | Poses | Motions | Holders | Descriptions | Colors | CollisionShapes | Traces | Mass | Loads
+            | Measures | Params | View => None,
         }
     }
 }
@@ -85,6 +91,8 @@ impl Model {
             couplings,
             loops,
             motions,
+            gravity,
+            measures,
             name: _,
             up: _,
             unit: _,
@@ -117,6 +125,9 @@ impl Model {
             (Feature::Stretching, geoms.iter().any(|geom| self.stretched_ends(geom.shape.anchors()).is_some())),
             (Feature::CollisionShapes, geoms.iter().any(|geom| geom.role.collides && !geom.role.is_seen)),
             (Feature::Traces, !traces.is_empty()),
+            (Feature::Mass, objects.iter().any(|object| object.mass != mass::Mass::Unstated)),
+            (Feature::Loads, self.has_loads() || *gravity != mass::EARTH_GRAVITY),
+            (Feature::Measures, !measures.names.is_empty()),
             (Feature::Params, !params.is_empty()),
             (Feature::View, *view != View::default()),
         ];

@@ -116,6 +116,8 @@ pub enum Primitive {
     Cylinder,
     /// A radius of 1.
     Sphere,
+    /// A profile that is swept round Y.
+    Revolved,
     /// An outline in XY, made thick along Z.
     Extrusion(Arc<Outline>),
     /// The faces of one colour of a cut solid. Its pieces follow one another, from 0.

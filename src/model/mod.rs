@@ -13,6 +13,8 @@ mod geom;
 mod holders;
 mod ids;
 mod joint;
+mod mass;
+mod measure;
 mod movement;
 mod names;
 mod object;
@@ -22,6 +24,7 @@ mod range;
 mod rings;
 mod settings;
 mod tree;
+mod weigh;
 
 pub use build::build;
 pub use coupling::Coupling;
@@ -34,6 +37,8 @@ pub use geom::{
 };
 pub use ids::{DofId, Frames, ObjectId, PerDof, PerJoint, PerObject};
 pub use joint::{Joint, JointKind, Twist};
+pub use mass::{AppliedLoad, Inertia, Mass};
+pub use measure::{Measures, Reading};
 pub use movement::{Cam, Keyframe, Loop, Motion};
 pub use names::{Directory, Names};
 pub use object::{Attachment, Object};
@@ -43,6 +48,7 @@ pub use range::Range;
 pub use settings::{Param, Unit, Up, View};
 pub use tree::{Tree, dependency_order};
 
+use crate::diagnostic::Checked;
 use crate::geometry::{Bounds, Frame, Point, Rotation};
 use ids::JointId;
 use poses::{Includes, Pose};
@@ -55,10 +61,12 @@ pub struct Model {
     pub up: Up,
     pub unit: Unit,
     pub view: View,
+    /// In m/s², down along `up`.
+    pub gravity: f64,
     /// The params that are plain numbers.
     pub params: Vec<Param>,
     /// The names of all params, whatever their values.
-    param_names: Vec<String>,
+    pub param_names: Vec<String>,
     pub objects: PerObject<Object>,
     pub joints: PerJoint<Joint>,
     pub dofs: PerDof<Dof>,
@@ -74,6 +82,7 @@ pub struct Model {
     poses: Vec<Pose>,
     includes: Includes,
     pub motions: Vec<Motion>,
+    pub measures: Measures,
     /// What the file holds that a model does not, such as `inertia`, for a conversion to list.
     pub not_carried: BTreeSet<String>,
     /// The longest side of the bounds at rest.
@@ -89,6 +98,7 @@ struct Lookups {
     /// For each motion, all that it sets.
     set_by: Vec<OnceLock<Setting>>,
     bodies: OnceLock<PerObject<Option<ObjectId>>>,
+    inertias: OnceLock<Checked<PerObject<Inertia>>>,
 }
 
 impl Model {

@@ -42,6 +42,11 @@ impl Motion {
 
     /// The indices of the keys before and after a time, and how far it has eased from one to the other.
     pub fn between(&self, time: f64) -> (usize, usize, f64) {
+        self.beyond(time, 0.0)
+    }
+
+    /// The same after some more seconds, as if the easing between those two keys went on past them.
+    pub fn beyond(&self, time: f64, more: f64) -> (usize, usize, f64) {
         let (duration, last) = (self.duration(), self.keys.len() - 1);
         if duration == 0.0 {
             return (last, last, 0.0);
@@ -50,7 +55,7 @@ impl Motion {
         let time = if time == duration { time } else { time.rem_euclid(duration) };
         let after = self.keys.partition_point(|key| key.time <= time).min(last);
         let (before, since) = self.key_before(after);
-        let t = (time - since) / (self.keys[after].time - since);
+        let t = (time - since + more) / (self.keys[after].time - since);
         (before, after, if self.ease == Ease::Smooth { t * t * (3.0 - 2.0 * t) } else { t })
     }
 

@@ -1,6 +1,7 @@
 //! Rigid bodies, and points on them.
 
 use super::ids::{Frames, JointId, ObjectId};
+use super::mass::{AppliedLoad, Mass};
 use crate::diagnostic::Location;
 use crate::geometry::{Frame, Point};
 
@@ -13,6 +14,8 @@ pub struct Object {
     /// Its frame in its parent's, with its joints at 0.
     pub mount: Frame,
     pub(super) joints: std::ops::Range<usize>,
+    pub mass: Mass,
+    pub load: AppliedLoad,
     /// Whether a pose gives it a holder, so that it may leave its parent.
     pub is_portable: bool,
     pub location: Location,
@@ -21,7 +24,17 @@ pub struct Object {
 impl Object {
     /// An object fixed at the world's origin.
     pub fn new(name: String, location: Location) -> Self {
-        Self { name, desc: None, parent: None, mount: Frame::identity(), joints: 0..0, is_portable: false, location }
+        Self {
+            name,
+            desc: None,
+            parent: None,
+            mount: Frame::identity(),
+            joints: 0..0,
+            mass: Mass::Unstated,
+            load: AppliedLoad::default(),
+            is_portable: false,
+            location,
+        }
     }
 
     /// What to call it on screen.

@@ -1,6 +1,6 @@
-//! Labels drawn over the picture: point and plane ids, and object frames and names.
+//! Labels drawn over the picture: point and plane ids, object frames and names, and those of loads.
 
-use super::PosedScene;
+use super::{PosedScene, loads};
 use crate::appearance::{Color, Style};
 use crate::canvas::{DisplayList, Font, Paint, Pixel, Rect};
 use crate::geometry::{Point, Vector};
@@ -25,6 +25,10 @@ pub struct Marks {
     pub frames: bool,
     /// The backs of faces, in a warning colour.
     pub back_faces: bool,
+    /// The centre of mass, with a plumb line.
+    pub com: bool,
+    /// An arrow for each `Force` and `Torque`, and for the weight.
+    pub forces: bool,
 }
 
 /// Draws text on a dark tag, which is legible on any background. `at` is the middle of its left side.
@@ -40,7 +44,7 @@ fn tag(font: &Font, at: Pixel, text: &str) -> Rect {
 impl Marks {
     /// Whether any of them is written over the picture.
     pub(crate) fn has_labels(self) -> bool {
-        self.points || self.planes || self.frames
+        self.points || self.planes || self.frames || self.com || self.forces
     }
 
     pub(crate) fn draw(
@@ -57,7 +61,17 @@ impl Marks {
                 |hit: crate::render::Hit| (point - hit.point).dot(&lens.ray(pixel).direction) > model.size * 1e-3;
             matches!(style, Style::Wire | Style::Xray) || !list.pick(&lens.ray(pixel)).is_some_and(is_nearer)
         };
+        let mut labels = Vec::new();
+        if self.com {
+            labels.extend(loads::centre_of_mass(canvas, font, model, posed, lens));
+        }
+        if self.forces {
+            labels.extend(loads::arrows(canvas, font, model, frames, lens));
+        }
         let mut tags = Tags { canvas, font, lens, taken: Vec::new() };
+        labels
+            .into_iter()
+            .for_each(|(at, text, color)| tags.write(vec![(at, vec![0])], |_| text.clone(), color, false));
         if self.frames {
             tags.frames(model, frames);
         }

@@ -3,6 +3,7 @@
 mod envelope;
 mod framing;
 mod hull;
+mod loads;
 mod marks;
 mod picture;
 

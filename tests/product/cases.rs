@@ -48,6 +48,7 @@ fn check_pose(case: &Path, expect: &Value, pose: &Value) {
         Some(other) => command.args([other, model]),
         None if pose["volume"].is_number() => command.args(["convert", model]).arg(&stl),
         None if pose["pixels"].is_array() => command.args(["render", model]).args(UNLIT.split(' ')),
+        None if pose["columns"].is_object() => command.args(["pose", model]),
         None => command.args(["pose", model, "--json"]),
     };
     command
@@ -77,14 +78,26 @@ fn check_pose(case: &Path, expect: &Value, pose: &Value) {
     if ["error", "command", "volume", "pixels"].iter().any(|key| !pose[key].is_null()) {
         return;
     }
+    let tolerance = pose["tolerance"].as_f64().unwrap_or(1e-5);
+    let assert_close = |name: &str, found: &Value, expected: &Value| {
+        let scale = numbers(expected).into_iter().map(f64::abs).fold(1.0, f64::max);
+        assert!(agree(found, expected, tolerance * scale), "{context}{name} is {found}, not {expected}");
+    };
+    if pose["columns"].is_object() {
+        let rows: Vec<Vec<_>> =
+            str::from_utf8(&stdout).unwrap().lines().map(|line| line.split(',').collect()).collect();
+        return entries("columns").for_each(|(name, expected)| {
+            let column = rows[0].iter().position(|heading| heading == name).unwrap();
+            assert_close(name, &rows[1..].iter().map(|row| row[column].parse::<f64>().unwrap()).collect(), expected);
+        });
+    }
     let printed: Value = serde_json::from_slice(&stdout).unwrap();
+    entries("measures").for_each(|(name, expected)| assert_close(name, &printed["measures"][name], expected));
+    entries("json").for_each(|(name, expected)| assert_close(name, &printed[name], expected));
     for (key, section) in [("values", "joints"), ("frames", "frames"), ("points", "points")] {
         for (name, expected) in entries(key) {
             let found = &printed[section][name];
-            assert!(
-                agree(found, expected, pose["tolerance"].as_f64().unwrap_or(1e-5)),
-                "{context}{name} is {found}, not {expected}"
-            );
+            assert!(agree(found, expected, tolerance), "{context}{name} is {found}, not {expected}");
         }
     }
     if let [x0, y0, z0, x1, y1, z1] = numbers(&pose["bounds"])[..] {

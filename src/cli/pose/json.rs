@@ -1,25 +1,41 @@
 //! A pose as JSON, at full precision.
 
-use armini::{Mechanism, Point, State};
+use anyhow::Result;
+use armini::{Mechanism, Meter, Point, State};
 use serde::{Serialize, Serializer, ser::SerializeStruct};
 use serde_json::ser::Formatter;
 use std::io::{self, Write};
 
-pub fn write(mechanism: &Mechanism, state: &State, out: &mut impl Write) -> io::Result<()> {
+/// A measure that has no value is `null`, with a warning that says why.
+pub fn write(mechanism: &Mechanism, meter: &Meter, state: &State, out: &mut impl Write) -> Result<()> {
+    let ((mass, centre), values) = (mechanism.centre_of_mass(state)?, meter.read(state));
+    let measures = || meter.measures().map(|(name, _)| name).zip(&values);
+
+    for (name, cause) in measures().filter_map(|(name, value)| Some((name, value.err()?))) {
+        crate::cli::warn(format!("`{name}` is {cause}"));
+    }
+
     let triple = |point: Point| [point.x, point.y, point.z];
     let rows = |frame: armini::Frame| frame.to_homogeneous().transpose().add_scalar(0.0).as_slice().to_vec();
     let bounds = mechanism.bounds(state);
     let corners = if bounds.is_empty() { [Point::origin(); 2] } else { [bounds.low, bounds.high] };
 
+    // serde_json's own error would hide a closed pipe, which is no failure.
     let mut json = serde_json::Serializer::with_formatter(&mut *out, LineAnEntry::default());
-    let mut pose = json.serialize_struct("pose", 5)?;
-    pose.serialize_field("joints", &Streamed(|| mechanism.values(state).map(|(name, value)| (name, value + 0.0))))?;
-    pose.serialize_field("frames", &Streamed(|| mechanism.frames(state).map(|(name, frame)| (name, rows(frame)))))?;
-    pose.serialize_field("points", &Streamed(|| mechanism.points(state).map(|(id, point)| (id, triple(point)))))?;
-    pose.serialize_field("bounds", &corners.map(triple))?;
-    pose.serialize_field("triangles", &mechanism.triangle_count())?;
-    pose.end()?;
-    writeln!(out)
+    let mut write_all = || -> io::Result<()> {
+        let mut pose = json.serialize_struct("pose", 8)?;
+        pose.serialize_field("joints", &Streamed(|| mechanism.values(state).map(|(name, value)| (name, value + 0.0))))?;
+        pose.serialize_field("frames", &Streamed(|| mechanism.frames(state).map(|(name, frame)| (name, rows(frame)))))?;
+        pose.serialize_field("points", &Streamed(|| mechanism.points(state).map(|(id, point)| (id, triple(point)))))?;
+        pose.serialize_field("bounds", &corners.map(triple))?;
+        pose.serialize_field("triangles", &mechanism.triangle_count())?;
+        pose.serialize_field("measures", &Streamed(|| measures().map(|(name, value)| (name, value.ok()))))?;
+        pose.serialize_field("mass", &mass)?;
+        pose.serialize_field("com", &centre.map(triple))?;
+        Ok(pose.end()?)
+    };
+    write_all()?;
+    Ok(writeln!(out)?)
 }
 
 /// A map whose entries are made as they are written, since a model may have millions of points.

@@ -1,10 +1,12 @@
-//! A pose as two tables, for people.
+//! A pose as tables, for people.
 
+use anyhow::Result;
 use armini::text::{number, number_between};
-use armini::{Mechanism, State};
+use armini::{Mechanism, Meter, State};
 use std::io::{self, Write};
 
-pub fn write(mechanism: &Mechanism, state: &State, out: &mut impl Write) -> io::Result<()> {
+pub fn write(mechanism: &Mechanism, meter: &Meter, state: &State, out: &mut impl Write) -> Result<()> {
+    let (mass, centre) = mechanism.centre_of_mass(state)?;
     // This keeps 1e-16 from showing as such.
     let snapped = |value: f64, scale: f64| if value.abs() < scale * 1e-9 { 0.0 } else { value };
     let described = |name: &str, label: &str| if name == label { name.to_owned() } else { format!("{name} ({label})") };
@@ -24,7 +26,16 @@ pub fn write(mechanism: &Mechanism, state: &State, out: &mut impl Write) -> io::
         let turn = [roll, pitch, yaw].map(|angle| number(snapped(angle.to_degrees(), 100.0)) + "°");
         [described(object.name, object.label)].into_iter().chain(at).chain(turn).collect()
     });
-    write_table(out, &["object", "x", "y", "z", "turn x", "turn y", "turn z"], objects.collect(), 1..7)
+    write_table(out, &["object", "x", "y", "z", "turn x", "turn y", "turn z"], objects.collect(), 1..7)?;
+    if let Some(centre) = centre {
+        let place = Vec::from_iter(centre.iter().map(|&value| number(snapped(value, mechanism.size()))));
+        writeln!(out, "mass {} kg, centred at {}{}\n", number(mass), place.join(", "), mechanism.unit().suffix())?;
+    }
+    let measures = meter.measures().zip(meter.read(state)).map(|((name, unit), value)| match value {
+        Ok(value) => vec![name.into(), number(value), unit.unwrap_or_default().into()],
+        Err(cause) => vec![name.into(), String::new(), cause.to_string()],
+    });
+    Ok(write_table(out, &["measure", "value", ""], measures.collect(), 1..2)?)
 }
 
 fn write_table(

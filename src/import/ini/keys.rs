@@ -16,6 +16,7 @@ pub enum Kind {
     Pose,
     Motion,
     Loop,
+    Measures,
 }
 
 impl Keyword for Kind {
@@ -31,6 +32,7 @@ impl Keyword for Kind {
         ("POSE", Self::Pose),
         ("MOTION", Self::Motion),
         ("LOOP", Self::Loop),
+        ("MEASURES", Self::Measures),
     ];
 }
 
@@ -46,11 +48,11 @@ impl Kind {
             Self::Points | Self::Planes | Self::Objects | Self::Links => &[NUM],
             Self::Object => &[
                 "Desc", "Points", "Planes", "Axis", "Offset", "Parent", "Type", "Limits", "Start", "Speed", "Color",
-                "Sides", "At", "Turn", "Joint", "Trace", "Include",
+                "Sides", "At", "Turn", "Joint", "Trace", "Include", "Mass", "Density", "Force", "Torque",
             ],
-            Self::Model => &["Name", "Up", "Unit", "Winding"],
+            Self::Model => &["Name", "Up", "Unit", "Winding", "Density", "Gravity"],
             Self::View => &["Eye", "Target", "From", "Ground", "Fov", "Projection", "Style", "Background", "Shading"],
-            Self::Params => &[],
+            Self::Params | Self::Measures => &[],
             Self::Pose => &[SHADING],
             Self::Motion => &[EASE],
             Self::Loop => &["Pin", "To", "On", "Length", "Free"],
@@ -127,6 +129,38 @@ impl Keyword for Step {
     ];
 }
 
+/// What a measure may call, besides the functions of any formula.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MeasureFunction {
+    X,
+    Y,
+    Z,
+    Distance,
+    Angle,
+    Rate,
+    Mass,
+    Holding,
+    Effort,
+    Reaction,
+    Tension,
+}
+
+impl Keyword for MeasureFunction {
+    const WORDS: &[(&str, Self)] = &[
+        ("x", Self::X),
+        ("y", Self::Y),
+        ("z", Self::Z),
+        ("distance", Self::Distance),
+        ("angle", Self::Angle),
+        ("rate", Self::Rate),
+        ("mass", Self::Mass),
+        ("holding", Self::Holding),
+        ("effort", Self::Effort),
+        ("reaction", Self::Reaction),
+        ("tension", Self::Tension),
+    ];
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -149,6 +183,8 @@ mod tests {
             assert_eq!(documented(heading), kind.keys().iter().copied().collect(), "{heading}");
         }
         assert_eq!(documented("Shapes"), ShapeKey::words().collect());
+        let measures = documented("Measures").into_iter().filter_map(|call| call.split('(').next());
+        assert_eq!(measures.collect::<BTreeSet<_>>(), MeasureFunction::words().collect());
         assert_eq!(documented("Steps"), Step::words().collect());
         assert_eq!(documented("Functions"), BUILT_IN.iter().map(|(name, _)| *name).collect());
         let sections = documented("Sections").into_iter().filter_map(|header| header.split(['[', ']', ' ']).nth(1));

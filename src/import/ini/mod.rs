@@ -12,6 +12,7 @@ mod joints;
 pub mod keys;
 mod lines;
 mod loops;
+mod measures;
 mod movement;
 mod numbers;
 mod objects;
@@ -39,7 +40,14 @@ use objects::Includer;
 use params::Params;
 use resolver::Resolver;
 
-pub(super) fn read(load: &mut Load, text: Span, arguments: &[Argument], includer: &mut Includer) -> Checked<Draft> {
+/// The measures of a file that is not the outermost are not read.
+pub(super) fn read(
+    load: &mut Load,
+    text: Span,
+    arguments: &[Argument],
+    is_outermost: bool,
+    includer: &mut Includer,
+) -> Checked<Draft> {
     let joined = std::cell::OnceCell::new();
     let mut document = Document::read(text, &joined, &mut load.report)?;
     let text = joined.get().map_or(text, |source| source.span());
@@ -67,10 +75,22 @@ pub(super) fn read(load: &mut Load, text: Span, arguments: &[Argument], includer
     movement::read(&document, &resolver, &mut draft, &mut load.report);
     let own_loops = loops::read(&document, &resolver, &draft, &mut load.report);
     draft.loops.extend(own_loops);
+    if is_outermost {
+        draft.measures = measures::read(Some(&document), &load.options.measures, &resolver, &draft, &mut load.report);
+    }
 
     let params = resolver.params;
     (draft.params, draft.param_names) = (params.adjustable(), params.names().iter().map(Into::into).collect());
     load.refuse_arguments(arguments.iter().filter(|given| params.names().get(&given.name).is_none()), "param", &draft);
     params.check_apart_from(&resolver.names, &mut load.report);
     if load.report.is_full() { Err(Diagnostic::echo()) } else { Ok(draft) }
+}
+
+/// Gives a model of another format the measures that come with the load.
+pub(super) fn add_measures(load: &mut Load, draft: &mut Draft) {
+    if !load.options.measures.is_empty() {
+        let (params, damaged) = Default::default();
+        let resolver = Resolver { params, names: draft.directory(), damaged, lost_section: false };
+        draft.measures = measures::read(None, &load.options.measures, &resolver, draft, &mut load.report);
+    }
 }

@@ -173,10 +173,19 @@ impl Params {
 
     /// A formula that may call the file's functions. `value` says what its other names stand for.
     pub fn formula(&self, text: Span, value: impl Fn(&str, Span) -> Checked<Option<Leaf>>) -> Checked<Formula> {
-        self.functions.expand(&expression::parse(text, &WithFunctions(self, value))?, text)
+        self.formula_in(text, &WithFunctions(self, value))
     }
 
-    fn function(&self, name: &str, written: Span) -> Checked<Callee> {
+    pub fn formula_in(&self, text: Span, scope: &dyn Namespace) -> Checked<Formula> {
+        self.functions.expand(&expression::parse(text, scope)?, text)
+    }
+
+    /// Whether the file defines a function of this name.
+    pub fn defines(&self, function: &str) -> bool {
+        self.functions.is_defined(function)
+    }
+
+    pub fn function(&self, name: &str, written: Span) -> Checked<Callee> {
         self.functions.find(name).unwrap_or_else(|| {
             let fault =
                 written.error(format!("there is no function `{written}`")).suggest(name, self.functions.names());

@@ -31,6 +31,8 @@ pub fn read(document: &Document, params: &Params, draft: &mut Draft, report: &mu
         draft.up = fields.read("Up", report, |value| values::keyword(value, "up axis")).unwrap_or_default();
         draft.unit = fields.read("Unit", report, |value| values::keyword(value, "unit")).unwrap_or_default();
         winding = fields.read("Winding", report, |value| values::keyword(value, "winding")).unwrap_or_default();
+        [draft.density, draft.gravity] = ["Density", "Gravity"]
+            .map(|key| fields.read(key, report, |value| params.number_within(value, key, 0.0..=1e15)));
     }
     if let Some(mut fields) = document.single(Kind::View).map(|section| section.fields(report)) {
         let [eye, target] =

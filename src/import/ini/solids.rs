@@ -63,7 +63,9 @@ pub fn solid(shape: ShapeKey, value: Span, params: &Params, plotted: &Allowance)
             let (bottom, top, height) =
                 (radius(params, items[0])?, radius(params, items[1])?, positive(2, "a height")?);
             let profile = [Point2::new(bottom, -height / 2.0), Point2::new(top, height / 2.0)];
-            shapes::lathe(&profile).map_err(|_| value.error("a cone needs a radius of more than 0 at one end"))?.into()
+            revolved(
+                shapes::lathe(&profile).map_err(|_| value.error("a cone needs a radius of more than 0 at one end"))?,
+            )
         }
         ShapeKey::Rope | ShapeKey::Mesh => unreachable!("these are not solids"),
         ShapeKey::Rod => {
@@ -120,7 +122,7 @@ pub fn solid(shape: ShapeKey, value: Span, params: &Params, plotted: &Allowance)
             expect(items.len().max(4) & !1, "2 or more pairs of radius,y (an even count from 4 up)")?;
             check_count(TRIANGLES, ((items.len() - 2) * shapes::SIDES) as f64, &value.location())?;
             let corner = |pair: &[Span]| Ok(Point2::new(radius(params, pair[0])?, params.evaluate(pair[1])?));
-            shapes::lathe(&items.chunks(2).map(corner).collect::<Checked<Vec<_>>>()?).map_err(crossed)?.into()
+            revolved(shapes::lathe(&items.chunks(2).map(corner).collect::<Checked<Vec<_>>>()?).map_err(crossed)?)
         }
         ShapeKey::Gear | ShapeKey::Rack => {
             expect(3, "3 numbers (module, teeth, depth)")?;
@@ -137,6 +139,10 @@ pub fn solid(shape: ShapeKey, value: Span, params: &Params, plotted: &Allowance)
             make(module, teeth as usize, depth).into()
         }
     })
+}
+
+fn revolved(mesh: Mesh) -> Part {
+    Part { primitive: Primitive::Revolved, ..mesh.into() }
 }
 
 fn extrusion(mesh: Mesh, outline: Outline) -> Part {

@@ -1,5 +1,6 @@
 //! Reads URDF into a draft. Where the specification and RViz differ, it follows RViz, as robots do.
 
+mod inertial;
 mod joints;
 mod materials;
 mod spelling;
@@ -7,6 +8,7 @@ mod units;
 mod values;
 mod visuals;
 
+pub use inertial::TENSOR_PARTS;
 pub use units::{UNBOUNDED, per_urdf_unit};
 
 use super::load::Load;
@@ -14,14 +16,13 @@ use super::options::Argument;
 use super::xml::{self, Element};
 use super::{address, xacro};
 use crate::diagnostic::{Checked, Diagnostic, Span};
-use crate::model::{Draft, DraftPose, Object, ObjectId, Up};
+use crate::model::{Draft, DraftPose, Mass, Object, ObjectId, Up};
 use crate::paths;
 use foldhash::HashMap;
 use std::path::Path;
 
 /// The elements that ROS uses and a model has no place for, and what a conversion calls them.
-const NOT_CARRIED: [(&str, &str); 9] = [
-    ("inertial", "inertia"),
+const NOT_CARRIED: [(&str, &str); 8] = [
     ("collision", "collision shapes"),
     ("transmission", "transmissions"),
     ("gazebo", "Gazebo settings"),
@@ -70,6 +71,7 @@ pub(super) fn read(load: &mut Load, text: Span, arguments: &[Argument]) -> Check
     let mut reader = UrdfReader { load, path: file.path(), draft, links: HashMap::default() };
     reader.note_what_is_not_carried(&robot);
     let links = reader.read_links(&robot)?;
+    reader.read_inertials(&links);
     reader.read_joints(&robot);
     reader.read_visuals(&robot, &links);
     let unknown = arguments.iter().filter(|argument| !reader.draft.param_names.contains(&argument.name));
@@ -125,6 +127,16 @@ impl<'a> UrdfReader<'a, '_> {
             links.push(link);
         }
         Ok(links)
+    }
+
+    /// In a robot that gives any, a link with none weighs nothing, whatever density an including model has.
+    fn read_inertials(&mut self, links: &[&Element]) {
+        if links.iter().any(|link| link.child("inertial").is_some()) {
+            for (object, link) in self.draft.objects.iter_mut().zip(links) {
+                let inertia = link.child("inertial").map(|element| inertial::read(element, &mut self.load.report));
+                object.mass = Mass::Given(Box::new(inertia.unwrap_or_default()));
+            }
+        }
     }
 
     fn add_link(&mut self, name: &'a str, written: &Element) -> ObjectId {

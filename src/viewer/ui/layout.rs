@@ -1,4 +1,4 @@
-//! How the window is shared between the panel, the footer and the model.
+//! How the window is shared between the panels, the footer and the model.
 
 use super::controls::Controls;
 use crate::canvas::Rect;
@@ -14,6 +14,8 @@ pub struct Layout {
     pub row_height: f64,
     /// In rows.
     pub most_scroll: f64,
+    /// The measures, on the other side. It too may have no width.
+    pub gauges: Rect,
     /// The timeline and the key hint.
     pub footer: Rect,
     /// What is left for the model.
@@ -42,6 +44,8 @@ impl Layout {
             !viewport.editor.model().motions.is_empty() || viewport.editor.playback.moves(viewport.editor.model())
         });
         let footer_height = if viewport.is_none() { 0.0 } else { px(if has_timeline { 62.0 } else { 30.0 }) };
+        let has_gauges = controls.shows_panel && model.is_some_and(|model| !model.measures.names.is_empty());
+        let right = window.right - if has_gauges { px(232.0).min((window.width() * 0.25).round()) } else { 0.0 };
         let footer = Rect { left: width, top: (window.bottom - footer_height).max(1.0), ..window };
         let most_scroll = (rows as f64 - list.height() / px(42.0)).max(0.0);
         Self {
@@ -51,8 +55,9 @@ impl Layout {
             list,
             row_height: px(42.0),
             most_scroll,
+            gauges: Rect { left: right, bottom: footer.top, ..window },
             footer,
-            space: Rect { left: width, bottom: footer.top, ..window },
+            space: Rect { left: width, right, bottom: footer.top, ..window },
         }
     }
 

@@ -6,6 +6,7 @@ mod footer;
 mod help;
 mod hotspot;
 mod layout;
+mod measures;
 mod notice;
 mod painter;
 mod panel;
@@ -58,6 +59,7 @@ impl Ui {
             Some(viewport) => {
                 annotations::paint(painter, status, hover, viewport);
                 footer::paint(painter, status, hover, viewport);
+                measures::paint(painter, layout.gauges, viewport);
                 panel::paint(painter, layout, controls.scroll, hover, viewport);
             }
             None if problems.has_errors => {}

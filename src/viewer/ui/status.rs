@@ -42,6 +42,8 @@ impl Status<'_> {
             Action::PlaneIds => switch(marks.planes),
             Action::Frames => switch(marks.frames),
             Action::BackFaces => switch(marks.back_faces),
+            Action::CentreOfMass => switch(marks.com),
+            Action::Forces => switch(marks.forces),
             Action::Measure => switch(self.controls.is_measuring),
             Action::Panel => switch(self.controls.shows_panel),
             Action::TextSize => format!("{:.0}%", self.layout.scale * 100.0),

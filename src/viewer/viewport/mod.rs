@@ -2,9 +2,12 @@
 
 mod camera;
 mod edits;
+mod gauges;
 mod picture;
 mod selection;
 mod shot;
+
+pub use gauges::{Across, Gauges};
 
 use crate::appearance::Keyword;
 use crate::canvas::{Pixel, Rect};
@@ -29,6 +32,7 @@ pub struct Viewport {
     paths: Vec<Vec<Point>>,
     pub camera: ViewCamera,
     pub selection: Selection,
+    pub gauges: Gauges,
     /// What the window was opened with.
     posing: Posing,
     /// The pose that the camera last followed.
@@ -45,6 +49,7 @@ impl Viewport {
         let camera =
             ViewCamera::new(options.view.or(own), envelope.clone(), options.size, Rect::of_size(options.size), now);
         Ok(Self {
+            gauges: Gauges::new(&scene.mechanism),
             scene,
             editor,
             paths: envelope.paths.clone(),
@@ -66,6 +71,7 @@ impl Viewport {
         let opening = scene.mechanism.pose_to_play(&self.posing, true);
         let (state, playback) = opening.unwrap_or_else(|_| (scene.mechanism.start(), Playback::of(new)));
         let earlier = std::mem::replace(&mut self.envelope, envelope(&scene, &state, &playback));
+        self.gauges = Gauges::new(&scene.mechanism);
         (self.scene, self.followed) = (scene, None);
         self.picture.invalidate();
         self.retrace();
@@ -141,6 +147,7 @@ impl Viewport {
 
     /// Traces the model's cycle again, from the pose that it is in now.
     pub fn retrace(&mut self) {
+        self.gauges.across = None;
         let paths = self.scene.paths(&self.editor.state, &self.editor.playback);
         if paths != self.paths {
             self.paths = paths;

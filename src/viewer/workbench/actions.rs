@@ -18,6 +18,8 @@ impl Workbench {
             Action::PlaneIds => marks.planes ^= true,
             Action::Frames => marks.frames ^= true,
             Action::BackFaces => marks.back_faces ^= true,
+            Action::CentreOfMass => marks.com ^= true,
+            Action::Forces => marks.forces ^= true,
             Action::Panel => controls.shows_panel ^= true,
             Action::Help => controls.shows_help ^= true,
             Action::TextSize => {
@@ -120,6 +122,15 @@ impl Workbench {
             }
             Action::PointIds | Action::PlaneIds if model.point_tables.is_empty() && (marks.points || marks.planes) => {
                 "this model has no [POINTS]".into()
+            }
+            Action::CentreOfMass | Action::Forces if marks.com || marks.forces => {
+                match model.centre_of_mass(&editor.frames()) {
+                    Err(fault) => fault.message().replace('`', ""),
+                    Ok((_, None)) if action == Action::CentreOfMass || !model.has_loads() => {
+                        "nothing has a Mass or a Density".into()
+                    }
+                    Ok(_) => return None,
+                }
             }
             Action::Pose => format!("pose: {state}"),
             Action::Motion => format!("motion: {state}"),

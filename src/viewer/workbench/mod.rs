@@ -121,6 +121,9 @@ impl Workbench {
     pub fn draw(&mut self, image: &mut Image) {
         self.hover();
         if let Some(viewport) = &mut self.viewport {
+            if self.controls.shows_panel {
+                viewport.gauges.update(&viewport.editor);
+            }
             viewport.draw(&self.options, self.pointer.hover.object, image);
         }
         let mut ui = std::mem::take(&mut self.ui);

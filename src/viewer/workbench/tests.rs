@@ -670,3 +670,21 @@ fn what_is_picked_up_is_where_the_motion_has_it_after_a_scrub_or_a_save() {
     session.save(&text.replace("hook=8", "hook=6"));
     assert_at(&session, 6.0);
 }
+
+#[test]
+fn a_measure_is_shown_live_with_its_curve_over_the_cycle_or_the_chosen_joint() {
+    for (speed, angle_at) in [("Speed=90", 90.0), ("Limits=0,120", 30.0)] {
+        let mut session = Session::open(&format!(
+            "[OBJECT arm]\nAxis=Z\n{speed}\nMass=2\nBox=2,0.1,0.1 | move 1,0,0\n[MEASURES]\ntorque=holding(arm)"
+        ));
+        session.wait(0.5);
+        session.tap(&[Key::Right]);
+        let (gauges, torque) = (&session.viewport().gauges, |angle: f64| 19.62 * angle.to_radians().cos());
+        assert!(session.joint("arm") > 0.0 && (gauges.values[0].unwrap() - torque(session.joint("arm"))).abs() < 1e-9);
+        let (_, quarter) = gauges.curves.iter().find(|(at, _)| *at == 0.25).unwrap();
+        // The key has put the wheel 5° ahead of its clock.
+        let ahead = if angle_at == 90.0 { 5.0 } else { 0.0 };
+        assert!((quarter[0].unwrap() - torque(angle_at + ahead)).abs() < 1e-6, "{quarter:?}");
+        assert!(session.bench.layout().space.right < 800.0);
+    }
+}

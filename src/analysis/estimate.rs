@@ -1,0 +1,51 @@
+//! A measured number with its rounding error, or why there is none.
+
+use crate::kinematics::statics::Indeterminacy;
+
+#[derive(Clone, Copy)]
+pub struct Estimate {
+    pub value: f64,
+    /// A generous bound on its rounding error.
+    pub noise: f64,
+}
+
+impl Estimate {
+    /// What is lost in the noise is 0.
+    pub fn new(value: f64, noise: f64) -> Result<Self, Undefined> {
+        let value = if value.abs() < noise / 300.0 { 0.0 } else { value + 0.0 };
+        if value.is_finite() { Ok(Self { value, noise }) } else { Err(Undefined::NoValue) }
+    }
+}
+
+/// Why a measure has no value in some state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Undefined {
+    /// A force or a rate is infinite there, or has no one value.
+    DeadCentre,
+    /// Loops repeat one another or the tree, so they could share a load in any way.
+    Redundant,
+    /// The formula gives no finite number, as `1 / 0` does not.
+    NoValue,
+}
+
+impl From<Indeterminacy> for Undefined {
+    fn from(cause: Indeterminacy) -> Self {
+        match cause {
+            Indeterminacy::DeadCentre => Self::DeadCentre,
+            Indeterminacy::Redundant => Self::Redundant,
+        }
+    }
+}
+
+impl std::fmt::Display for Undefined {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::DeadCentre => "not finite (a dead centre)",
+            Self::Redundant => "not determined (redundant loops)",
+            Self::NoValue => "not finite",
+        })
+    }
+}
+
+impl std::error::Error for Undefined {}

@@ -1,0 +1,11 @@
+//! What a posed model measures: distances, rates and forces. It knows nothing of files or pixels.
+
+mod derivative;
+mod estimate;
+mod loads;
+mod meter;
+mod observation;
+mod units;
+
+pub use estimate::Undefined;
+pub use meter::Meter;

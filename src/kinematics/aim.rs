@@ -1,0 +1,60 @@
+//! Where a motion has its joints.
+
+use super::Mechanism;
+use super::followers::lerp;
+use super::playback::Playback;
+use super::state::State;
+use crate::model::{DofId, Setting, ball};
+use std::collections::BTreeMap;
+
+impl Playback {
+    /// Writes where the motion has each of its joints now into `targets`, and sets the state's shading.
+    pub fn aim(&self, mechanism: &Mechanism, state: &mut State, targets: &mut BTreeMap<DofId, f64>) {
+        if let Some(motion) = self.motion {
+            self.aim_between(mechanism, state, mechanism.model.motions[motion].between(self.time), targets);
+        }
+    }
+
+    /// The same at a fraction of the way from one key to another.
+    pub(super) fn aim_between(
+        &self,
+        mechanism: &Mechanism,
+        state: &mut State,
+        (before, after, fraction): (usize, usize, f64),
+        targets: &mut BTreeMap<DofId, f64>,
+    ) {
+        let model = &mechanism.model;
+        let Some((motion, named)) = self.motion.map(|motion| (&model.motions[motion], model.set_by(motion))) else {
+            return;
+        };
+        let [before, after] = [before, after].map(|key| model.overlay(motion.keys[key].poses.iter().copied()));
+        // The shortest turn may pass outside the limits of a ball.
+        let limited = |(id, value)| (id, model.ball_of(id).map_or(value, |_| model.dofs[id].range.clamp(value)));
+        targets.extend(self.values_between(mechanism, [&before, &after], fraction).map(limited));
+        if named.shading.is_some() {
+            let shading = |key: &Setting| key.shading.or(model.view.shading).unwrap_or(1.0);
+            state.shading = Some(lerp(shading(&before), shading(&after), fraction));
+        }
+    }
+
+    /// The values that the motion gives its joints at a fraction of the way between two poses, or beyond them.
+    pub(super) fn values_between<'a>(
+        &'a self,
+        mechanism: &'a Mechanism,
+        poses: [&'a Setting; 2],
+        fraction: f64,
+    ) -> impl Iterator<Item = (DofId, f64)> + 'a {
+        let model = &*mechanism.model;
+        let value = |pose: &Setting, id: DofId| pose.values.get(&id).copied().unwrap_or(mechanism.start.values[id]);
+        let is_set = move |id: &DofId| self.sets(model, *id) && !self.held.contains(id);
+        self.dofs(model).filter(is_set).map(move |id| {
+            match model.ball_of(id).filter(|angles| angles.iter().all(is_set)) {
+                Some(angles) => {
+                    let [from, to] = poses.map(|pose| angles.map(|id| value(pose, id)).into());
+                    (id, ball::shortest_turn(from, to, fraction)[id.index() - angles[0].index()])
+                }
+                None => (id, lerp(value(poses[0], id), value(poses[1], id), fraction)),
+            }
+        })
+    }
+}

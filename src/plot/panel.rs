@@ -1,0 +1,144 @@
+//! One pair of axes, and the curves that share its unit.
+
+use super::axis::Axis;
+use super::series::Series;
+use crate::appearance::Color;
+use crate::canvas::{DisplayList, Font, Paint, Pixel, Rect};
+
+pub const INK: Color = Color::hex(0x1d232b);
+const GRID: Color = Color::hex(0xdfe3e8);
+const ZERO: Color = Color::hex(0x9aa3ae);
+/// Okabe and Ito's colours, which stay apart for the colour-blind, without the yellow that is faint on paper.
+const COLORS: [u32; 7] = [0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0x000000, 0xe69f00, 0x56b4e9];
+
+pub struct Panel {
+    pub frame: Rect,
+    pub x: Axis,
+    pub y: Axis,
+    pub font: Font,
+    pub scale: f64,
+}
+
+impl Panel {
+    /// Only the last panel has numbers along X.
+    pub fn draw(&self, list: &mut DisplayList, across: &Series, curves: &[&Series], is_last: bool) {
+        self.axes(list, is_last);
+        let title =
+            if let [only] = curves { only.title() } else { curves[0].with_unit("").trim_matches(['(', ')']).into() };
+        let title = self.font.shorten(&title, self.frame.height() + self.font.line_height);
+        list.text_up(&self.font, Pixel::new(self.font.line_height * 0.9, self.frame.centre().y), &title, INK);
+        let colored = || curves.iter().zip(COLORS.into_iter().cycle().map(Color::hex));
+        let points = |curve: &Series| {
+            Vec::from_iter(
+                across.values.iter().zip(&curve.values).map(|(x, y)| x.zip(*y).filter(|(x, y)| (x + y).is_finite())),
+            )
+        };
+        for (curve, color) in colored() {
+            list.path(
+                points(curve).into_iter().map(|point| point.map(|point| self.place(point))),
+                2.6 * self.scale,
+                color,
+            );
+        }
+        let mut taken = Vec::new();
+        for (curve, color) in colored() {
+            self.peaks(list, &Vec::from_iter(points(curve).into_iter().flatten()), across, color, &mut taken);
+        }
+        if curves.len() > 1 {
+            self.legend(list, colored().map(|(curve, color)| (curve.name.as_str(), color)), curves.len());
+        }
+    }
+
+    fn place(&self, (x, y): (f64, f64)) -> Pixel {
+        Pixel::new(
+            self.frame.left + self.frame.width() * self.x.fraction(x),
+            self.frame.bottom - self.frame.height() * self.y.fraction(y),
+        )
+    }
+
+    fn axes(&self, list: &mut DisplayList, is_last: bool) {
+        let (Rect { left, top, right, bottom }, font, width) = (self.frame, &self.font, self.scale.round().max(1.0));
+        // A line one pixel wide is crisp along the middle of a row.
+        let crisp = |at: f64| at.round() + width % 2.0 / 2.0;
+        let line = |list: &mut DisplayList, [x, y]: [f64; 2], [to_x, to_y]: [f64; 2], color: Color| {
+            list.line(Pixel::new(x, y).map(crisp), Pixel::new(to_x, to_y).map(crisp), width, color);
+        };
+        for (value, label) in self.x.ticks() {
+            let x = self.place((value, 0.0)).x;
+            line(list, [x, top], [x, bottom], GRID);
+            line(list, [x, bottom], [x, bottom + font.advance / 2.0], INK);
+            if is_last {
+                list.text(
+                    font,
+                    Pixel::new(x - font.width(&label) / 2.0, bottom + font.line_height * 0.85),
+                    &label,
+                    INK,
+                );
+            }
+        }
+        for (value, label) in self.y.ticks() {
+            let y = self.place((0.0, value)).y;
+            line(list, [left, y], [right, y], if value == 0.0 { ZERO } else { GRID });
+            line(list, [left - font.advance / 2.0, y], [left, y], INK);
+            list.text(font, Pixel::new(left - font.width(&label) - font.advance, y), &label, INK);
+        }
+        let corners = [[left, top], [right, top], [right, bottom], [left, bottom], [left, top]];
+        corners.windows(2).for_each(|side| line(list, side[0], side[1], INK));
+    }
+
+    /// Marks a curve's greatest and least values. A label is left out if it would cover one of those `taken`.
+    fn peaks(
+        &self,
+        list: &mut DisplayList,
+        points: &[(f64, f64)],
+        across: &Series,
+        color: Color,
+        taken: &mut Vec<Rect>,
+    ) {
+        let font = Font::new(f64::from(self.font.size) * 0.85);
+        // Of equal peaks, the first.
+        let peak = |sign: f64| {
+            let is_higher = |point: &(f64, f64), best: &(f64, f64)| {
+                (self.y.fraction(point.1) - self.y.fraction(best.1)) * sign > 1e-6
+            };
+            points.iter().copied().reduce(|best, point| if is_higher(&point, &best) { point } else { best })
+        };
+        let Some((highest, lowest)) = peak(1.0).zip(peak(-1.0)) else { return };
+        let unit = across
+            .unit
+            .as_deref()
+            .map_or(String::new(), |unit| if unit == "°" { unit.into() } else { format!(" {unit}") });
+        for (point, side) in [(highest, -1.0), (lowest, 1.0)].into_iter().take(if highest == lowest { 1 } else { 2 }) {
+            let (at, value) = (self.place(point), self.y.spell(point.1));
+            let text = if highest == lowest { value } else { format!("{value} at {}{unit}", self.x.spell(point.0)) };
+            let (width, inner) = (font.width(&text), self.frame.grown(-font.advance, 0.0));
+            let middle = at.y + side * font.line_height * 0.8;
+            let label = Rect::new(
+                (at.x - width / 2.0).min(inner.right - width).max(inner.left),
+                middle - font.line_height / 2.0,
+                width,
+                font.line_height,
+            );
+            list.disc(at, 5.0 * self.scale, color);
+            if !taken.iter().any(|other| other.overlaps(label)) {
+                list.rect(label.grown(2.0, -2.0), 3.0, Paint(Color::hex(0xffffff), 0.75));
+                list.text(&font, Pixel::new(label.left, middle), &text, color);
+                taken.push(label);
+            }
+        }
+    }
+
+    /// A row above the frame.
+    fn legend<'a>(&self, list: &mut DisplayList, curves: impl Iterator<Item = (&'a str, Color)> + Clone, count: usize) {
+        let wanted: f64 = curves.clone().map(|(name, _)| self.font.width(name) + 5.0 * self.font.advance).sum();
+        let font = Font::new(f64::from(self.font.size) * (self.frame.width() / wanted).clamp(0.6, 1.0));
+        let is_tight = wanted * font.advance / self.font.advance > self.frame.width();
+        let room = if is_tight { self.frame.width() / count as f64 - 5.0 * font.advance } else { f64::INFINITY };
+        let mut at = Pixel::new(self.frame.left, self.frame.top - self.font.line_height * 0.65);
+        for (name, color) in curves {
+            list.line(at, Pixel::new(at.x + 2.0 * font.advance, at.y), 3.0 * self.scale, color);
+            let name = font.shorten(name, room.max(3.0 * font.advance));
+            at.x = list.text(&font, Pixel::new(at.x + 3.0 * font.advance, at.y), &name, INK) + 2.0 * font.advance;
+        }
+    }
+}
