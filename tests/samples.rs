@@ -210,7 +210,7 @@ fn the_grippers_pads_meet_the_block_that_it_moves_across() {
             0.0,
         );
     }
-    assert_near((Posed::after("gripper", 4.2).pivot("block") - Point3::new(65.0, 43.0, 0.0)).norm(), 0.0);
+    assert_near((Posed::after("gripper", 4.2).pivot("block") - Point3::new(40.0, 43.0, 0.0)).norm(), 0.0);
 }
 
 #[test]

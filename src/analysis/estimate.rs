@@ -10,6 +10,11 @@ pub struct Estimate {
 }
 
 impl Estimate {
+    /// Of a number that is read straight from the pose, whose noise is known closely.
+    pub fn direct(value: f64, noise: f64) -> Result<Self, Undefined> {
+        Self::new(if value.abs() < noise / 10.0 { 0.0 } else { value }, noise)
+    }
+
     /// What is lost in the noise is 0.
     pub fn new(value: f64, noise: f64) -> Result<Self, Undefined> {
         let value = if value.abs() < noise / 300.0 { 0.0 } else { value + 0.0 };

@@ -10,7 +10,7 @@ use nalgebra::DVector;
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-type Outcome = Result<Estimate, Undefined>;
+type Estimated = Result<Estimate, Undefined>;
 
 /// What is worked out once for a mechanism's measures.
 pub struct Prepared {
@@ -31,7 +31,7 @@ pub struct Observation<'a> {
     balances: [OnceCell<Result<(Balance, f64), Undefined>>; 2],
     /// The rounding error of a position, in model sizes.
     precision: f64,
-    known: foldhash::HashMap<usize, Outcome>,
+    known: foldhash::HashMap<usize, Estimated>,
 }
 
 impl<'a> Observation<'a> {
@@ -44,7 +44,7 @@ impl<'a> Observation<'a> {
     }
 
     /// Its inputs are worked out first, with a stack of our own, since measures may be chained to any length.
-    pub fn read(&mut self, reading: usize) -> Outcome {
+    pub fn read(&mut self, reading: usize) -> Estimated {
         let mut pending = vec![reading];
         while let Some(&next) = pending.last() {
             let waiting = pending.len();
@@ -59,7 +59,7 @@ impl<'a> Observation<'a> {
         self.known[&reading]
     }
 
-    fn work_out(&self, index: usize) -> Outcome {
+    fn work_out(&self, index: usize) -> Estimated {
         let model = &self.prepared.mechanism.model;
         let pivot = |id: ObjectId| self.frames()[id].translation.vector;
         let reach =
@@ -67,7 +67,8 @@ impl<'a> Observation<'a> {
         let force = |is_moving: bool, read: &dyn Fn(&Balance) -> Result<f64, _>, lever: f64| {
             let (balance, noise) = self.balance(is_moving)?;
             let value = read(balance)?;
-            Estimate::new(value, noise * lever + value.abs() * self.precision)
+            let estimate = if is_moving { Estimate::new } else { Estimate::direct };
+            estimate(value, noise * lever + value.abs() * self.precision)
         };
         let effort = |is_moving: bool, id: DofId| {
             let line = model.driver(id).map_err(|_| Undefined::NoValue)?;
@@ -84,14 +85,14 @@ impl<'a> Observation<'a> {
                 let (value, unit) = (self.state.value(id), model.dofs[id].quantity.per_radian_or(model.size));
                 Estimate::new(value, (value.abs() + unit) * self.precision)
             }
-            Reading::Coordinate(id, axis) => Estimate::new(pivot(id)[axis], reach(&[id])),
-            Reading::Distance(ids @ [a, b]) => Estimate::new((pivot(a) - pivot(b)).norm(), reach(&ids)),
+            Reading::Coordinate(id, axis) => Estimate::direct(pivot(id)[axis], reach(&[id])),
+            Reading::Distance(ids @ [a, b]) => Estimate::direct((pivot(a) - pivot(b)).norm(), reach(&ids)),
             Reading::Angle(ids @ [a, b, c]) => {
                 let (first, second) = (pivot(a) - pivot(b), pivot(c) - pivot(b));
                 let error = Some(reach(&ids) / first.norm().min(second.norm()))
                     .filter(|&error| error < 1e-3)
                     .ok_or(Undefined::NoValue)?;
-                Estimate::new(first.cross(&second).norm().atan2(first.dot(&second)).to_degrees(), error.to_degrees())
+                Estimate::direct(first.cross(&second).norm().atan2(first.dot(&second)).to_degrees(), error.to_degrees())
             }
             Reading::Rate(of, joint) => {
                 self.rate(of, joint.map_or(Direction::Time, Direction::Joint), &self.prepared.watched[&index])
@@ -105,7 +106,7 @@ impl<'a> Observation<'a> {
     }
 
     /// An input that has no value matters only if the formula uses it, which an `if` may not.
-    fn formula(&self, formula: &crate::expression::Formula, inputs: &[usize]) -> Outcome {
+    fn formula(&self, formula: &crate::expression::Formula, inputs: &[usize]) -> Estimated {
         if let Some(only) = formula.lone_variable() {
             return self.known[&only];
         }
@@ -118,7 +119,7 @@ impl<'a> Observation<'a> {
         Estimate::new(value, noise + 1e-15 * value.abs()).map_err(|_| cause())
     }
 
-    fn rate(&self, of: usize, direction: Direction, watched: &Watched) -> Outcome {
+    fn rate(&self, of: usize, direction: Direction, watched: &Watched) -> Estimated {
         let (mechanism, instant) = (&*self.prepared.mechanism, self.instant());
         let at = |step: f64| {
             let moved = instant.moved(mechanism, direction, step);

@@ -1,18 +1,56 @@
 //! Spreads an object's mass through its shapes. Overlaps count once, and round shapes as their exact forms.
 
+use super::Model;
 use super::geom::{Part, Primitive};
-use super::mass::{Inertia, Mass};
+use super::ids::{Frames, PerObject};
+use super::mass::{AppliedLoad, Inertia, Mass};
 use super::object::Object;
 use crate::diagnostic::Checked;
 use crate::geometry::csg::{self, CutFault, Operand};
-use crate::geometry::{Mesh, Moments, Transform, Vector, is_closed, shapes, volume};
+use crate::geometry::{Mesh, Moments, Point, Transform, Vector, is_closed, shapes, volume};
 use crate::limits::OBJECT_CUT_WORK;
 use nalgebra::Matrix3;
+use rayon::prelude::*;
 use std::f64::consts::{PI, TAU};
 use std::sync::{Arc, LazyLock};
 
+impl Model {
+    /// Each object's own. Shapes are weighed when this is first asked for.
+    pub fn inertias(&self) -> Checked<&PerObject<Inertia>> {
+        let weigh_all = || {
+            let mut parts = PerObject::from(vec![Vec::new(); self.objects.len()]);
+            for geom in self.seen_geoms() {
+                geom.object.zip(geom.shape.rigid()).into_iter().for_each(|(id, part)| parts[id].push(part));
+            }
+            let objects = self.objects.raw.par_iter().zip(&parts.raw).with_min_len(16);
+            let weighed: Vec<_> = objects.map(|(object, parts)| weigh(object, parts, self.unit.metres())).collect();
+            weighed.into_iter().collect()
+        };
+        // The lock is not held meanwhile, since a job on another thread may ask too.
+        let known = self.lookups.inertias.get();
+        let all = known.unwrap_or_else(|| {
+            let weighed = weigh_all();
+            self.lookups.inertias.get_or_init(|| weighed)
+        });
+        all.as_ref().map_err(Clone::clone)
+    }
+
+    /// The whole mass and, unless that is 0, its centre in the world.
+    pub fn centre_of_mass(&self, frames: &Frames) -> Checked<(f64, Option<Point>)> {
+        let inertias = self.inertias()?;
+        let mass = inertias.iter().fold(0.0, |sum, inertia| sum + inertia.mass);
+        let moment: Vector =
+            inertias.iter().zip(frames).map(|(own, frame)| (frame * own.centre).coords * own.mass).sum();
+        Ok((mass, (mass != 0.0).then(|| (moment / mass).into())))
+    }
+
+    pub fn has_loads(&self) -> bool {
+        self.objects.iter().any(|object| object.load != AppliedLoad::default())
+    }
+}
+
 /// `metres` is the length of the model's unit.
-pub fn weigh(object: &Object, parts: &[&Part], metres: f64) -> Checked<Inertia> {
+fn weigh(object: &Object, parts: &[&Part], metres: f64) -> Checked<Inertia> {
     let (total, density) = match object.mass {
         Mass::Unstated | Mass::Total(0.0) | Mass::Density(0.0) => return Ok(Inertia::default()),
         Mass::Given(ref inertia) => return Ok(**inertia),

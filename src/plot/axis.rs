@@ -23,7 +23,7 @@ impl Axis {
     /// It ends at ticks, with room above and below the values for their labels.
     pub fn around(values: impl Iterator<Item = f64> + Clone, most: f64) -> Self {
         let [low, high] = extremes(values);
-        let room = (high - low) * 0.1;
+        let room = (high - low) * 0.13;
         let step = step_over((high - low + 2.0 * room) / most.max(2.0));
         Self { low: ((low - room) / step).floor() * step, high: ((high + room) / step).ceil() * step, step }
     }
@@ -46,10 +46,11 @@ impl Axis {
         )
     }
 
-    /// A value to a thousandth of the range or so.
-    pub fn spell(self, value: f64) -> String {
-        let unit = 10_f64.powf((self.high - self.low).log10().floor() - 2.0);
-        significant((value / unit).round() * unit, 9, 1e-4)
+    /// A value to so many digits, or to more if the range is narrow beside it. What is tiny beside the range is 0.
+    pub fn spell(self, value: f64, digits: i32) -> String {
+        let [own, range] = [value.abs(), self.high - self.low].map(|size| size.log10().floor());
+        let unit = 10_f64.powf((own + 1.0 - f64::from(digits)).clamp(range - 4.0, range - 2.0));
+        significant((value / unit).round() * unit, 12, 1e-4)
     }
 }
 

@@ -55,7 +55,9 @@ impl Plot {
             let panel = Panel { frame: Rect { left, right, top, bottom: bottom.max(top + 8.0) }, x, y, font, scale };
             panel.draw(&mut list, across, curves, nth + 1 == groups.len());
         }
-        for (font, y, text) in [(large, top * 0.62, title), (font, page.bottom - font.line_height, &across.title())] {
+        for (font, y, text) in
+            [(large, top * 0.62, title), (font, page.bottom - font.line_height, &across.with_unit(&across.name))]
+        {
             let text = font.shorten(text, right - left);
             list.text(&font, Pixel::new((left + right - font.width(&text)) / 2.0, y), &text, INK);
         }

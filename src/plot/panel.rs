@@ -23,9 +23,14 @@ impl Panel {
     /// Only the last panel has numbers along X.
     pub fn draw(&self, list: &mut DisplayList, across: &Series, curves: &[&Series], is_last: bool) {
         self.axes(list, is_last);
-        let title =
-            if let [only] = curves { only.title() } else { curves[0].with_unit("").trim_matches(['(', ')']).into() };
-        let title = self.font.shorten(&title, self.frame.height() + self.font.line_height);
+        let (names, room) = (
+            Vec::from_iter(curves.iter().map(|curve| curve.name.as_str())),
+            self.frame.height() + self.font.line_height,
+        );
+        let title = curves[0].with_unit(&names.join(", "));
+        // The legend names the curves too.
+        let unit = curves[0].unit.as_ref().filter(|_| curves.len() > 1 && self.font.width(&title) > room);
+        let title = self.font.shorten(unit.unwrap_or(&title), room);
         list.text_up(&self.font, Pixel::new(self.font.line_height * 0.9, self.frame.centre().y), &title, INK);
         let colored = || curves.iter().zip(COLORS.into_iter().cycle().map(Color::hex));
         let points = |curve: &Series| {
@@ -109,8 +114,8 @@ impl Panel {
             .as_deref()
             .map_or(String::new(), |unit| if unit == "°" { unit.into() } else { format!(" {unit}") });
         for (point, side) in [(highest, -1.0), (lowest, 1.0)].into_iter().take(if highest == lowest { 1 } else { 2 }) {
-            let (at, value) = (self.place(point), self.y.spell(point.1));
-            let text = if highest == lowest { value } else { format!("{value} at {}{unit}", self.x.spell(point.0)) };
+            let (at, value) = (self.place(point), self.y.spell(point.1, 4));
+            let text = if highest == lowest { value } else { format!("{value} at {}{unit}", self.x.spell(point.0, 3)) };
             let (width, inner) = (font.width(&text), self.frame.grown(-font.advance, 0.0));
             let middle = at.y + side * font.line_height * 0.8;
             let label = Rect::new(

@@ -16,15 +16,8 @@ impl Series {
         self.values.iter().flatten().copied().filter(|value| value.is_finite())
     }
 
-    /// Its name, and its unit in brackets.
-    pub(super) fn title(&self) -> String {
-        self.with_unit(&self.name)
-    }
-
+    /// A title, with its unit in brackets.
     pub(super) fn with_unit(&self, name: &str) -> String {
-        self.unit
-            .as_ref()
-            .filter(|unit| !unit.is_empty())
-            .map_or(name.into(), |unit| format!("{name} ({unit})").trim().into())
+        self.unit.as_ref().filter(|unit| !unit.is_empty()).map_or(name.into(), |unit| format!("{name} ({unit})"))
     }
 }

@@ -353,7 +353,7 @@ fn urdf_is_refused_what_it_cannot_move() {
 #[test]
 fn what_is_not_carried_is_listed() {
     let folder = folder_with(&[("a.urdf", r#"<robot><link name="a"><inertial/><collision/></link></robot>"#)]);
-    assert!(run(folder.path(), &["convert", "a.urdf", "a.ini"]).1.contains("collision shapes, inertia"));
+    assert!(run(folder.path(), &["convert", "a.urdf", "a.ini"]).1.contains("collision shapes, mass and inertia"));
 }
 
 #[test]

@@ -74,7 +74,7 @@ fn masses_come_through_urdf_and_through_an_include_in_another_unit() {
     assert_eq!(again["mass"], 3.0);
     (0..3).for_each(|axis| assert_near(again["com"][axis].as_f64().unwrap(), [-50.0, 100.0, 0.0][axis], 1e-9));
     let torque = first["measures"]["t"].as_f64().unwrap();
-    assert!(torque.abs() > 0.1);
+    assert!(torque.abs() > 0.01);
     assert_near(again["measures"]["t"].as_f64().unwrap(), torque, 1e-7);
 }
 

@@ -25,9 +25,17 @@ fn a_plot_has_a_panel_for_each_unit_and_its_peaks_marked() {
     run(folder.path(), &["plot", "w.ini", "-o", "w.svg", "--columns", "across,up,torque"]);
     let svg = fs::read_to_string(folder.path().join("w.svg")).unwrap();
     let texts: Vec<_> = svg.split("</text>").filter_map(|element| element.rsplit('>').next()).collect();
-    for wanted in
-        ["&lt;A &amp; B&gt;", "time (s)", "cm", "across", "up", "torque (N·m)", "5 at 1 s", "-5 at 3 s", "-0.98 at 2 s"]
-    {
+    for wanted in [
+        "&lt;A &amp; B&gt;",
+        "time (s)",
+        "across, up (cm)",
+        "across",
+        "up",
+        "torque (N·m)",
+        "5 at 1 s",
+        "-5 at 3 s",
+        "-0.981 at 2 s",
+    ] {
         assert!(texts.contains(&wanted), "{wanted} is not in {texts:?}");
     }
     assert_eq!([svg.matches("rotate(-90").count(), svg.matches("<polyline").count()], [2, 3]);
@@ -37,7 +45,7 @@ fn a_plot_has_a_panel_for_each_unit_and_its_peaks_marked() {
 fn a_curve_passes_through_its_pixels() {
     let series = |values: [f64; 2]| armini::Series { values: values.map(Some).into(), ..Default::default() };
     let image = armini::Plot::new("", &series([0.0, 1.0]), &[series([0.0, 1.0])], Some([800, 600])).unwrap().draw();
-    let is_blue = |&(x, y): &(usize, usize)| image.pixels()[y * 800 + x] & 0xff_ffff == 0x0072b2;
+    let is_blue = |&(x, y): &(usize, usize)| matches!(image.pixels()[y * 800 + x].to_be_bytes(), [_, ..100, _, 160..]);
     let rows = [250, 400, 550].map(|x| (0..600).map(|y| (x, y)).find(is_blue).unwrap().1);
     assert!(rows[0] > rows[1] + 30 && (rows[0] + rows[2]).abs_diff(2 * rows[1]) <= 2, "{rows:?}");
 }

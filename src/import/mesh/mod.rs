@@ -129,7 +129,7 @@ impl MeshFile {
 }
 
 /// What the readers share.
-struct Reading<'a> {
+struct MeshReading<'a> {
     path: &'a Path,
     files: &'a mut Files,
     welder: Welder,
@@ -149,7 +149,7 @@ fn read(path: &Path, files: &mut Files, collada_up: ColladaUp) -> Checked<MeshFi
         return Err(corrupt("it is empty"));
     }
     let mut reading =
-        Reading { path, files, welder: Welder::default(), warnings: Vec::new(), textures: Default::default() };
+        MeshReading { path, files, welder: Welder::default(), warnings: Vec::new(), textures: Default::default() };
     let text = || files::decode(path, &bytes, None);
     match format {
         MeshFormat::Stl => stl::read(&mut reading, &bytes),
@@ -197,7 +197,7 @@ fn product(a: [f64; 3], b: [f64; 3]) -> [f64; 3] {
     std::array::from_fn(|channel| a[channel] * b[channel])
 }
 
-impl Reading<'_> {
+impl MeshReading<'_> {
     /// A file that this one names.
     fn companion(&mut self, written: &str) -> PathBuf {
         let world = self.files.world;

@@ -1,6 +1,6 @@
 //! MTL, the materials of an OBJ file.
 
-use super::Reading;
+use super::MeshReading;
 use super::statements::{statements, words};
 use crate::appearance::Color;
 use crate::diagnostic::{Checked, Span};
@@ -15,7 +15,7 @@ pub struct MtlEntry {
 
 impl MtlEntry {
     /// `Kd` times the average of `map_Kd`.
-    pub fn color(&self, reading: &mut Reading) -> Option<Color> {
+    pub fn color(&self, reading: &mut MeshReading) -> Option<Color> {
         let average = self.texture.as_ref().and_then(|image| reading.texture(image));
         let factors = self.diffuse.into_iter().chain(average.map(Color::fractions));
         factors.reduce(super::product).map(Color::from_fractions)
@@ -23,7 +23,7 @@ impl MtlEntry {
 }
 
 /// The materials of the library that an OBJ file calls `name`.
-pub fn read(reading: &mut Reading, name: &str) -> HashMap<String, MtlEntry> {
+pub fn read(reading: &mut MeshReading, name: &str) -> HashMap<String, MtlEntry> {
     let mut materials = HashMap::<_, MtlEntry>::default();
     let path = reading.companion(name);
     let source = match reading.files.bytes(&path) {

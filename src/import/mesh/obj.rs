@@ -2,7 +2,7 @@
 
 use super::statements::{statements, words};
 use super::weld::Corner;
-use super::{Reading, companions, mtl};
+use super::{MeshReading, companions, mtl};
 use crate::appearance::Color;
 use crate::diagnostic::{Checked, Span};
 use crate::geometry::Point;
@@ -11,7 +11,7 @@ use crate::import::xml;
 use foldhash::{HashMap, HashSet};
 use std::path::Path;
 
-pub fn read(reading: &mut Reading, file: Span) -> Checked<()> {
+pub fn read(reading: &mut MeshReading, file: Span) -> Checked<()> {
     let mut materials = HashMap::default();
     for library in libraries(reading.files.world, reading.path, file) {
         for (name, material) in mtl::read(reading, &library) {

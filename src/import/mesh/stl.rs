@@ -1,7 +1,7 @@
 //! STL, binary or text. The header does not tell which: many binary files start with `solid` too.
 
 use super::weld::{Corner, check_triangles};
-use super::{Reading, corrupt};
+use super::{MeshReading, corrupt};
 use crate::diagnostic::{Checked, Span, count};
 use crate::geometry::Point;
 use crate::import::{files, xml};
@@ -9,7 +9,7 @@ use crate::import::{files, xml};
 const HEADER: usize = 80;
 const RECORD: usize = 50;
 
-pub fn read(reading: &mut Reading, bytes: &[u8]) -> Checked<()> {
+pub fn read(reading: &mut MeshReading, bytes: &[u8]) -> Checked<()> {
     let binary = bytes.get(HEADER..).and_then(<[u8]>::split_first_chunk);
     let binary = binary.map(|(stated, records)| (u32::from_le_bytes(*stated) as usize, records));
     let start = encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(1024)]).0.to_ascii_lowercase();
@@ -47,7 +47,7 @@ pub fn is_blank(bytes: &[u8]) -> bool {
     bytes.get(HEADER..) == Some(&[0; 4]) || (is_bare && (is_closed || bytes.len() == HEADER))
 }
 
-fn read_text(reading: &mut Reading, file: Span) -> Checked<()> {
+fn read_text(reading: &mut MeshReading, file: Span) -> Checked<()> {
     let mut corners: Vec<Corner> = Vec::new();
     let mut words = file.text.split_ascii_whitespace();
     let (mut is_open, mut in_facet) = (false, false);

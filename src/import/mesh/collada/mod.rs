@@ -3,7 +3,7 @@
 mod numbers;
 mod transforms;
 
-use super::Reading;
+use super::MeshReading;
 use super::weld::{Corner, Faces, Topology, check_nodes, check_triangles};
 use crate::appearance::Color;
 use crate::diagnostic::{Checked, Span};
@@ -33,7 +33,7 @@ struct PrimitiveGroup<'a> {
 }
 
 /// Returns the direction that the file says is up.
-pub fn read(reading: &mut Reading, file: Span) -> Checked<Vector> {
+pub fn read(reading: &mut MeshReading, file: Span) -> Checked<Vector> {
     let root = xml::parse(file)?;
     if root.name != "COLLADA" {
         return Err(root.location.error("it is not COLLADA"));
@@ -233,7 +233,7 @@ impl<'a> ColladaDocument<'a> {
         Ok(self.sources[&key].clone())
     }
 
-    fn color(&self, material: &str, reading: &mut Reading) -> Option<Color> {
+    fn color(&self, material: &str, reading: &mut MeshReading) -> Option<Color> {
         let instance = self.get("material", material)?.child("instance_effect")?;
         let effect = self.get("effect", instance.get("url")?)?;
         let shade = effect.find("diffuse").or_else(|| effect.find("constant")?.child("emission"))?;

@@ -1,6 +1,6 @@
 //! From a glTF file to its JSON, and from an accessor to its numbers. Every index and length is checked.
 
-use super::{Reading, corrupt, items};
+use super::{MeshReading, corrupt, items};
 use crate::diagnostic::Checked;
 use base64::Engine;
 use foldhash::HashMap;
@@ -32,7 +32,7 @@ struct Elements<'a> {
 }
 
 impl<'a> GltfDocument<'a> {
-    pub fn open(reading: &mut Reading, bytes: &'a [u8]) -> Checked<Self> {
+    pub fn open(reading: &mut MeshReading, bytes: &'a [u8]) -> Checked<Self> {
         let (json, binary) = parse(bytes)?;
         super::extensions::check_required(&json)?;
         let (mut buffers, mut by_uri) = (Vec::new(), HashMap::default());

@@ -5,7 +5,7 @@ mod deform;
 mod extensions;
 
 use super::weld::{Corner, Faces, Topology, check_nodes, check_triangles};
-use super::{Reading, corrupt, product, texture};
+use super::{MeshReading, corrupt, product, texture};
 use crate::appearance::Color;
 use crate::diagnostic::Checked;
 use crate::geometry::{Rotation, Transform, Vector};
@@ -16,7 +16,7 @@ use extensions::INSTANCING;
 use foldhash::HashMap;
 use serde_json::Value;
 
-pub fn read(reading: &mut Reading, bytes: &[u8]) -> Checked<()> {
+pub fn read(reading: &mut MeshReading, bytes: &[u8]) -> Checked<()> {
     let document = GltfDocument::open(reading, bytes)?;
     let mut nodes = walk(&document, scene_roots(&document)?)?;
     nodes.retain(|(_, node, _)| node.get("mesh").is_some());
@@ -157,7 +157,7 @@ fn base_color(
     document: &GltfDocument,
     material: &Value,
     images: &mut HashMap<Option<u64>, Option<Color>>,
-    reading: &mut Reading,
+    reading: &mut MeshReading,
 ) -> Option<[f64; 3]> {
     let (factor, texture) = match material["extensions"].get("KHR_materials_pbrSpecularGlossiness") {
         Some(glossy) => (&glossy["diffuseFactor"], &glossy["diffuseTexture"]),
