@@ -45,7 +45,8 @@ fn a_plot_has_a_panel_for_each_unit_and_its_peaks_marked() {
 fn a_curve_passes_through_its_pixels() {
     let series = |values: [f64; 2]| armini::Series { values: values.map(Some).into(), ..Default::default() };
     let image = armini::Plot::new("", &series([0.0, 1.0]), &[series([0.0, 1.0])], Some([800, 600])).unwrap().draw();
-    let is_blue = |&(x, y): &(usize, usize)| matches!(image.pixels()[y * 800 + x].to_be_bytes(), [_, ..100, _, 160..]);
+    let is_blue =
+        |&(x, y): &(usize, usize)| matches!(image.pixels()[y * 800 + x].to_be_bytes(), [_, 0..100, _, 160..=255]);
     let rows = [250, 400, 550].map(|x| (0..600).map(|y| (x, y)).find(is_blue).unwrap().1);
     assert!(rows[0] > rows[1] + 30 && (rows[0] + rows[2]).abs_diff(2 * rows[1]) <= 2, "{rows:?}");
 }
