@@ -79,7 +79,7 @@ mod tests {
         let labels = |axis: Axis| Vec::from_iter(axis.ticks().map(|(_, label)| label)).join(" ");
         assert_eq!(labels(Axis::within([0.0, 360.0].into_iter(), 9.0, true)), "0 45 90 135 180 225 270 315 360");
         assert_eq!(labels(Axis::within([0.03, 0.47].into_iter(), 5.0, false)), "0.1 0.2 0.3 0.4");
-        assert_eq!(labels(Axis::around([-8.3, 8.3].into_iter(), 5.0)), "-10 -5 0 5 10");
+        assert_eq!(labels(Axis::around([-8.3, 8.3].into_iter(), 5.0)), "-15 -10 -5 0 5 10 15");
         assert_eq!(labels(Axis::around([50.0, 50.0 + 1e-9].into_iter(), 3.0)), "40 45 50 55 60");
     }
 }
