@@ -11,8 +11,9 @@
 //! | `studio` | the same for the default style, with a G-buffer and shadow maps |
 //! | `lines` | once a tile: draws edges and traces over the pixels |
 //!
-//! No tile depends on another, and the kernels use only arithmetic that IEEE 754 defines exactly, so a picture
-//! depends on neither the number of threads nor the instruction set. `docs/rendering.md` explains the maths.
+//! No tile depends on another, and the kernels use only arithmetic that IEEE 754 defines exactly. So a picture does not
+//! depend on the number of threads, and depends on the instruction set only where that has no fused multiply-add.
+//! `docs/rendering.md` explains the maths.
 
 mod binning;
 mod camera;
@@ -31,6 +32,7 @@ mod rgba;
 mod samples;
 mod settings;
 mod shade;
+mod sparse;
 mod studio;
 mod tiles;
 mod worker_pool;

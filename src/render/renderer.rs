@@ -4,9 +4,9 @@ use super::binning::{Backs, Binned, Binner, Pass, ViewSpace};
 use super::lanes::*;
 use super::lines::{EDGE_WIDTH, LineBuffer, LineTarget, Traces, draw_edges};
 use super::raster::Raster;
-use super::samples::MOST_SAMPLES;
+use super::samples::{FAR, MOST_SAMPLES};
 use super::shade::{IdEncoder, Interpolator, flat};
-use super::studio::{GBuffer, Shadows, Studio};
+use super::studio::{Occlusion, Shadows, Studio, StudioScratch};
 use super::tiles::{Rows, Tile, TileBuffer, TiledFramebuffer, Tiling};
 use super::worker_pool::WorkerPool;
 use super::{Camera, DrawList, Image, PreparedMesh, RenderSettings};
@@ -19,6 +19,7 @@ pub struct Renderer {
     binner: Binner,
     traces: Traces,
     shadows: Shadows,
+    occlusion: Occlusion,
     workers: WorkerPool<TileWorker>,
 }
 
@@ -37,6 +38,7 @@ impl Renderer {
             binner: Binner::default(),
             traces: Traces::default(),
             shadows: Shadows::default(),
+            occlusion: Occlusion::default(),
             workers: WorkerPool::default(),
         }
     }
@@ -48,44 +50,47 @@ impl Renderer {
             return;
         }
         let view = ViewSpace::new(camera, size, &list.stage);
-        let studio = (settings.style == Style::Studio).then(|| {
+        let is_studio = settings.style == Style::Studio;
+        let tiling = Tiling { size, margin: usize::from(is_studio) };
+        let studio = is_studio.then(|| {
             PreparedMesh::prepare_for_studio(list.items.iter().map(|item| &*item.prepared));
-            Studio::new(level, list, view, settings, &mut self.shadows)
+            self.occlusion.inverse_depths.lay_out(tiling);
+            Studio::new(level, list, view, settings, &mut self.shadows, self.occlusion.inverse_depths.writer())
         });
         if settings.shows_edges() {
             PreparedMesh::prepare_for_creases(
                 list.items.iter().filter(|item| item.creases_only).map(|item| &*item.prepared),
             );
         }
-        let tiling = Tiling { size, margin: usize::from(studio.is_some()) };
         let pass = Pass {
             view,
             tiling,
             backs: if settings.back_faces { Backs::Flagged } else { Backs::Culled },
             see_through: settings.style == Style::Xray,
             reach: if settings.shows_edges() { EDGE_WIDTH } else { 0.0 },
+            inset_spheres: is_studio,
         };
         dispatch!(level, simd => self.traces.bin(simd, &list.lines, &pass));
         let (pixels, blank) = image.tiles_mut(tiling.step(), tiling.count(), settings.empty_pixel());
+        let pixels = bytemuck::cast_slice_mut(pixels);
         let frame = FrameInputs {
             binned: self.binner.bin(level, &list.items, pass),
             traces: &self.traces,
             settings,
             studio,
-            framebuffer: TiledFramebuffer::new(tiling, bytemuck::cast_slice_mut(pixels)),
+            framebuffer: TiledFramebuffer::new(tiling, pixels),
         };
 
-        let changed = tiling.tiles().zip(blank).filter_map(|(tile, blank)| {
-            let was_blank = std::mem::replace(blank, frame.is_blank(&tile));
-            (!(was_blank && *blank)).then_some(tile)
-        });
-        self.workers.run(tiling.count(), changed, |worker, tile| {
-            if frame.is_blank(&tile) {
+        let changed = tiling.tiles().zip(blank).filter(|(tile, was_blank)| !(**was_blank && frame.is_blank(tile)));
+        self.workers.run(tiling.count(), changed, |worker, (tile, blank)| {
+            let is_blank = frame.is_blank(&tile) || !dispatch!(level, simd => worker.paint(simd, &frame, &tile));
+            if !std::mem::replace(blank, is_blank) && is_blank {
                 frame.framebuffer.fill(&tile, settings.empty_pixel() as i32);
-            } else {
-                dispatch!(level, simd => worker.paint(simd, &frame, &tile));
             }
         });
+        if is_studio && settings.light() > 0.0 {
+            self.occlusion.darken(level, &view, settings.light(), pixels);
+        }
     }
 }
 
@@ -103,7 +108,7 @@ impl FrameInputs<'_> {
         self.binned.meshlets_in(tile) == 0 && self.traces.is_empty_in(tile)
     }
 
-    /// Whether a tile is only background. Never so in `studio`, whose ground may reach any tile.
+    /// Whether a tile is known to be only background. Never so in `studio`, whose ground may reach any tile.
     fn is_blank(&self, tile: &Tile) -> bool {
         self.studio.is_none() && self.is_empty(tile)
     }
@@ -113,7 +118,7 @@ impl FrameInputs<'_> {
 struct TileWorker {
     raster: Raster,
     interpolator: Interpolator,
-    g_buffer: GBuffer,
+    studio: StudioScratch,
     line_buffer: LineBuffer,
     pixels: Box<TileBuffer<i32>>,
     rows: Box<Rows<i32>>,
@@ -124,7 +129,7 @@ impl Default for TileWorker {
         Self {
             raster: Raster::default(),
             interpolator: Interpolator::default(),
-            g_buffer: GBuffer::default(),
+            studio: StudioScratch::default(),
             line_buffer: LineBuffer::default(),
             pixels: boxed(),
             rows: Box::default(),
@@ -133,22 +138,28 @@ impl Default for TileWorker {
 }
 
 impl TileWorker {
+    /// Returns `false`, and writes nothing, if the tile proves to be only background.
     #[inline(always)]
-    fn paint<S: Simd>(&mut self, simd: S, frame: &FrameInputs, tile: &Tile) {
+    fn paint<S: Simd>(&mut self, simd: S, frame: &FrameInputs, tile: &Tile) -> bool {
         let FrameInputs { binned, traces, settings, studio, framebuffer } = frame;
-        framebuffer.prefetch(simd, tile);
+        if !frame.is_empty(tile) {
+            framebuffer.prefetch(simd, tile);
+        }
         let samples = if settings.antialias && !settings.shows_edges() { MOST_SAMPLES } else { 1 };
         self.interpolator.clear(studio.is_some());
         // In `wire` a face hides only traces.
         if settings.style == Style::Wire && !settings.back_faces && traces.is_empty_in(tile) {
-            self.raster.samples.clear(simd, samples, settings.empty_pixel() as i32);
+            self.raster.samples.clear(simd, samples, FAR, settings.empty_pixel() as i32);
         } else if !frame.is_empty(tile) {
             self.raster.draw(simd, binned, tile, samples, &mut IdEncoder::new(settings, &mut self.interpolator));
         }
-        if samples == 1 {
+        let shows = if samples == 1 {
             self.shade::<S, 1>(simd, frame, tile)
         } else {
             self.shade::<S, MOST_SAMPLES>(simd, frame, tile)
+        };
+        if !shows {
+            return false;
         }
 
         let (view, samples) = (&binned.pass.view, &self.raster.samples);
@@ -164,23 +175,20 @@ impl TileWorker {
         }
         self.rows.copy_from(simd, &self.pixels);
         framebuffer.put(tile, &self.rows);
+        true
     }
 
-    /// Turns `N` samples a pixel into pixels.
+    /// Turns `N` samples a pixel into pixels. Returns `false` if there is only background.
     #[inline(always)]
-    fn shade<S: Simd, const N: usize>(
-        &mut self,
-        simd: S,
-        FrameInputs { binned, settings, studio, .. }: &FrameInputs,
-        tile: &Tile,
-    ) {
-        let Self { raster: Raster { samples, .. }, interpolator, g_buffer, pixels, .. } = self;
-        if let Some(studio) = studio {
-            g_buffer.gather::<S, N>(simd, (binned, tile), interpolator, samples, settings.light());
-            studio.paint(simd, tile, samples, g_buffer, pixels);
-        } else {
-            flat::blend_corners::<S, N>(simd, binned, tile, settings.light(), interpolator, samples);
-            flat::resolve::<S, N>(simd, samples, settings.background == Background::Transparent, pixels);
+    fn shade<S: Simd, const N: usize>(&mut self, simd: S, frame: &FrameInputs, tile: &Tile) -> bool {
+        let FrameInputs { binned, settings, traces, .. } = frame;
+        let Self { raster: Raster { samples, .. }, interpolator, studio: scratch, pixels, .. } = self;
+        if let Some(studio) = &frame.studio {
+            let may_skip = traces.is_empty_in(tile);
+            return studio.paint::<S, N>(simd, (binned, tile, samples), interpolator, scratch, (pixels, may_skip));
         }
+        flat::blend_corners::<S, N>(simd, binned, tile, settings.light(), interpolator, samples);
+        flat::resolve::<S, N>(simd, samples, settings.background == Background::Transparent, pixels);
+        true
     }
 }

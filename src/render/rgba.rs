@@ -1,11 +1,9 @@
-//! Sixteen colours at a time: packed in pixels, as sRGB values, and in linear light.
+//! Sixteen colours at a time: packed in pixels, or as sRGB values.
 
 use super::lanes::*;
 use crate::appearance::Color;
 
 const OPAQUE: i32 = 0xff00_0000_u32 as i32;
-/// `s² / (CURVE - (CURVE - 1)·s)` is close to the sRGB curve, and its exact inverse needs no power function.
-const CURVE: f32 = 1.336;
 
 /// Red, green and blue, from 0 to 255.
 #[inline(always)]
@@ -27,27 +25,6 @@ fn byte<S: Simd>(value: Floats<S>) -> Ints<S> {
 #[inline(always)]
 pub fn values<S: Simd>(simd: S, Color([red, green, blue]): Color) -> Vectors<S> {
     Vectors::splat(simd, [red.into(), green.into(), blue.into()])
-}
-
-/// Converts sRGB values from 0 to 255 into linear light from 0 to 1.
-#[inline(always)]
-pub fn to_light<S: Simd>(color: Vectors<S>) -> Vectors<S> {
-    #[inline(always)]
-    fn channel<S: Simd>(value: Floats<S>) -> Floats<S> {
-        value * value / (value * ((1.0 - CURVE) * 255.0) + CURVE * 255.0 * 255.0)
-    }
-    Vectors { x: channel(color.x), y: channel(color.y), z: channel(color.z) }
-}
-
-/// The inverse of [`to_light`].
-#[inline(always)]
-pub fn to_values<S: Simd>(light: Vectors<S>) -> Vectors<S> {
-    #[inline(always)]
-    fn channel<S: Simd>(light: Floats<S>) -> Floats<S> {
-        let half = light * ((CURVE - 1.0) / 2.0);
-        ((half * half + light * CURVE).sqrt() - half) * 255.0
-    }
-    Vectors { x: channel(light.x), y: channel(light.y), z: channel(light.z) }
 }
 
 /// Premultiplied sRGB values from 0 to 255, with an alpha from 0 to 1.
@@ -81,12 +58,15 @@ impl<S: Simd> Rgba<S> {
     #[inline(always)]
     pub fn over(self, behind: Self) -> Self {
         let through = -self.alpha + 1.0;
-        Self { color: self.color + behind.color * through, alpha: self.alpha + behind.alpha * through }
+        Self { color: behind.color.mul_add(through, self.color), alpha: behind.alpha.mul_add(through, self.alpha) }
     }
 
     /// Composites an opaque colour over these. It covers `fraction` of each pixel.
     #[inline(always)]
     pub fn under(self, paint: Vectors<S>, fraction: Floats<S>) -> Self {
-        Self { color: self.color + (paint - self.color) * fraction, alpha: self.alpha + (-self.alpha + 1.0) * fraction }
+        Self {
+            color: (paint - self.color).mul_add(fraction, self.color),
+            alpha: (-self.alpha + 1.0).mul_add(fraction, self.alpha),
+        }
     }
 }

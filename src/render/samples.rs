@@ -7,7 +7,7 @@ use crate::render::tiles::{ACROSS, BLOCKS, Tile};
 /// The most samples a pixel has.
 pub const MOST_SAMPLES: usize = 4;
 /// The inverse depth where nothing is drawn.
-const FAR: f32 = -1e30;
+pub const FAR: f32 = -1e30;
 
 /// Where a pixel's samples lie, in eighths of a pixel from its centre. Four lie on a rotated grid, which gives a nearly
 /// level edge as many shades as a diagonal one.
@@ -50,6 +50,11 @@ impl Samples {
     }
 
     #[inline(always)]
+    pub fn layer(&self, block: usize, sample: usize) -> &Layer {
+        &self.layers[(block * self.count + sample) % (BLOCKS * MOST_SAMPLES)]
+    }
+
+    #[inline(always)]
     pub fn block<const N: usize>(&self, block: usize) -> &[Layer; N] {
         &self.layers.as_chunks().0[block]
     }
@@ -60,11 +65,14 @@ impl Samples {
     }
 
     #[inline(always)]
-    pub fn clear<S: Simd>(&mut self, simd: S, count: usize, visibility_id: i32) {
+    pub fn clear<S: Simd>(&mut self, simd: S, count: usize, inverse_depth: f32, visibility_id: i32) {
         self.count = count;
-        self.hierarchical_z = [floats(simd, FAR).into(); ACROSS];
+        self.hierarchical_z = [floats(simd, inverse_depth).into(); ACROSS];
         for layer in &mut self.layers[..BLOCKS * count] {
-            *layer = Layer { inverse_depth: floats(simd, FAR).into(), visibility_id: ints(simd, visibility_id).into() };
+            *layer = Layer {
+                inverse_depth: floats(simd, inverse_depth).into(),
+                visibility_id: ints(simd, visibility_id).into(),
+            };
         }
     }
 

@@ -2,6 +2,7 @@
 
 use super::lanes::*;
 use super::worker_pool::locked;
+use bytemuck::{Pod, cast_slice_mut};
 use fearless_simd::i32x4;
 use std::ops::Range;
 use std::sync::Mutex;
@@ -40,14 +41,16 @@ static COORDINATES: [[Lanes<i32>; ACROSS]; 2] = {
 /// The columns and rows of a block's pixels in its tile.
 #[inline(always)]
 pub fn pixels_of<S: Simd>(simd: S, block: usize) -> [Ints<S>; 2] {
-    [COORDINATES[0][block % ACROSS].load(simd), COORDINATES[1][block / ACROSS].load(simd)]
+    // Splatting one row shows the compiler that every register of X is the same.
+    let columns = i32x4::from_slice(simd, &COORDINATES[0][block % ACROSS].0[..BLOCK]);
+    [Ints::block_splat(columns), COORDINATES[1][block / ACROSS].load(simd)]
 }
 
 /// A tile's pixels, row by row.
 #[repr(align(64))]
 pub struct Rows<T>(pub [[T; TILE]; TILE]);
 
-impl Rows<i32> {
+impl<T: Pod> Rows<T> {
     /// Rearranges a tile buffer from blocks into rows. Whole vectors can then be written to the picture, which matters
     /// because most of those writes miss the cache.
     #[inline(always)]
@@ -58,7 +61,7 @@ impl Rows<i32> {
                     let piece = |block: usize| blocks[block].0.as_chunks::<BLOCK>().0[y];
                     let left = i32x4::load_array(simd, piece(0)).combine(i32x4::load_array(simd, piece(1)));
                     let right = i32x4::load_array(simd, piece(2)).combine(i32x4::load_array(simd, piece(3)));
-                    left.combine(right).store_array(&mut row.as_chunks_mut().0[part]);
+                    left.combine(right).store_array(&mut cast_slice_mut(row).as_chunks_mut().0[part]);
                 }
             }
         }
@@ -78,8 +81,16 @@ pub struct PixelBox {
     pub high: [i32; 2],
 }
 
-/// How a picture is cut up.
+/// The points between two parallel lines: those whose dot product with `normal` is within `half` of `middle`.
 #[derive(Clone, Copy, Debug, Default)]
+pub struct Slab {
+    pub normal: [f32; 2],
+    pub middle: f32,
+    pub half: f32,
+}
+
+/// How a picture is cut up.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Tiling {
     pub size: [usize; 2],
     /// How many pixels along each edge of a tile overlap its neighbours. Outlines read adjacent pixels, and drawing
@@ -131,14 +142,18 @@ impl Tiling {
 pub struct Bins(Vec<Vec<u32>>);
 
 impl Bins {
-    pub fn fill(&mut self, tiling: &Tiling, rects: impl Iterator<Item = PixelBox>) {
+    /// Each thing lies within a box and a slab. The default slab holds everything.
+    pub fn fill(&mut self, tiling: &Tiling, bounds: impl Iterator<Item = (PixelBox, Slab)>) {
         self.0.resize_with(tiling.count(), Vec::new);
         self.0.iter_mut().for_each(Vec::clear);
-        let height = tiling.rows();
-        for (index, rect) in rects.enumerate() {
-            let rows = tiling.span(&rect, 1);
+        let (height, step) = (tiling.rows(), tiling.step() as f32);
+        for (index, (rect, Slab { normal: [x, y], middle, half })) in bounds.enumerate() {
+            let (rows, reach) = (tiling.span(&rect, 1), half + (x.abs() + y.abs()) * (TILE / 2) as f32);
             for column in tiling.span(&rect, 0) {
-                self.0[column * height..][rows.clone()].iter_mut().for_each(|bin| bin.push(index as u32));
+                let top = (column as f32 + 0.5) * step * x + 0.5 * step * y - middle;
+                for row in rows.clone().filter(|&row| (top + row as f32 * step * y).abs() <= reach) {
+                    self.0[column * height + row].push(index as u32);
+                }
             }
         }
     }

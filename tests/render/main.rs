@@ -4,16 +4,19 @@ mod faces;
 mod lines;
 mod properties;
 mod reference;
+mod shadows;
 mod studio;
 
 use armini::geometry::{Bounds, Mesh, Point, Transform, Vector, shapes};
 use armini::render::{Camera, DrawList, Image, Item, PreparedMesh, RenderSettings, Renderer, Stage, depth_biases};
 use armini::{Background, Color, Projection, Style};
+use fearless_simd::Level;
 use std::sync::Arc;
 
 const WHITE: Color = Color::hex(0xffffff);
 const RED: Color = Color::hex(0xff0000);
 const BLUE: Color = Color::hex(0x0000ff);
+const GREY: Color = Color::hex(0xa0a0a0);
 const BLACK: Color = Color::hex(0x000000);
 
 /// Faces at half their colour on black, with one sample a pixel.
@@ -24,6 +27,10 @@ const PLAIN: RenderSettings = RenderSettings {
     antialias: false,
     back_faces: false,
 };
+
+fn studio(background: Background) -> RenderSettings {
+    RenderSettings { background, ..RenderSettings::default() }
+}
 
 /// A camera that looks at the origin with a field of 90°, so that Zs is half the picture's height.
 fn camera(eye: [f64; 3]) -> Camera {
@@ -74,6 +81,15 @@ fn list(items: impl IntoIterator<Item = Item>) -> DrawList {
     let bounds =
         items.iter().map(|item| item.prepared.mesh().bounds(&item.transform)).fold(Bounds::EMPTY, Bounds::union);
     DrawList { items, lines: Vec::new(), stage: Stage { bounds, up: Vector::y() } }
+}
+
+/// The best instruction set, then the others that this processor has.
+fn levels() -> Vec<Level> {
+    let best = Level::new();
+    let mut levels = vec![best, Level::baseline()];
+    #[cfg(target_arch = "x86_64")]
+    levels.extend([best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)].into_iter().flatten());
+    levels
 }
 
 fn draw(list: &DrawList, camera: &Camera, settings: &RenderSettings, size: [usize; 2]) -> Image {

@@ -2,7 +2,6 @@
 
 use super::*;
 use armini::render::Line;
-use fearless_simd::Level;
 use nalgebra::Point2;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -48,12 +47,16 @@ fn awkward() -> impl Strategy<Value = f64> {
     prop_oneof![6 => -2.0..2.0, 2 => select(vec![0.0, 0.5]), 1 => select(edge_cases)]
 }
 
-fn levels() -> Vec<Level> {
-    let best = Level::new();
-    let mut levels = vec![best, Level::baseline()];
+fn has_fma(_level: Level) -> bool {
     #[cfg(target_arch = "x86_64")]
-    levels.extend([best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)].into_iter().flatten());
-    levels
+    return _level.as_avx2().is_some();
+    #[cfg(not(target_arch = "x86_64"))]
+    true
+}
+
+fn premultiplied(pixel: u32) -> impl Iterator<Item = f64> {
+    let [alpha, red, green, blue] = pixel.to_be_bytes().map(f64::from);
+    [255.0, red, green, blue].into_iter().map(move |value| value * alpha / 255.0)
 }
 
 proptest! {
@@ -95,12 +98,19 @@ proptest! {
 
     #[test]
     fn instruction_sets_and_threads_agree(scene in scene(), eye in any_camera(), settings in any_settings()) {
-        let expected = draw(&scene, &eye, &settings, [170, 130]);
         for (level, threads) in levels().into_iter().zip([1, 2, 3, 5]) {
-            let (mut renderer, mut image) = (Renderer::with_level(level), Image::new([170, 130]));
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            pool.install(|| renderer.draw(&scene, &eye, &settings, &mut image));
-            prop_assert!(image == expected, "{level:?}");
+            let drawn = |level, threads| {
+                let (mut renderer, mut image) = (Renderer::with_level(level), Image::new([170, 130]));
+                let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+                pool.install(|| renderer.draw(&scene, &eye, &settings, &mut image));
+                image
+            };
+            let (found, best) = (drawn(level, threads), drawn(Level::new(), 1));
+            prop_assert!(found == drawn(level, 4), "{level:?}");
+            // Without fused multiply-adds, a sample that is right on an edge may fall on its other side.
+            let differs = |(a, b): &(&u32, &u32)| premultiplied(**a).zip(premultiplied(**b)).any(|(a, b)| (a - b).abs() > 3.0);
+            let wrong = found.pixels().iter().zip(best.pixels()).filter(differs).count();
+            prop_assert!(if has_fma(level) { found == best } else { wrong <= 170 * 130 / 200 }, "{level:?}: {wrong}");
         }
     }
 

@@ -3,11 +3,6 @@
 use super::*;
 
 const SIZE: [usize; 2] = [320, 240];
-const GREY: Color = Color::hex(0xa0a0a0);
-
-fn studio(background: Background) -> RenderSettings {
-    RenderSettings { background, ..RenderSettings::default() }
-}
 
 /// The greatest change in red from one pixel to the next, along the middle of a row.
 fn sharpest_step(image: &Image, reach: usize) -> u8 {
@@ -65,15 +60,61 @@ fn without_shading_a_part_is_a_silhouette_of_its_own_colour() {
 }
 
 #[test]
-fn shadows_fall_away_from_the_light_on_parts_and_on_the_ground() {
-    // The key light is above the viewer's left shoulder, so the roof's shadow falls to the right and away.
-    let (roof, eye) = (block([-0.5, 1.9, -0.5], [0.5, 2.0, 0.5], GREY), camera([0.0, 4.0, 4.0]));
-    let slab = block([-2.0, 0.0, -2.0], [2.0, 0.1, 2.0], GREY);
-    let stage = list([roof.clone(), slab.clone()]).stage;
-    for items in [vec![roof.clone(), slab], vec![roof]] {
-        let image = draw(&DrawList { stage, ..list(items) }, &eye, &studio(Background::Light), SIZE);
-        let [shaded, open] = [1.2, -1.2].map(|x| showing(&image, &eye, [x, 0.1, -0.8])[1]);
-        assert!(shaded + 25 < open, "{shaded} and {open}");
+fn a_part_is_veiled_where_it_is_below_the_ground() {
+    let post = list([block([-0.3, -1.0, -0.3], [0.3, 1.0, 0.3], RED)]);
+    let stage = Stage { bounds: Bounds { low: [-1.0, 0.0, -1.0].into(), high: [1.0; 3].into() }, up: Vector::y() };
+    let blue_at = |eye_height: f64, y: f64| {
+        let eye = camera([0.0, eye_height, 2.0]);
+        showing(&draw(&DrawList { stage, ..post.clone() }, &eye, &studio(Background::Light), SIZE), &eye, [0.0, y, 0.3])
+            [3]
+    };
+    assert!(blue_at(1.0, 0.05) < 60 && (100..180).contains(&blue_at(1.0, -0.05)));
+    assert!(blue_at(-1.0, -0.05) < 60, "from below, nothing is in the way");
+}
+
+#[test]
+fn a_ball_on_a_rod_of_its_own_radius_has_a_straight_seam() {
+    let ball = Item { transform: Transform::from_euler_angles(0.7, 0.2, 1.1), ..item(shapes::SPHERE.clone(), RED) };
+    let scene = list([filling(&shapes::CYLINDER, [-1.0, -2.0, -1.0], [1.0, 0.0, 1.0], BLUE), ball]);
+    let eye = Camera { projection: Projection::Orthographic, ..camera([0.0, 0.0, 0.8]) };
+    let image = draw(&scene, &eye, &RenderSettings::default(), SIZE);
+    for x in 20..300 {
+        let is_red = |y: &usize| at(&image, [x, *y])[1] > at(&image, [x, *y])[3];
+        assert_eq!((100..140).filter(is_red).count(), 20, "in column {x}");
+    }
+}
+
+/// A sheet that faces +Z, folded into so many upright ridges of 60°.
+fn corrugated(ridges: u32) -> Mesh {
+    let width = 1.0 / f64::from(ridges);
+    let fold = |fold: u32| {
+        [-1.0, 1.0].map(|y| Point::new(f64::from(fold) * width - 1.0, y, f64::from(fold % 2) * width * 0.577))
+    };
+    let mut mesh = Mesh { positions: (0..=2 * ridges).flat_map(fold).collect(), ..Mesh::default() };
+    (0..2 * ridges).for_each(|face| mesh.add_convex_face(&[0, 2, 3, 1].map(|corner| 2 * face + corner)));
+    mesh
+}
+
+#[test]
+fn creases_that_are_a_pixel_apart_do_not_clot() {
+    let eye = Camera { projection: Projection::Orthographic, ..camera([0.0, 0.0, 1.2]) };
+    let brightness = |ridges| {
+        let image = draw(&list([item(corrugated(ridges), GREY)]), &eye, &RenderSettings::default(), SIZE);
+        (110..210).map(|x| f64::from(at(&image, [x, 120])[1])).sum::<f64>()
+    };
+    assert!(brightness(100) > 0.95 * brightness(2), "{} and {}", brightness(100), brightness(2));
+}
+
+#[test]
+fn a_crease_of_many_tiny_triangles_has_an_even_line() {
+    let profile = [[1.0, -1.0], [1.0, 0.0], [0.5, 0.5]].map(nalgebra::Point2::from);
+    let cone = shapes::lathe(&profile).unwrap();
+    let stack = list([Item { transform: Transform::new_translation(&(Vector::y() * 0.003)), ..item(cone, GREY) }]);
+    let eye = Camera { projection: Projection::Orthographic, ..camera([0.0, 0.0, 6.0]) };
+    let image = draw(&stack, &eye, &RenderSettings::default(), SIZE);
+    for x in 145..175 {
+        let [above, line] = [118, 119].map(|y| f64::from(at(&image, [x, y])[1]));
+        assert!((0.65..0.85).contains(&(line / above)), "{line} and {above} in column {x}");
     }
 }
 
@@ -113,18 +154,21 @@ fn the_look_is_that_of_the_reference_pictures() {
         ("light.png", Background::Light, Projection::Orthographic),
         ("transparent.png", Background::Transparent, Projection::Perspective),
     ] {
-        let mut found = Vec::new();
-        armini::write_png(&draw(&scene, &Camera { projection, ..eye }, &studio(background), [128, 96]), &mut found)
-            .unwrap();
         let expected = std::fs::read(format!("{}/tests/render/pictures/{name}", env!("CARGO_MANIFEST_DIR")));
-        // Sines differ in their last digit from one system to another.
-        let is_alike = |expected: Vec<u8>| {
-            let (expected, found) = (channels(&expected), channels(&found));
-            expected.len() == found.len() && expected.iter().zip(found).all(|(a, b)| a.abs_diff(b) <= 2)
-        };
-        if !expected.is_ok_and(is_alike) {
-            changed.push(format!("{}/{name}", env!("CARGO_TARGET_TMPDIR")));
-            std::fs::write(&changed[changed.len() - 1], found).unwrap();
+        let expected = expected.map(|png| channels(&png)).unwrap_or_default();
+        for level in levels() {
+            let (mut image, mut found) = (Image::new([128, 96]), Vec::new());
+            Renderer::with_level(level).draw(&scene, &Camera { projection, ..eye }, &studio(background), &mut image);
+            armini::write_png(&image, &mut found).unwrap();
+            // Sines and multiply-adds differ in their last digit, which may move a sample across an edge.
+            let values = channels(&found);
+            if values.len() != expected.len()
+                || values.iter().zip(&expected).filter(|(a, b)| a.abs_diff(**b) > 2).count() > 30
+            {
+                changed.push(format!("{}/{name}", env!("CARGO_TARGET_TMPDIR")));
+                std::fs::write(&changed[changed.len() - 1], found).unwrap();
+                break;
+            }
         }
     }
     assert!(changed.is_empty(), "these differ from those in tests/render/pictures: {changed:?}");

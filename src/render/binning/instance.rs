@@ -2,12 +2,16 @@
 
 use super::Pass;
 use crate::appearance::Color;
-use crate::geometry::Vector;
+use crate::geometry::{Vector, shapes::SIDES};
 use crate::render::Item;
 use crate::render::lanes::*;
 use crate::render::prepared_mesh::Packet;
 use crate::render::settings::highlighted;
 use nalgebra::{Matrix3, Vector3};
+use std::f64::consts::PI;
+
+/// The cosine of half the angle of a round shape's facet, by the first terms of its series.
+const SPHERE_INSET: f64 = 1.0 - PI * PI / (2 * SIDES * SIDES) as f64;
 
 /// What becomes of faces that are seen from behind.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -37,12 +41,13 @@ pub struct Instance {
 impl Instance {
     pub fn new(item: &Item, pass: &Pass) -> Self {
         let (prepared, view) = (&item.prepared, &pass.view);
-        let to_view = view.matrix * item.transform;
-        let linear: Matrix3<f64> = to_view.fixed_view::<3, 3>(0, 0) * prepared.bvh.bounds.size();
-        let offset = (to_view * prepared.bvh.bounds.centre().to_homogeneous()).xyz();
+        let (to_view, (size, centre)) = (view.matrix * item.transform, prepared.scale);
+        let inset = if pass.inset_spheres && prepared.is_sphere { SPHERE_INSET } else { 1.0 };
+        let linear: Matrix3<f64> = to_view.fixed_view::<3, 3>(0, 0) * (size * inset);
+        let offset = (to_view * centre.to_homogeneous()).xyz();
 
         let may_look_inside = || {
-            let reach = linear.abs() * prepared.bvh.bounds.extent() / (2.0 * prepared.bvh.bounds.size());
+            let reach = linear.abs() * prepared.bvh.bounds.extent() / (2.0 * size);
             // The near plane's corners are farther from the eye than its middle.
             let near = f64::from(view.near * (1.0 + (view.size[0] + view.size[1]) / view.screen_distance));
             (offset.abs() - reach).max() <= near
@@ -64,7 +69,7 @@ impl Instance {
             eye: eye.unwrap_or_default().cast().into(),
             backs,
             color,
-            blended: !prepared.mesh().colors.is_empty(),
+            blended: prepared.has_vertex_colors,
         }
     }
 

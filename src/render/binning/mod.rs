@@ -16,7 +16,7 @@ pub use view_space::{GUARD_BAND, Projected, ViewSpace, normal};
 use super::Item;
 use super::lanes::*;
 use super::prepared_mesh::Packet;
-use super::tiles::{Bins, Tile, Tiling};
+use super::tiles::{Bins, Slab, Tile, Tiling};
 use super::worker_pool::{WorkerPool, locked};
 use fearless_simd::{Level, dispatch};
 use foldhash::HashMap;
@@ -24,6 +24,7 @@ use rayon::prelude::*;
 use std::sync::{Arc, Mutex};
 
 const ITEMS_A_JOB: usize = 128;
+const PREFETCHED: usize = 2;
 
 /// The view, tiling and culling rules of one pass over the items.
 #[derive(Clone, Copy)]
@@ -36,6 +37,9 @@ pub struct Pass {
     pub see_through: bool,
     /// How many pixels a triangle's drawn edges may extend beyond it.
     pub reach: f32,
+    /// Whether spheres are drawn just inside the facets of a cylinder of the same radius. Where the two touch, their
+    /// facets would otherwise cross in a ragged seam.
+    pub inset_spheres: bool,
 }
 
 /// A meshlet that may show.
@@ -44,6 +48,7 @@ pub struct Meshlet {
     item: u32,
     index: u32,
     pub screen_bounds: ScreenBounds,
+    slab: Slab,
 }
 
 /// Identifies a packet of an item.
@@ -93,7 +98,7 @@ impl Binner {
             b.screen_bounds.inverse_depth.total_cmp(&a.screen_bounds.inverse_depth).then_with(by_name)
         });
 
-        self.bins.fill(&pass.tiling, self.meshlets.iter().map(|meshlet| meshlet.screen_bounds.rect));
+        self.bins.fill(&pass.tiling, self.meshlets.iter().map(|meshlet| (meshlet.screen_bounds.rect, meshlet.slab)));
         Binned {
             pass,
             items,
@@ -115,8 +120,8 @@ fn find_meshlets<S: Simd>(
     found: &mut Vec<Meshlet>,
 ) {
     if let [packet] = &item.prepared.packets[..] {
-        let screen_bounds = WideScreenBounds::of_packet(simd, packet, instance, &pass.view, pass.reach).union();
-        found.extend(screen_bounds.map(|screen_bounds| Meshlet { item: index, index: 0, screen_bounds }));
+        let bounds = screen_bounds::of_packet(simd, packet, instance, &pass.view, pass.reach);
+        found.extend(bounds.map(|(screen_bounds, slab)| Meshlet { item: index, index: 0, screen_bounds, slab }));
     }
     for (group, node) in item.prepared.groups.iter().enumerate() {
         let screen_bounds = WideScreenBounds::of_node(simd, node, instance, &pass.view, pass.reach);
@@ -125,6 +130,7 @@ fn find_meshlets<S: Simd>(
                 item: index,
                 index: (group * LANES + lane) as u32,
                 screen_bounds: screen_bounds.get(lane),
+                slab: Slab::default(),
             });
         }
     }
@@ -151,7 +157,18 @@ impl Binned<'_> {
     /// Takes a visitor through the packets that may show in a tile, roughly near to far.
     #[inline(always)]
     pub fn walk<S: Simd>(&self, simd: S, tile: &Tile, visitor: &mut impl Visitor<S>) {
-        for &meshlet in self.bins.of(tile) {
+        // A large model is not in the cache, so each packet is prefetched a few turns before it is visited.
+        let (mut waiting, mut turn) = ([None; PREFETCHED], 0);
+        let listed = self.bins.of(tile);
+        for (place, &meshlet) in listed.iter().enumerate() {
+            if let Some(next) = listed.get(place + 2).map(|&next| &self.meshlets[next as usize]) {
+                let prepared = &self.items[next.item as usize].prepared;
+                prefetch(simd, &self.instances[next.item as usize]);
+                match prepared.meshlets.get(next.index as usize) {
+                    Some(node) => prefetch(simd, node),
+                    None => prefetch(simd, &prepared.packets[0].corners),
+                }
+            }
             let meshlet = &self.meshlets[meshlet as usize];
             if visitor.hides(&meshlet.screen_bounds) {
                 continue;
@@ -163,7 +180,6 @@ impl Binned<'_> {
             };
             let screen_bounds =
                 WideScreenBounds::of_node(simd, node, &self.instances[item], &self.pass.view, self.pass.reach);
-            // A large mesh is not in the cache, so all the packets are prefetched before the first is read.
             let mut wanted = 0;
             for lane in each_lane(screen_bounds.touching(&tile.rect())) {
                 if !visitor.hides(&screen_bounds.get(lane)) {
@@ -172,8 +188,14 @@ impl Binned<'_> {
                 }
             }
             for lane in each_lane(Mask::from_bitmask(simd, wanted)) {
-                visitor.visit(PacketId { item, packet: index * LANES + lane });
+                turn = (turn + 1) % PREFETCHED;
+                if let Some(id) = waiting[turn].replace(PacketId { item, packet: index * LANES + lane }) {
+                    visitor.visit(id);
+                }
             }
+        }
+        for id in waiting.into_iter().flatten() {
+            visitor.visit(id);
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::{Instance, ViewSpace};
 use crate::render::lanes::*;
 use crate::render::prepared_mesh::{BvhNode, Packet};
-use crate::render::tiles::PixelBox;
+use crate::render::tiles::{BLOCK, PixelBox, Slab, TILE};
 
 /// The pixels that something may cover, and the inverse depth of its nearest point.
 #[derive(Clone, Copy, Debug)]
@@ -35,17 +35,15 @@ impl<S: Simd> WideScreenBounds<S> {
         all
     }
 
-    /// The screen bounds of a packet's triangles.
+    /// The screen bounds of triangles with these corners in view space.
     #[inline(always)]
-    pub fn of_packet(simd: S, packet: &Packet, instance: &Instance, view: &ViewSpace, reach: f32) -> Self {
-        let corners @ [a, b, c] = instance.corners(simd, packet);
-        let pixels @ [p, q, r] = view.project_corners(&corners);
-        if !view.holds(&corners, &pixels).all_true() {
-            return Self::of_boxes(a.min(b).min(c), a.max(b).max(c), view, reach);
+    pub fn of_triangles(corners @ [a, b, c]: &[Vectors<S>; 3], view: &ViewSpace, reach: f32) -> Self {
+        let pixels @ [p, q, r] = view.project_corners(corners);
+        if !view.holds(corners, &pixels).all_true() {
+            return Self::of_boxes(a.min(*b).min(*c), a.max(*b).max(*c), view, reach);
         }
-        let across = [p.x.min(q.x).min(r.x), p.x.max(q.x).max(r.x)];
-        let down = [p.y.min(q.y).min(r.y), p.y.max(q.y).max(r.y)];
-        Self::new([across, down], p.inverse_depth.max(q.inverse_depth).max(r.inverse_depth), view, reach)
+        let [_, nearest] = extremes([p.inverse_depth, q.inverse_depth, r.inverse_depth]);
+        Self::new([extremes([p.x, q.x, r.x]), extremes([p.y, q.y, r.y])], nearest, view, reach)
     }
 
     /// The screen bounds of boxes in view space.
@@ -84,7 +82,7 @@ impl<S: Simd> WideScreenBounds<S> {
 
     /// The union of the lanes that are `seen`.
     #[inline(always)]
-    pub fn union(&self) -> Option<ScreenBounds> {
+    fn union(&self) -> Option<ScreenBounds> {
         let (seen, simd) = (self.seen, self.seen.token());
         let mut rect = PixelBox { low: [0; 2], high: [0; 2] };
         for axis in 0..2 {
@@ -101,4 +99,38 @@ impl<S: Simd> WideScreenBounds<S> {
         let across = self.low[0].simd_le(rect.high[0]) & self.high[0].simd_ge(rect.low[0]);
         self.seen & across & self.low[1].simd_le(rect.high[1]) & self.high[1].simd_ge(rect.low[1])
     }
+}
+
+/// The screen bounds of a packet, if it may show, and the thinner of its slabs along their diagonals. A slanting rod
+/// misses most of the tiles in its box.
+#[inline(always)]
+pub fn of_packet<S: Simd>(
+    simd: S,
+    packet: &Packet,
+    instance: &Instance,
+    view: &ViewSpace,
+    reach: f32,
+) -> Option<(ScreenBounds, Slab)> {
+    let corners = instance.corners(simd, packet);
+    let (bounds, pixels @ [p, q, r]) =
+        (WideScreenBounds::of_triangles(&corners, view, reach).union()?, view.project_corners(&corners));
+    let [width, height] = [0, 1].map(|axis| (bounds.rect.high[axis] - bounds.rect.low[axis] + 1) as f32);
+    let mut slabs = [Slab::default(); 2];
+    if width.min(height) > BLOCK as f32
+        && width.max(height) > (TILE / 2) as f32
+        && view.holds(&corners, &pixels).all_true()
+    {
+        for (slab, normal @ [x, y]) in slabs.iter_mut().zip([[height, width], [height, -width]]) {
+            let [least, most] = extremes([p.x * x + p.y * y, q.x * x + q.y * y, r.x * x + r.y * y]);
+            let (least, most) = (least.reduce_min(), most.reduce_max());
+            *slab =
+                Slab { normal, middle: (least + most) / 2.0, half: (most - least) / 2.0 + (width + height) * reach };
+        }
+    }
+    Some((bounds, slabs[usize::from(slabs[1].half < slabs[0].half)]))
+}
+
+#[inline(always)]
+fn extremes<S: Simd>([a, b, c]: [Floats<S>; 3]) -> [Floats<S>; 2] {
+    [a.min(b).min(c), a.max(b).max(c)]
 }

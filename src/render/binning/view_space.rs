@@ -77,7 +77,11 @@ impl ViewSpace {
             (inverse, inverse)
         };
         let scale = shrink * self.screen_distance;
-        Projected { x: point.x * scale + self.centre[0], y: -(point.y * scale) + self.centre[1], inverse_depth }
+        Projected {
+            x: point.x.mul_add(scale, self.centre[0]),
+            y: (-point.y).mul_add(scale, self.centre[1]),
+            inverse_depth,
+        }
     }
 
     /// The points at Z = 1 that these pixels show.

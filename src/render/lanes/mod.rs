@@ -5,6 +5,7 @@
 //! inlined.
 
 mod packed;
+mod quads;
 mod vectors;
 
 use fearless_simd::{f32x16, i32x16, mask32x16};
@@ -12,6 +13,7 @@ use std::ops::{Index, IndexMut};
 
 pub use fearless_simd::prelude::*;
 pub use packed::Packed;
+pub use quads::{Quad, gather, gather_from, joined, scatter};
 pub use vectors::{Matrix3x4, StoredVectors, Vectors};
 
 pub const LANES: usize = 16;
@@ -122,10 +124,28 @@ pub fn rounded<S: Simd>(values: Floats<S>) -> Ints<S> {
     values.round_ties_even().to_int()
 }
 
-/// Clamps the values. NaN becomes `low` on every instruction set.
+/// Raises the values to `low`. NaN becomes `low` on every instruction set.
+#[inline(always)]
+pub fn at_least<S: Simd>(values: Floats<S>, low: f32) -> Floats<S> {
+    // The plain maximum of x86 gives its second operand for NaN, and is quicker.
+    if cfg!(target_arch = "x86_64") { values.max(low) } else { values.max_precise(low) }
+}
+
+/// Clamps the values. NaN becomes `low`.
 #[inline(always)]
 pub fn within<S: Simd>(values: Floats<S>, low: f32, high: f32) -> Floats<S> {
-    values.simd_gt(low).select(values, floats(values.simd, low)).min(high)
+    at_least(values, low).min(high)
+}
+
+/// 0 at the first limit and 1 at the second.
+#[inline(always)]
+pub fn ramp<S: Simd>(values: Floats<S>, [from, to]: [f32; 2]) -> Floats<S> {
+    within(values.mul_add((to - from).recip(), from / (from - to)), 0.0, 1.0)
+}
+
+#[inline(always)]
+pub fn lerp<S: Simd>(from: Floats<S>, to: Floats<S>, fraction: Floats<S>) -> Floats<S> {
+    (to - from).mul_add(fraction, from)
 }
 
 /// The lanes in which a mask is true.

@@ -17,8 +17,6 @@ pub struct Vectors<S: Simd> {
 pub struct StoredVectors([Lanes<f32>; 3]);
 
 impl StoredVectors {
-    pub const ZERO: Self = Self([Lanes([0.0; LANES]); 3]);
-
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S) -> Vectors<S> {
         Vectors { x: self.0[0].load(simd), y: self.0[1].load(simd), z: self.0[2].load(simd) }
@@ -48,13 +46,25 @@ impl<S: Simd> Vectors<S> {
 
     #[inline(always)]
     pub fn dot(self, other: Self) -> Floats<S> {
-        self.x * other.x + self.y * other.y + self.z * other.z
+        self.x.mul_add(other.x, self.y.mul_add(other.y, self.z * other.z))
     }
 
     /// The dot product of each with one vector.
     #[inline(always)]
     pub fn along(self, [x, y, z]: [f32; 3]) -> Floats<S> {
-        self.x * x + self.y * y + self.z * z
+        self.x.mul_add(x, self.y.mul_add(y, self.z * z))
+    }
+
+    /// The same, plus a number.
+    #[inline(always)]
+    pub fn along_plus(self, [x, y, z]: [f32; 3], offset: f32) -> Floats<S> {
+        self.x.mul_add(x, self.y.mul_add(y, self.z.mul_add(z, offset)))
+    }
+
+    /// `self · scale + other`.
+    #[inline(always)]
+    pub fn mul_add(self, scale: Floats<S>, other: Self) -> Self {
+        Self { x: self.x.mul_add(scale, other.x), y: self.y.mul_add(scale, other.y), z: self.z.mul_add(scale, other.z) }
     }
 
     #[inline(always)]
@@ -149,6 +159,11 @@ impl Matrix3x4 {
 
     #[inline(always)]
     pub fn apply<S: Simd>(&self, points: Vectors<S>) -> Vectors<S> {
-        points.times(&self.rows) + Vectors::splat(points.x.simd, self.offset)
+        let Self { rows: [x, y, z], offset } = *self;
+        Vectors {
+            x: points.along_plus(x, offset[0]),
+            y: points.along_plus(y, offset[1]),
+            z: points.along_plus(z, offset[2]),
+        }
     }
 }

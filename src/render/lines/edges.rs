@@ -41,8 +41,7 @@ impl<S: Simd> Visitor<S> for Edges<'_, '_, S> {
         let pixels = view.project_corners(&corners);
         let whole = view.holds(&corners, &pixels);
 
-        let near_tile =
-            WideScreenBounds::of_packet(simd, packet, instance, view, EDGE_WIDTH).touching(&self.target.tile.rect());
+        let near_tile = WideScreenBounds::of_triangles(&corners, view, EDGE_WIDTH).touching(&self.target.tile.rect());
         let mut wanted = near_tile & packet.triangles.load(simd).simd_ge(0);
         let side = view.determinant(&corners);
         let fronts = instance.fronts(side.simd_lt(0.0)) & side.simd_ne(0.0);

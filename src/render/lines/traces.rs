@@ -4,7 +4,7 @@ use super::{LineStyle, LineTarget, Segment};
 use crate::render::Line;
 use crate::render::binning::Pass;
 use crate::render::lanes::*;
-use crate::render::tiles::{Bins, Tile};
+use crate::render::tiles::{Bins, Slab, Tile};
 
 /// The greatest line width, in pixels.
 const WIDEST: f32 = 256.0;
@@ -29,7 +29,7 @@ impl Traces {
             };
             self.segments.extend(line.points.windows(2).filter_map(segment));
         }
-        self.bins.fill(&pass.tiling, self.segments.iter().map(Segment::rect));
+        self.bins.fill(&pass.tiling, self.segments.iter().map(Segment::rect).map(|rect| (rect, Slab::default())));
     }
 
     pub fn is_empty_in(&self, tile: &Tile) -> bool {

@@ -12,7 +12,7 @@ pub(super) use bvh_node::BvhNode;
 
 use super::lanes::{LANES, Lanes, StoredVectors};
 use crate::geometry::bvh::{self, Bvh, LEAVES_A_JOB};
-use crate::geometry::{self, Mesh};
+use crate::geometry::{self, Mesh, Point};
 use adjacency::Adjacency;
 use normals::Normals;
 use rayon::prelude::*;
@@ -26,11 +26,15 @@ pub struct PreparedMesh {
     mesh: Arc<Mesh>,
     /// Packet coordinates are the BVH's: centred on its bounds, in units of their size.
     pub(super) bvh: Bvh,
+    /// From packet coordinates to the mesh's: multiply by the first, and add the second.
+    pub(super) scale: (f64, Point),
     pub(super) packets: Vec<Packet>,
     /// For each meshlet, the bounds of its packets. A mesh of one packet has none.
     pub(super) meshlets: Vec<BvhNode>,
     /// The bounds of the meshlets, sixteen at a time.
     pub(super) groups: Vec<BvhNode>,
+    pub(super) is_sphere: bool,
+    pub(super) has_vertex_colors: bool,
     solid: OnceLock<bool>,
     normals: OnceLock<Vec<[Normals; 3]>>,
     adjacency: OnceLock<Vec<[Adjacency; 3]>>,
@@ -61,6 +65,9 @@ impl PreparedMesh {
         let [meshlets, groups] =
             [&bvh.leaves, &bvh.branches].map(|level| level.chunks(LANES).map(BvhNode::new).collect());
         Self {
+            scale: (bvh.bounds.size(), bvh.bounds.centre()),
+            has_vertex_colors: !mesh.colors.is_empty(),
+            is_sphere: Arc::ptr_eq(&mesh, &geometry::shapes::SPHERE),
             mesh,
             bvh,
             packets,

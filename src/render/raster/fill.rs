@@ -9,7 +9,9 @@ use crate::render::samples::Samples;
 use crate::render::tiles::{ACROSS, BLOCK, BLOCKS, pixels_of};
 
 /// Triangles whose bounds hold up to this many blocks are scanned together, one a lane.
-const SMALL: i32 = 16;
+const SMALL: i32 = 9;
+/// Added to a span's ends, in blocks, to outweigh rounding.
+const SLACK: f32 = 1e-3;
 
 /// Scratch memory for filling.
 #[derive(Default)]
@@ -30,14 +32,6 @@ impl<S: Simd> Reach<S> {
     #[inline(always)]
     fn at(&self, x: Ints<S>, y: Ints<S>) -> Ints<S> {
         self.across * x + self.down * y + self.start
-    }
-
-    /// One triangle's edge in every lane.
-    #[inline(always)]
-    fn of_lane(&self, lane: usize) -> Self {
-        let simd = self.start.simd;
-        let (across, down) = (ints(simd, self.across[lane]), ints(simd, self.down[lane]));
-        Self { across, down, start: ints(simd, self.start[lane]) }
     }
 }
 
@@ -74,20 +68,43 @@ impl Filler {
             (x, y) = (row_ends.select(left, x + 1), row_ends.select(y + 1, y));
             searching &= y.simd_le(bottom);
         }
-        // A larger triangle uses all the lanes, for one row of blocks at a time.
-        for large in each_lane(live & !small) {
-            let own = [edges[0].of_lane(large), edges[1].of_lane(large), edges[2].of_lane(large)];
-            let columns = lane.simd_ge(left[large]) & lane.simd_le(right[large]);
-            for row in top[large]..bottom[large] + 1 {
-                let jobs = lane + ((large * BLOCKS) as i32 + row * ACROSS as i32);
-                self.jobs.push([jobs], columns & touched(&own, lane, ints(simd, row)));
+        if (live & !small).any_true() {
+            self.list_spans(&edges, [left, right, top, bottom], live & !small);
+        }
+    }
+
+    /// Lists larger triangles one at a time. Each lane finds where a row of blocks crosses the edges.
+    #[inline(always)]
+    fn list_spans<S: Simd>(&mut self, edges: &[Reach<S>; 3], bounds: [Ints<S>; 4], large: Mask<S>) {
+        let (simd, rows) = (large.token(), LANE.load(large.token()));
+        // For each edge: columns for each unit of its value, and what makes its crossing a first and a last column.
+        let mut crossings = [[Lanes::default(); 3]; 3];
+        for (crossing, &Reach { across, .. }) in crossings.iter_mut().zip(edges) {
+            let per_unit = across.simd_eq(0).select(floats(simd, 0.0), floats(simd, -1.0) / to_floats(across));
+            let first = across.simd_gt(0).select(floats(simd, 1.0 - SLACK), floats(simd, f32::MIN));
+            let last = across.simd_lt(0).select(floats(simd, 1.0 + SLACK), floats(simd, f32::MAX));
+            *crossing = [per_unit.into(), first.into(), last.into()];
+        }
+        let [left, right, top, bottom] = bounds.map(Lanes::from);
+        for lane in each_lane(large) {
+            let (mut first, mut end) = (floats(simd, left[lane] as f32), floats(simd, (right[lane] + 1) as f32));
+            for (edge, [per_unit, to_first, to_end]) in edges.iter().zip(&crossings) {
+                let value = to_floats(rows * edge.down[lane] + edge.start[lane]);
+                first = first.max(value.mul_add(per_unit[lane], to_first[lane]));
+                end = end.min(value.mul_add(per_unit[lane], to_end[lane]));
+            }
+            let (first, end): (Ints<S>, Ints<S>) = (first.min(ACROSS as f32).to_int(), end.max(0.0).to_int());
+            let counts = Lanes::from((end - first).max(0));
+            let starts = Lanes::from(rows * ACROSS as i32 + first + (lane * BLOCKS) as i32);
+            for row in top[lane] as usize..bottom[lane] as usize + 1 {
+                self.jobs.push_first(rows + starts[row % ACROSS], counts[row % ACROSS] as usize);
             }
         }
     }
 
-    /// Depth-tests the samples in the listed blocks, and writes the visibility ids of the triangles that pass.
+    /// Depth-tests the samples in the listed blocks, and writes the visibility ids, if `IDS`, of the triangles that pass.
     #[inline(always)]
-    pub fn fill<S: Simd, const N: usize>(
+    pub fn fill<S: Simd, const N: usize, const IDS: bool>(
         &self,
         triangles: &Triangles<N>,
         visibility_ids: Ints<S>,
@@ -102,7 +119,7 @@ impl Filler {
             for (side, edge) in sides.iter_mut().zip(edges) {
                 *side = x * edge.across[lane] + y * edge.down[lane];
             }
-            let slope = to_floats(x) * inverse_depth.across[lane] + to_floats(y) * inverse_depth.down[lane];
+            let slope = to_floats(y).mul_add(inverse_depth.down[lane], to_floats(x) * inverse_depth.across[lane]);
             for (sample, layer) in samples.block_mut::<N>(block).iter_mut().enumerate() {
                 let outside = (sides[0] + edges[0].start[sample][lane])
                     | (sides[1] + edges[1].start[sample][lane])
@@ -110,8 +127,10 @@ impl Filler {
                 let (new, old) = (slope + inverse_depth.start[sample][lane], layer.inverse_depth.load(simd));
                 let new = outside.simd_ge(0).select(new, old);
                 layer.inverse_depth = new.max(old).into();
-                layer.visibility_id =
-                    new.simd_gt(old).select(ints(simd, visibility_ids[lane]), layer.visibility_id.load(simd)).into();
+                if IDS {
+                    let (own, old_ids) = (ints(simd, visibility_ids[lane]), layer.visibility_id.load(simd));
+                    layer.visibility_id = new.simd_gt(old).select(own, old_ids).into();
+                }
             }
         }
     }

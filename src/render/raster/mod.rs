@@ -4,13 +4,16 @@
 //! meaning is up to an [`IdEncoder`]. Colours are worked out afterwards, and only for what stayed in front.
 
 mod fill;
+mod needles;
 mod queue;
 mod setup;
+
+pub use needles::LEAST_WIDTH;
 
 use super::binning::{Backs, Binned, GUARD_BAND, PacketId, Pieces, Projected, ScreenBounds, Visitor};
 use super::lanes::*;
 use super::samples::{MOST_SAMPLES, Samples};
-use super::shade::IdEncoder;
+use super::shade::{IdEncoder, IdEncoding};
 use super::tiles::Tile;
 use fill::Filler;
 use queue::Queue;
@@ -28,14 +31,16 @@ pub struct Raster {
     pub samples: Samples,
     queue: Queue,
     filler: Filler,
+    is_shadow: bool,
 }
 
 impl Raster {
     /// Clears and draws a tile, with 1 or [`MOST_SAMPLES`] samples a pixel.
     #[inline(never)]
     pub fn draw<S: Simd>(&mut self, simd: S, binned: &Binned, tile: &Tile, samples: usize, encoder: &mut IdEncoder) {
+        self.is_shadow = matches!(encoder.encoding, IdEncoding::Shadow);
         kernel!(simd, {
-            self.samples.clear(simd, samples, encoder.empty);
+            self.samples.clear(simd, samples, encoder.farthest(), encoder.empty);
             binned.walk(simd, tile, &mut RasterVisitor { simd, binned, tile, encoder, raster: self });
         });
         self.fill_down_to(simd, 0);
@@ -55,7 +60,11 @@ impl Raster {
             let (snapped, visibility_ids, live) = self.queue.pop(simd);
             let triangles = snapped.triangles::<N>();
             self.filler.list(&triangles, &snapped.spans(N), live);
-            self.filler.fill(&triangles, visibility_ids, &mut self.samples);
+            if N > 1 && self.is_shadow {
+                self.filler.fill::<S, N, false>(&triangles, visibility_ids, &mut self.samples);
+            } else {
+                self.filler.fill::<S, N, true>(&triangles, visibility_ids, &mut self.samples);
+            }
         });
     }
 }
@@ -80,27 +89,33 @@ impl<S: Simd> Visitor<S> for RasterVisitor<'_, '_, S> {
         kernel!(simd, {
             let (view, instance) = (&binned.pass.view, &binned.instances[id.item]);
             let corners = instance.corners(simd, binned.packet(id));
-            let pixels = view.project_corners(&corners);
+            let mut pixels = view.project_corners(&corners);
             let whole = view.holds(&corners, &pixels);
-            self.submit(id, &corners, &pixels, whole, LANE.load(simd));
+            if self.raster.is_shadow {
+                needles::widen(&mut pixels, binned.items[id.item].prepared.packets.len());
+            }
+            if let Some(culled) = self.cull(id, &pixels, whole) {
+                let visibility_ids = self.encoder.visibility_ids(binned, id, &corners, culled.fronts);
+                self.submit(&culled, visibility_ids);
+            }
             if !whole.all_true() {
-                self.submit_pieces(id, &binned.pieces(id, corners, whole));
+                self.submit_pieces(id, whole);
             }
         });
     }
 }
 
+/// Triangles of which some, the `live` ones, may cover a sample.
+struct Culled<S: Simd> {
+    snapped: Snapped<S>,
+    live: Mask<S>,
+    fronts: Mask<S>,
+    has_large: bool,
+}
+
 impl<S: Simd> RasterVisitor<'_, '_, S> {
-    /// Queues the `wanted` triangles. `sources` gives the packet lane that each came from, whole or clipped.
     #[inline(always)]
-    fn submit(
-        &mut self,
-        id: PacketId,
-        corners: &[Vectors<S>; 3],
-        pixels: &[Projected<S>; 3],
-        wanted: Mask<S>,
-        sources: Ints<S>,
-    ) {
+    fn cull(&self, id: PacketId, pixels: &[Projected<S>; 3], wanted: Mask<S>) -> Option<Culled<S>> {
         let instance = &self.binned.instances[id.item];
         let depth_bias = self.encoder.depth_bias() + f32::from(self.binned.items[id.item].depth_bias) * BIAS_STEP;
         let snapped = Snapped::new(self.simd, pixels, self.tile, depth_bias);
@@ -111,31 +126,38 @@ impl<S: Simd> RasterVisitor<'_, '_, S> {
         if instance.backs == Backs::Culled {
             live &= fronts;
         }
-        if live.any_true() {
-            self.raster.queue.push(
-                &snapped,
-                self.encoder.visibility_ids(self.binned, id, sources, corners, fronts),
-                live,
-            );
-            let may_wait = if (live & area.abs().simd_gt(LARGE)).any_true() { 0 } else { LANES - 1 };
-            self.raster.fill_down_to(self.simd, may_wait);
+        if !live.any_true() {
+            return None;
         }
+        Some(Culled { snapped, live, fronts, has_large: (live & area.abs().simd_gt(LARGE)).any_true() })
     }
 
+    #[inline(always)]
+    fn submit(&mut self, culled: &Culled<S>, visibility_ids: Ints<S>) {
+        self.raster.queue.push(&culled.snapped, visibility_ids, culled.live);
+        self.raster.fill_down_to(self.simd, if culled.has_large { 0 } else { LANES - 1 });
+    }
+
+    /// Clips and queues the triangles of a packet that are not `whole`.
     #[inline(never)]
-    fn submit_pieces(&mut self, id: PacketId, all: &[Pieces]) {
-        let (simd, view) = (self.simd, &self.binned.pass.view);
+    fn submit_pieces(&mut self, id: PacketId, whole: Mask<S>) {
+        let (simd, binned, view) = (self.simd, self.binned, &self.binned.pass.view);
         kernel!(simd, {
-            for Pieces { corners: [a, b, c], sources, count } in all {
-                let corners = [a.load(simd), b.load(simd), c.load(simd)];
-                let mut pixels = view.project_corners(&corners);
+            let (instance, corners) =
+                (&binned.instances[id.item], binned.instances[id.item].corners(simd, binned.packet(id)));
+            let fronts = instance.fronts(view.determinant(&corners).simd_lt(0.0));
+            let visibility_ids = self.encoder.visibility_ids(binned, id, &corners, fronts);
+            for Pieces { corners: [a, b, c], sources, count } in binned.pieces(id, corners, whole).iter() {
+                let mut pixels = view.project_corners(&[a.load(simd), b.load(simd), c.load(simd)]);
                 for pixel in &mut pixels {
                     // Rounding can leave a clipped corner outside the guard band.
                     let [x, y] = view.size.map(|side| side / 2.0);
                     pixel.x = within(pixel.x, x - GUARD_BAND - 1.0, x + GUARD_BAND + 1.0);
                     pixel.y = within(pixel.y, y - GUARD_BAND - 1.0, y + GUARD_BAND + 1.0);
                 }
-                self.submit(id, &corners, &pixels, LANE.load(simd).simd_lt(*count as i32), sources.load(simd));
+                if let Some(culled) = self.cull(id, &pixels, LANE.load(simd).simd_lt(*count as i32)) {
+                    self.submit(&culled, Lanes(sources.0.map(|source| visibility_ids[source as usize])).load(simd));
+                }
             }
         });
     }

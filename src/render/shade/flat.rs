@@ -1,10 +1,10 @@
 //! The `flat` style: one shade a face, mixed on the 0–255 values.
 
-use super::Interpolator;
+use super::{Fragments, Interpolator};
 use crate::render::binning::Binned;
 use crate::render::lanes::*;
 use crate::render::rgba::{Rgba, pack, unpack};
-use crate::render::samples::Samples;
+use crate::render::samples::{Samples, offsets};
 use crate::render::tiles::{BLOCKS, Tile, TileBuffer};
 
 /// Toward the light in view space, behind the viewer's left shoulder: (-2, 3, 1), normalised.
@@ -31,13 +31,15 @@ pub fn blend_corners<S: Simd, const N: usize>(
     }
     kernel!(simd, {
         for block in 0..BLOCKS {
-            let Some(fragments) = interpolator.fragments::<S, N>(simd, binned, tile, block, samples) else { continue };
-            for (layer, fragment) in samples.block_mut::<N>(block).iter_mut().zip(fragments) {
-                let visibility_id = layer.visibility_id.load(simd);
-                layer.visibility_id = visibility_id
-                    .simd_gt(0)
-                    .select(pack(shade(unpack(fragment.color), fragment.normal, shading)), visibility_id)
-                    .into();
+            let [x, y] = tile.centres(simd, block);
+            for (layer, offset) in samples.block_mut::<N>(block).iter_mut().zip(offsets(N)) {
+                let ids = layer.visibility_id.load(simd);
+                if ids.simd_gt(0).any_true() {
+                    let sight = binned.pass.view.unproject([x + offset[0] as f32 / 8.0, y + offset[1] as f32 / 8.0]);
+                    let Fragments { normal, color } = interpolator.fragments(binned, &ids.max(0).into(), sight);
+                    layer.visibility_id =
+                        ids.simd_gt(0).select(pack(shade(unpack(color), normal, shading)), ids).into();
+                }
             }
         }
     });

@@ -8,6 +8,7 @@ use crate::appearance::{Color, Style};
 use crate::render::binning::{Backs, Binned, PacketId};
 use crate::render::lanes::*;
 use crate::render::rgba::{pack, values};
+use crate::render::samples::FAR;
 use crate::render::settings::{RenderSettings, WARNING};
 
 /// A drawn edge lies within this many pixels of the true one.
@@ -21,8 +22,8 @@ pub enum IdEncoding {
     Unseen,
     /// Every face is looked up again, for its smooth normals.
     Smooth,
-    /// Only the inverse depth matters.
-    Nothing,
+    /// Only the inverse depth matters, and only where it is positive.
+    Shadow,
 }
 
 pub struct IdEncoder<'a> {
@@ -48,25 +49,30 @@ impl<'a> IdEncoder<'a> {
         if matches!(self.encoding, IdEncoding::Unseen) { EDGE_REACH } else { 0.0 }
     }
 
-    /// The visibility ids for triangles with these corners in view space, which come from these lanes of a packet.
+    /// The inverse depth where there is no triangle.
+    #[inline(always)]
+    pub fn farthest(&self) -> f32 {
+        if matches!(self.encoding, IdEncoding::Shadow) { 0.0 } else { FAR }
+    }
+
+    /// The visibility ids for a packet with these corners in view space.
     #[inline(always)]
     pub fn visibility_ids<S: Simd>(
         &mut self,
         binned: &Binned,
         id: PacketId,
-        lanes: Ints<S>,
         corners: &[Vectors<S>; 3],
         fronts: Mask<S>,
     ) -> Ints<S> {
-        let (simd, instance) = (lanes.simd, &binned.instances[id.item]);
+        let (simd, instance) = (fronts.token(), &binned.instances[id.item]);
         let unflagged = if instance.backs == Backs::Flagged { fronts } else { Mask::splat(simd, true) };
         match self.encoding {
             IdEncoding::Flat(light) if !instance.blended => {
                 let color = values(simd, Color(instance.color)).or(unflagged, values(simd, WARNING));
                 pack(flat::shade(color, binned.pass.view.normal_toward_eye(corners), light))
             }
-            IdEncoding::Nothing => lanes,
-            IdEncoding::Flat(_) | IdEncoding::Smooth => self.interpolator.refer(id, lanes, fronts),
+            IdEncoding::Shadow => ints(simd, 0),
+            IdEncoding::Flat(_) | IdEncoding::Smooth => self.interpolator.refer(binned, id, corners, fronts),
             IdEncoding::Unseen => unflagged.select(ints(simd, self.empty), ints(simd, WARNING.pixel() as i32)),
         }
     }

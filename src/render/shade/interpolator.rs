@@ -1,187 +1,214 @@
-//! Attribute interpolation: finds the normal and colour at each sample, for triangles across which they vary.
+//! Attribute interpolation: finds the normal and colour at samples, for triangles across which they vary.
 //!
-//! Such a triangle's visibility id is a reference to it. Once the tile is filled, each block is searched for its
-//! distinct ids, so a triangle is interpolated once for each block that it shows in.
+//! Such a triangle's visibility id is its place in the tile's tables. A packet's rows of those tables are worked out
+//! when one of its triangles is first found to be visible, and each lane then gathers its own row.
 
+use super::surface;
 use crate::appearance::Color;
 use crate::render::binning::{Backs, Binned, PacketId, normal};
 use crate::render::lanes::*;
 use crate::render::rgba::pack;
-use crate::render::samples::Samples;
 use crate::render::settings::{WARNING, highlighted};
-use crate::render::tiles::Tile;
 
-/// A reference holds, from the low bits up: a lane, this bit for a back face, and its packet's number from 1.
-const BACK: i32 = LANES as i32;
-const PACKET: i32 = 2 * BACK;
+/// Four numbers that vary across a triangle as `constant + x·across + y·down`, for the ray through (x, y, -1).
+type AttributePlanes = [Quad; 3];
 
-/// The packets that a tile's visibility ids refer to.
+/// The packets that a tile's visibility ids refer to. An id is `LANES · packet + lane`, and packet 0 is no packet.
 #[derive(Default)]
 pub struct Interpolator {
-    /// Each has an index into `attributes` once it is found to be visible.
-    packets: Vec<(PacketId, Option<usize>)>,
-    attributes: Vec<PacketAttributes>,
-    /// Whether normals vary across a face.
+    /// Each packet with a bit for each front face, until its planes are worked out.
+    waiting: Vec<Option<(PacketId, u16)>>,
+    /// For each id, its [`surface`], if `smooth`.
+    surfaces: Vec<i32>,
+    /// For each id, a normal of any length. The constant's fourth number holds a pixel, or 0 for vertex colours.
+    normals: Vec<AttributePlanes>,
+    /// For each id with vertex colours, a colour and what to divide it by.
+    colors: Vec<AttributePlanes>,
+    /// Whether normals may vary across a face, and whether any worked out so far do.
     smooth: bool,
+    has_curves: bool,
+    pub has_vertex_colors: bool,
 }
 
-/// What is at one sample of each pixel in a block.
+/// What is at sixteen samples.
 #[derive(Clone, Copy)]
 pub struct Fragments<S: Simd> {
-    /// In view space, on the side that the eye sees, and of unit length.
+    /// In view space, on the side that the eye sees, and of any length.
     pub normal: Vectors<S>,
-    /// A pixel, with the low byte of the item's index in place of its alpha.
+    /// A pixel.
     pub color: Ints<S>,
-}
-
-impl<S: Simd> Fragments<S> {
-    /// These where the mask is true, and the others elsewhere.
-    #[inline(always)]
-    pub fn or(self, mask: Mask<S>, other: Self) -> Self {
-        Self { normal: self.normal.or(mask, other.normal), color: mask.select(self.color, other.color) }
-    }
-}
-
-/// What interpolation needs to know of a packet.
-struct PacketAttributes {
-    /// A ray's dot products with these are the barycentric weights of the second and third corners, and the sum of all
-    /// three weights.
-    weights: [StoredVectors; 3],
-    normals: [StoredVectors; 3],
-    colors: Option<[StoredVectors; 3]>,
-    /// A bit for each lane whose corners differ in normal or colour.
-    varying: u64,
 }
 
 impl Interpolator {
     pub fn clear(&mut self, smooth: bool) {
-        self.smooth = smooth;
-        self.packets.clear();
-        self.attributes.clear();
+        (self.smooth, self.has_curves, self.has_vertex_colors) = (smooth, false, false);
+        self.waiting.clear();
+        self.waiting.push(None);
+        self.surfaces.clear();
+        self.surfaces.extend([0; LANES]);
     }
 
     pub fn is_empty(&self) -> bool {
-        self.packets.is_empty()
+        self.waiting.len() <= 1
     }
 
-    /// Visibility ids for these lanes of a packet.
+    /// Visibility ids for a packet, given its corners in view space.
     #[inline(always)]
-    pub fn refer<S: Simd>(&mut self, id: PacketId, lanes: Ints<S>, fronts: Mask<S>) -> Ints<S> {
-        self.packets.push((id, None));
-        fronts.select(lanes, lanes + BACK) + self.packets.len() as i32 * PACKET
-    }
-
-    /// The fragments of each layer of a block, or `None` if no id there is a reference. Other samples get zeros.
-    #[inline(always)]
-    pub fn fragments<S: Simd, const N: usize>(
+    pub fn refer<S: Simd>(
         &mut self,
-        simd: S,
         binned: &Binned,
-        tile: &Tile,
-        block: usize,
-        samples: &Samples,
-    ) -> Option<[Fragments<S>; N]> {
-        let layers = samples.block::<N>(block);
-        let mut pending = 0_u64;
-        for (sample, layer) in layers.iter().enumerate() {
-            pending |= layer.visibility_id.load(simd).simd_gt(0).to_bitmask() << (sample * LANES);
+        id: PacketId,
+        corners: &[Vectors<S>; 3],
+        fronts: Mask<S>,
+    ) -> Ints<S> {
+        self.has_vertex_colors |= binned.instances[id.item].blended;
+        let first = self.waiting.len() * LANES;
+        self.waiting.push(Some((id, fronts.to_bitmask() as u16)));
+        if self.smooth {
+            prefetch(fronts.token(), &binned.items[id.item].prepared.normals()[id.packet]);
+            let surfaces = surface::encode(binned.pass.view.normal_toward_eye(corners), id.item);
+            self.surfaces.extend_from_slice(&surfaces.to_array());
         }
-        if pending == 0 {
-            return None;
-        }
-        let sight = binned.pass.view.unproject(tile.centres(simd, block));
-        let mut fragments = [Fragments { normal: Vectors::splat(simd, [0.0; 3]), color: ints(simd, 0) }; N];
-        while pending != 0 {
-            let first = pending.trailing_zeros() as usize;
-            let visibility_id = layers[first / LANES % N].visibility_id[first % LANES];
-            let found = self.look_at(binned, visibility_id, sight);
-            for (sample, fragment) in fragments.iter_mut().enumerate() {
-                let same = layers[sample].visibility_id.load(simd).simd_eq(visibility_id);
-                *fragment = found.or(same, *fragment);
-                pending &= !(same.to_bitmask() << (sample * LANES));
-            }
-        }
-        Some(fragments)
+        LANE.load(fronts.token()) + first as i32
     }
 
-    /// Interpolates one triangle where these rays meet it. Rays that just miss it are clamped to its edge.
+    /// For each visibility id, its [`surface`].
     #[inline(always)]
-    fn look_at<S: Simd>(&mut self, binned: &Binned, visibility_id: i32, sight: Vectors<S>) -> Fragments<S> {
-        let (simd, lane, is_back) = (sight.x.simd, visibility_id as usize % LANES, visibility_id & BACK != 0);
-        let (id, slot) = &mut self.packets[(visibility_id / PACKET - 1) as usize];
-        let slot = *slot.get_or_insert_with(|| {
-            self.attributes.push(PacketAttributes::new(simd, binned, *id, self.smooth));
-            self.attributes.len() - 1
-        });
-        let (attributes, instance) = (&self.attributes[slot], &binned.instances[id.item]);
+    pub fn surfaces(&self) -> &[i32] {
+        &self.surfaces
+    }
 
-        let mut normal = Vectors::splat(simd, attributes.normals[0].get(lane));
-        let mut color = ints(simd, Color(instance.color).pixel() as i32);
-        if attributes.varying >> lane & 1 == 1 {
-            let scale = sight.along(attributes.weights[2].get(lane)).recip();
-            let second = within(sight.along(attributes.weights[0].get(lane)) * scale, 0.0, 1.0);
-            let third = within(sight.along(attributes.weights[1].get(lane)) * scale, 0.0, 1.0).min(-second + 1.0);
-            normal = blend(&attributes.normals, lane, second, third).unit();
-            if let Some(colors) = &attributes.colors {
-                color = pack(blend(colors, lane, second, third));
+    /// Interpolates triangles where the rays through these points at Z = 1 meet them.
+    #[inline(always)]
+    pub fn fragments<S: Simd>(&mut self, binned: &Binned, ids: &Lanes<i32>, sight: Vectors<S>) -> Fragments<S> {
+        let simd = sight.x.simd;
+        let is_one = ids.load(simd).simd_eq(ids[0]).all_true();
+        for &id in &ids.0[..if is_one { 1 } else { LANES }] {
+            if self.waiting[id as usize / LANES].is_some() {
+                self.work_out(simd, binned, id as usize / LANES);
             }
         }
-        if is_back && instance.backs == Backs::Flagged {
-            color = ints(simd, WARNING.pixel() as i32);
+        let ([x, y, z, _], color) = evaluate(&self.normals, ids, sight, is_one, self.has_curves);
+        let (normal, mut color) = (Vectors { x, y, z }, color.bitcast::<Ints<S>>());
+        let blended = color.simd_eq(0) & ids.load(simd).simd_gt(0);
+        if blended.any_true() {
+            color = blended.select(self.blend(blended.select(ids.load(simd), ints(simd, 0)), sight), color);
         }
-        let color = (color & 0xff_ffff) | (id.item as i32) << 24;
-        Fragments { normal: if is_back { -normal } else { normal }, color }
+        Fragments { normal, color }
     }
-}
 
-/// Interpolates across a triangle, from the value at its first corner and the steps to the other two.
-#[inline(always)]
-fn blend<S: Simd>(steps: &[StoredVectors; 3], lane: usize, second: Floats<S>, third: Floats<S>) -> Vectors<S> {
-    let simd = second.simd;
-    Vectors::splat(simd, steps[0].get(lane))
-        + Vectors::splat(simd, steps[1].get(lane)) * second
-        + Vectors::splat(simd, steps[2].get(lane)) * third
-}
-
-#[inline(always)]
-fn steps<S: Simd>([a, b, c]: [Vectors<S>; 3]) -> [StoredVectors; 3] {
-    [a.store(), (b - a).store(), (c - a).store()]
-}
-
-impl PacketAttributes {
     #[inline(never)]
-    fn new<S: Simd>(simd: S, binned: &Binned, id: PacketId, smooth: bool) -> Self {
+    fn blend<S: Simd>(&self, ids: Ints<S>, sight: Vectors<S>) -> Ints<S> {
+        kernel!(ids.simd, {
+            let ([x, y, z, divisor], _) = evaluate(&self.colors, &ids.into(), sight, false, true);
+            pack(Vectors { x, y, z } * divisor.recip())
+        })
+    }
+
+    /// Fills in a packet's rows of the tables.
+    #[inline(never)]
+    fn work_out<S: Simd>(&mut self, simd: S, binned: &Binned, number: usize) {
+        let Some((id, fronts)) = self.waiting[number].take() else { return };
         kernel!(simd, {
             let (item, instance, packet) = (&binned.items[id.item], &binned.instances[id.item], binned.packet(id));
-            let mut corners = instance.corners(simd, packet);
-            let normals = if smooth {
+            let (corners, fronts) = (instance.corners(simd, packet), Mask::from_bitmask(simd, fronts.into()));
+            let weights = weights(corners, binned.pass.view.orthographic);
+            let [a, b, c] = if self.smooth {
                 let [a, b, c] = &item.prepared.normals()[id.packet];
                 [instance.turn(a.load(simd)), instance.turn(b.load(simd)), instance.turn(c.load(simd))]
             } else {
                 [if instance.mirrored { -normal(&corners) } else { normal(&corners) }; 3]
             };
 
-            if binned.pass.view.orthographic {
-                corners.iter_mut().for_each(|corner| corner.z = floats(simd, -1.0));
+            let (zero, side) = (Vectors::splat(simd, [0.0; 3]), fronts.select(floats(simd, 1.0), floats(simd, -1.0)));
+            let (mut planes, curved) = ([a * side, zero, zero], ((b - a).dot(b - a) + (c - a).dot(c - a)).simd_gt(0.0));
+            if curved.any_true() {
+                self.has_curves = true;
+                for (plane, weights) in planes.iter_mut().zip(&weights) {
+                    *plane = (weigh([a, b, c], weights) * side).or(curved, *plane);
+                }
             }
-            // Each weight is the volume that the ray spans with the other two corners, which is perspective-correct.
-            let [a, b, c] = corners;
-            let weights = [(c - a).cross(a).store(), a.cross(b - a).store(), (b - a).cross(c - a).store()];
+            let mut color = ints(simd, if instance.blended { 0 } else { Color(instance.color).pixel() as i32 });
+            if instance.backs == Backs::Flagged {
+                color = fronts.select(color, ints(simd, WARNING.pixel() as i32));
+            }
+            store(&mut self.normals, number, planes, [color.bitcast(), zero.x, zero.x]);
 
-            let (mesh, mut colors) = (item.prepared.mesh(), None);
             if instance.blended {
-                let mut all = [StoredVectors::default(); 3];
+                let (mesh, mut all) = (item.prepared.mesh(), [StoredVectors::default(); 3]);
                 for (lane, triangle) in packet.members() {
                     for (stored, corner) in all.iter_mut().zip(mesh.triangles[triangle]) {
                         stored.set(lane, highlighted(mesh.colors[corner as usize], item.highlight).0.map(f32::from));
                     }
                 }
-                colors = Some(steps([all[0].load(simd), all[1].load(simd), all[2].load(simd)]));
+                let (colors, [p, q, r]) = ([all[0].load(simd), all[1].load(simd), all[2].load(simd)], weights);
+                let planes = [weigh(colors, &p), weigh(colors, &q), weigh(colors, &r)];
+                store(&mut self.colors, number, planes, [p[0], q[0], r[0]]);
             }
-            let [a, b, c] = normals;
-            let curved = ((b - a).dot(b - a) + (c - a).dot(c - a)).simd_gt(0.0);
-            let varying = if instance.blended { u64::MAX } else { curved.to_bitmask() };
-            Self { weights, normals: steps(normals), colors, varying }
         })
     }
+}
+
+/// For each term of the [`AttributePlanes`]: the sum of the three barycentric weights, and the second and third corners' own.
+///
+/// Each weight is the volume that the ray spans with the other two corners, which is perspective-correct.
+#[inline(always)]
+fn weights<S: Simd>(mut corners: [Vectors<S>; 3], orthographic: bool) -> [[Floats<S>; 3]; 3] {
+    if orthographic {
+        corners.iter_mut().for_each(|corner| corner.z = floats(corner.z.simd, -1.0));
+    }
+    let ([a, b, c], all) = (corners, normal(&corners));
+    let scale = all.dot(a).recip();
+    let [all, second, third] = [all * scale, (c - a).cross(a) * scale, a.cross(b - a) * scale];
+    [[-all.z, -second.z, -third.z], [all.x, second.x, third.x], [all.y, second.y, third.y]]
+}
+
+#[inline(always)]
+fn weigh<S: Simd>([a, b, c]: [Vectors<S>; 3], &[all, second, third]: &[Floats<S>; 3]) -> Vectors<S> {
+    a.mul_add(all, (b - a).mul_add(second, (c - a) * third))
+}
+
+#[inline(always)]
+fn store<S: Simd>(table: &mut Vec<AttributePlanes>, number: usize, planes: [Vectors<S>; 3], fourths: [Floats<S>; 3]) {
+    if table.len() < (number + 1) * LANES {
+        table.resize((number + 1) * LANES, AttributePlanes::default());
+    }
+    let rows = &mut table[number * LANES..][..LANES];
+    for (term, (Vectors { x, y, z }, fourth)) in planes.into_iter().zip(fourths).enumerate() {
+        scatter([x, y, z, fourth], |lane, quad| rows[lane][term] = quad);
+    }
+}
+
+/// The four numbers of each lane's planes, and the fourth's constant alone. `is_one` says that all ids are the same.
+#[inline(always)]
+fn evaluate<S: Simd>(
+    table: &[AttributePlanes],
+    ids: &Lanes<i32>,
+    sight: Vectors<S>,
+    is_one: bool,
+    varies: bool,
+) -> ([Floats<S>; 4], Floats<S>) {
+    let mut values = term(sight.x.simd, table, ids, is_one, 0);
+    let constant = values[3];
+    if varies {
+        for (index, by) in [(1, sight.x), (2, sight.y)] {
+            for (value, slope) in values.iter_mut().zip(term(by.simd, table, ids, is_one, index)) {
+                *value = slope.mul_add(by, *value);
+            }
+        }
+    }
+    (values, constant)
+}
+
+#[inline(always)]
+fn term<S: Simd>(simd: S, table: &[AttributePlanes], ids: &Lanes<i32>, is_one: bool, index: usize) -> [Floats<S>; 4] {
+    if is_one {
+        let [x, y, z, w] = table[ids[0] as usize][index];
+        return [floats(simd, x), floats(simd, y), floats(simd, z), floats(simd, w)];
+    }
+    gather(
+        simd,
+        #[inline(always)]
+        |lane| &table[ids[lane] as u32 as usize][index],
+    )
 }

@@ -3,6 +3,7 @@
 pub mod flat;
 mod id_encoder;
 mod interpolator;
+pub mod surface;
 
 pub use id_encoder::{IdEncoder, IdEncoding};
 pub use interpolator::{Fragments, Interpolator};

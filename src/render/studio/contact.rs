@@ -1,86 +1,95 @@
-//! The shadow on the ground: sharp where a part touches it, and softer the farther it falls.
-//!
-//! The casters' silhouette is blurred several times, each wider than the last. Each texel takes the blur whose width
-//! suits the height of the casters around it.
+//! The soft shadows on the ground. Both are blurred from shadow maps, at one texel for each block of the key light's.
 
-use super::shadow_map::{CLEAR, GROUND};
-use super::texture::{Texture, by_channel, by_texel};
+use super::shadow_map::ShadowMap;
+use super::texture::Texture;
 use crate::render::lanes::*;
+use crate::render::tiles::{ACROSS, BLOCK};
 
 /// A shadow's blur for each unit of height that it falls: about the key light's radius, as an angle.
-const SOFTNESS: f32 = 0.05;
+const SOFTNESS: f32 = 0.03;
+/// The blurs, in texels, at which a shadow begins to lose its sharp edge, and has lost it.
+const SHARP: [f32; 2] = [0.15, 1.0];
+/// Up to what heights, in texels, a part counts as touching the ground and as near it.
+const TOUCHING: f32 = 3.0;
+pub const NEAR: f32 = 30.0;
 /// For each blur: its stride, and how much the ground darkens under what touches it and under what is near it.
 const BLURS: [(usize, [f32; 2]); 3] = [(1, [0.45, 0.0]), (2, [0.25, 0.1]), (4, [0.0, 0.5])];
-/// Up to what heights, in texels, a part counts as touching the ground and as near it.
-const HEIGHTS: [f32; 2] = [4.0, 40.0];
 
+/// The key light's shadow, which is softer the farther it falls.
+///
+/// The casters' silhouette is blurred several times, each wider than the last. Each texel takes the blur whose width
+/// suits the height of the casters around it.
+#[derive(Default)]
+pub struct Penumbra {
+    /// The fraction of the light that is lost.
+    pub shade: Texture,
+    /// 1 where the casters are so low that even the narrowest blur is too wide.
+    pub sharpness: Texture,
+    cover: Texture,
+    /// The cover times the casters' height.
+    raised: Texture,
+}
+
+impl Penumbra {
+    /// A height of 1 in `lit` is `tallest` of its own texels.
+    #[inline(always)]
+    pub fn blur<S: Simd>(&mut self, simd: S, lit: &ShadowMap, tallest: f32) {
+        let Self { shade, sharpness, cover, raised } = self;
+        let size = lit.size().map(|side| side / BLOCK);
+        [&mut *shade, sharpness, cover, raised].into_iter().for_each(|texture| texture.resize(size));
+        for run in 0..shade.runs() {
+            let (column, row) = (run % (size[0] / LANES), run / (size[0] / LANES));
+            let summary = &lit.summaries[column * (size[1] / ACROSS) + row / ACROSS];
+            cover.set_run(run, summary.cover[row % ACROSS].load(simd));
+            raised.set_run(run, summary.height[row % ACROSS].load(simd));
+        }
+        for stride in [1, 2] {
+            cover.blur(simd, stride);
+            raised.blur(simd, stride);
+            for run in 0..shade.runs() {
+                let cover = cover.run(simd, run);
+                let wanted = raised.run(simd, run) / (cover + 1e-9) * (SOFTNESS * tallest);
+                if stride == 1 {
+                    sharpness.set_run(run, ramp(wanted, [SHARP[1], SHARP[0]]) * ramp(cover, [0.0, 1e-3]));
+                    shade.set_run(run, cover);
+                } else {
+                    shade.set_run(run, lerp(shade.run(simd, run), cover, ramp(wanted, [1.0, 2.5])));
+                }
+            }
+        }
+    }
+}
+
+/// The fraction of the sky that the ground loses, around what touches it or is near it.
 #[derive(Default)]
 pub struct Contact {
-    /// For each texel, the fractions of the key light and of the sky that the ground loses.
     pub shade: Texture,
-    /// For each texel: coverage by the key light's casters, that times their height, and coverage by parts that touch
-    /// the ground and by parts near it.
-    casters: Texture,
-    blurred: Texture,
+    touching: Texture,
+    near: Texture,
 }
 
 impl Contact {
-    /// Computes `shade` from two shadow maps: `lit` along the key light, and `below` with the offset of its first
-    /// texel. The texels of `below` and `shade` are twice as wide as those of `lit`. A unit of depth is `height` wide
-    /// texels.
+    /// The heights of `below` fall from 1 at the ground to 0 at [`NEAR`] texels above it.
     #[inline(always)]
-    pub fn cast<S: Simd>(&mut self, simd: S, lit: &Texture, below: (&Texture, [usize; 2]), height: f32) {
-        self.find_casters(simd, lit, below, height);
-        self.shade.resize(self.casters.size);
-        for (stride, [touching, near]) in BLURS {
-            self.blurred.blur(simd, &self.casters, stride);
-            std::mem::swap(&mut self.blurred, &mut self.casters);
-            for (shade, casters) in
-                self.shade.texels.as_chunks_mut().0.iter_mut().zip(self.casters.texels.as_chunks().0)
-            {
-                let [cover, raised, touch, close] = by_channel(simd, casters);
-                let [key, sky, ..] =
-                    if stride == 1 { [cover, floats(simd, 0.0), cover, cover] } else { by_channel(simd, shade) };
-                let wanted = raised / (cover + 1e-6) * SOFTNESS;
-                let key = key + (cover - key) * within(wanted * (2.0 / stride as f32) - 1.0, 0.0, 1.0);
-                by_texel([key, sky + touch * touching + close * near, key, key], shade);
+    pub fn blur<S: Simd>(&mut self, simd: S, below: &ShadowMap) {
+        let Self { shade, touching, near } = self;
+        [&mut *shade, touching, near].into_iter().for_each(|texture| texture.resize(below.size()));
+        shade.texels.fill(0.0);
+        for run in 0..shade.runs() {
+            let mut sums = [floats(simd, 0.0); 2];
+            for nearness in below.run(simd, run) {
+                sums = [sums[0] + ramp(nearness, [1.0 - TOUCHING / NEAR, 1.0]), sums[1] + nearness * nearness];
+            }
+            touching.set_run(run, sums[0] * 0.25);
+            near.set_run(run, sums[1] * 0.25);
+        }
+        for (stride, weights) in BLURS {
+            touching.blur(simd, stride);
+            near.blur(simd, stride);
+            for run in 0..shade.runs() {
+                let loss = touching.run(simd, run) * weights[0] + near.run(simd, run) * weights[1];
+                shade.set_run(run, shade.run(simd, run) + loss);
             }
         }
     }
-
-    #[inline(always)]
-    fn find_casters<S: Simd>(&mut self, simd: S, lit: &Texture, (below, inset): (&Texture, [usize; 2]), height: f32) {
-        self.casters.resize(lit.size.map(|side| side / 2));
-        let (fine, across) = (lit.texels.as_chunks().0, self.casters.size[0] / LANES);
-        for (index, casters) in self.casters.texels.as_chunks_mut().0.iter_mut().enumerate() {
-            let mut moments = [floats(simd, 0.0); 2];
-            for row in 0..2 {
-                let first = (index / across * 2 + row) * across * 2 + index % across * 2;
-                let (left, right) = (by_channel(simd, &fine[first]), by_channel(simd, &fine[first + 1]));
-                for (moment, sum) in moments.iter_mut().enumerate() {
-                    let (even, odd) = left[moment].deinterleave(right[moment]);
-                    *sum += (even + odd) * 0.25;
-                }
-            }
-            let (cover, depth) = caster(moments);
-            let raised = (-depth + GROUND) * height * cover;
-
-            let (x, y) = ((index % across * LANES).wrapping_sub(inset[0]), (index / across).wrapping_sub(inset[1]));
-            let below = below.run(x, y).unwrap_or(&[[CLEAR; 4]; LANES]);
-            let [first, second, ..] = by_channel(simd, below);
-            let (over, depth) = caster([first, second]);
-            let gap = (depth + GROUND) * height;
-            let touch = within(gap * (-1.0 / HEIGHTS[0]) + 1.0, 0.0, 1.0);
-            let near = within(gap * (-1.0 / HEIGHTS[1]) + 1.0, 0.0, 1.0);
-            by_texel([cover, raised, touch * over, near * near * over], casters);
-        }
-    }
-}
-
-/// A texel's coverage and its caster's depth, from two moments, assuming a single flat caster.
-#[inline(always)]
-fn caster<S: Simd>([first, second]: [Floats<S>; 2]) -> (Floats<S>, Floats<S>) {
-    let (mean, mean_square) = (-first + CLEAR, second - first * (2.0 * CLEAR) + CLEAR * CLEAR);
-    let rise = (mean_square / mean.max(1e-4)).max(CLEAR - GROUND);
-    (within(mean / rise, 0.0, 1.0), -rise + CLEAR)
 }

@@ -1,182 +1,272 @@
 //! One tile's G-buffer. Samples on the same smooth surface are shaded once, because lighting costs more than coverage.
-//! The fragments of a whole tile are packed into full vectors before any is lit.
+//!
+//! Each such group of samples is a *fragment*. Those of a whole tile are packed into full vectors before any is lit.
+//! A block that shows one gentle surface is lit only at its corners, unless that finds the edge of a shadow.
 
-use super::layers::{Cover, Layers};
 use super::outline::outline;
-use crate::render::binning::{Binned, ViewSpace};
+use super::surfaces::Surfaces;
+use crate::render::binning::ViewSpace;
 use crate::render::lanes::*;
 use crate::render::rgba::{Rgba, unpack};
-use crate::render::samples::{MOST_SAMPLES, Samples};
-use crate::render::shade::{Fragments, Interpolator};
-use crate::render::tiles::{BLOCKS, Tile, neighbours};
+use crate::render::samples::{Layer, MOST_SAMPLES, Samples, offsets};
+use crate::render::tiles::{ACROSS, BLOCK, BLOCKS, Tile, TileBuffer, pixels_of};
 
-/// Samples are shaded as one if their normals' dot product is above the first number, and their depths are within the
-/// second, in pixels.
-const ALIKE: (f32, f32) = (0.98, 4.0);
+/// A fragment holds, from the low bits up: its pixel's place in a tile buffer, its first sample, how many quarters of
+/// the pixel it covers, and its weight, which is its coverage less its outline.
+const SAMPLE: u32 = (BLOCKS * LANES).ilog2();
+const QUARTERS: u32 = SAMPLE + 2;
+const WEIGHT: u32 = QUARTERS + 3;
+const FULL_WEIGHT: f32 = 4096.0;
+/// The alpha of a wholly covered pixel. Unlike 255, it divides into quarters.
+const COVERED: i32 = 252;
+/// A fragment's share of a pixel that it covers with no outline.
+const WHOLE: i32 = (4 << QUARTERS) + ((FULL_WEIGHT as i32) << WEIGHT);
+/// The pixels at a block's corners, clockwise.
+const CORNERS: [i32; 4] = [0, 3, 15, 12];
 
-/// Samples that share one fragment, in each of a block's `pixels`. `weight` is the fraction of the pixel they cover.
-struct SampleGroup {
-    block: usize,
-    pixels: u64,
-    weight: Lanes<f32>,
+/// The lists of fragments, in the order in which they are lit.
+#[derive(Clone, Copy, PartialEq)]
+pub enum List {
+    /// Four for each block that may be interpolated.
+    Corners,
+    /// The first fragments of blocks in which every pixel has one. They need not be gathered or scattered.
+    Aligned,
+    Scattered,
 }
 
-/// Sixteen fragments, with their pixels' centres and their inverse depth.
-pub struct Unlit<S: Simd> {
-    pub fragments: Fragments<S>,
-    pub centres: [Floats<S>; 2],
-    pub inverse_depth: Floats<S>,
-}
-
-#[derive(Default)]
 pub struct GBuffer {
-    layers: Layers,
-    /// In the order of their blocks.
-    groups: Vec<SampleGroup>,
-    /// The sample groups' fragments: colour, normal, centre and inverse depth. Lighting replaces the colour.
-    packed: Packed<7, { (BLOCKS * MOST_SAMPLES + 1) * LANES }>,
+    surfaces: Surfaces,
+    /// One for each [`List`].
+    lists: [Packed<1, { (BLOCKS * MOST_SAMPLES + 1) * LANES }>; 3],
+    /// The sum of each pixel's lit fragments, premultiplied.
+    sums: Box<TileBuffer<i32>>,
+}
+
+impl Default for GBuffer {
+    fn default() -> Self {
+        Self { surfaces: Surfaces::default(), lists: Default::default(), sums: boxed() }
+    }
 }
 
 impl GBuffer {
-    /// Finds the fragments of a tile. `outlines` is the strength of its outlines.
+    /// Finds the fragments of a tile, given the surface of each visibility id and the strength of its outlines.
     #[inline(never)]
     pub fn gather<S: Simd, const N: usize>(
         &mut self,
         simd: S,
-        (binned, tile): (&Binned, &Tile),
-        interpolator: &mut Interpolator,
+        view: &ViewSpace,
+        surfaces: &[i32],
         samples: &Samples,
-        outlines: f32,
+        (outlines, may_interpolate): (f32, bool),
     ) {
-        self.groups.clear();
-        self.packed.count = 0;
-        if interpolator.is_empty() {
-            return;
-        }
+        self.lists.iter_mut().for_each(|list| list.count = 0);
         kernel!(simd, {
+            self.surfaces.find::<S, N>(simd, view, surfaces, samples);
             for block in 0..BLOCKS {
-                let fragments = interpolator.fragments::<S, N>(simd, binned, tile, block, samples);
-                self.layers.store::<S, N>(block, fragments, samples);
+                self.sums[block] = ints(simd, 0).into();
+                if self.surfaces.is_empty(block) {
+                    continue;
+                }
+                if self.surfaces.is_plain(block) || self.divide::<S, N>(simd, view, block, samples, outlines) {
+                    self.add_whole(simd, block, may_interpolate);
+                }
             }
-            for block in 0..BLOCKS {
-                if self.layers.covers[block] != Cover::Nothing {
-                    self.divide::<S, N>(&binned.pass.view, tile.centres(simd, block), block, samples, outlines);
+            // The last vectors are filled up with a fragment of no weight.
+            for list in &mut self.lists {
+                if let Some(&first) = list.field(0).first() {
+                    list.set(0, list.count, ints(simd, first % (1 << QUARTERS)));
                 }
             }
         });
     }
 
-    /// Divides a block into sample groups.
+    /// Lists a block that one gentle surface covers, with no outline.
+    #[inline(always)]
+    fn add_whole<S: Simd>(&mut self, simd: S, block: usize, may_interpolate: bool) {
+        let first = (block * LANES) as i32 + WHOLE;
+        if may_interpolate {
+            self.lists[List::Corners as usize].extend(CORNERS.map(|corner| first + corner));
+        } else {
+            self.lists[List::Aligned as usize].extend((LANE.load(simd) + first).to_array());
+        }
+    }
+
+    /// Divides a block's samples into fragments. Returns `true` instead if it is fit for [`GBuffer::add_whole`].
     #[inline(always)]
     fn divide<S: Simd, const N: usize>(
         &mut self,
+        simd: S,
         view: &ViewSpace,
-        centres: [Floats<S>; 2],
         block: usize,
         samples: &Samples,
         outlines: f32,
-    ) {
-        let (simd, layers, cover) = (centres[0].simd, samples.block::<N>(block), self.layers.covers[block]);
-        if cover != Cover::Mixed && neighbours(block).iter().all(|&other| self.layers.covers[other] == cover) {
-            let unlit = Unlit {
-                fragments: self.layers.fragments::<S, N>(simd, block, 0),
-                centres,
-                inverse_depth: layers[0].inverse_depth.load(simd),
-            };
-            return self.add(block, Mask::splat(simd, true), &unlit, floats(simd, 1.0));
-        }
-
-        let (zero, fraction) = (floats(simd, 0.0), floats(simd, 1.0 / N as f32));
-        let (mut waiting, mut weights) = ([Mask::splat(simd, false); N], [zero; N]);
-        for sample in 0..N {
+    ) -> bool {
+        let (layers, pixels) = (samples.block::<N>(block), LANE.load(simd) + (block * LANES) as i32);
+        let count = if self.surfaces.is_smooth(block) { 1 } else { N };
+        let (mut waiting, mut shares) = ([Mask::splat(simd, false); N], [pixels; N]);
+        for sample in 0..count {
+            let darkness = outline::<S, N>(simd, view, (&self.surfaces, samples), block, sample);
+            let weight: Ints<S> = darkness.mul_add(-outlines * FULL_WEIGHT, FULL_WEIGHT).to_int();
+            shares[sample] = ((weight >> count.ilog2()) << WEIGHT) + ((4 >> count.ilog2()) << QUARTERS);
             waiting[sample] = layers[sample].visibility_id.load(simd).simd_gt(0);
-            weights[sample] =
-                fraction - fraction * outline::<S, N>(simd, view, samples, &self.layers, block, sample) * outlines;
         }
-        // Each round takes each pixel's first ungrouped sample, and groups similar samples with it.
-        for round in 0..N {
-            let (mut first, mut inverse_depth) = (self.layers.fragments::<S, N>(simd, block, round), zero);
-            let mut pixels = Mask::splat(simd, false);
-            for sample in (round..N).rev() {
-                first = self.layers.fragments::<S, N>(simd, block, sample).or(waiting[sample], first);
-                inverse_depth = waiting[sample].select(layers[sample].inverse_depth.load(simd), inverse_depth);
-                pixels |= waiting[sample];
+        if count == 1
+            && (waiting[0] & shares[0].simd_eq(WHOLE)).all_true()
+            && self.surfaces.is_gentle::<S, N>(simd, block)
+        {
+            return true;
+        }
+        // Each sample that is still waiting starts a fragment, and takes in the later samples that are like it.
+        for first in 0..N {
+            let mut fragments = pixels + shares[first] + ((first as i32) << SAMPLE);
+            if count > 1 {
+                let own = self.surfaces.seen::<S, N>(simd, samples, block, first);
+                for other in first + 1..N {
+                    let alike = own.is_like(&self.surfaces.seen::<S, N>(simd, samples, block, other), view);
+                    let joins = waiting[first] & waiting[other] & alike;
+                    fragments += joins.to_vector() & shares[other];
+                    waiting[other] ^= joins;
+                }
             }
-            if !pixels.any_true() {
+            if first == 0 && waiting[0].all_true() {
+                self.lists[List::Aligned as usize].extend(fragments.to_array());
+            } else {
+                self.lists[List::Scattered as usize].push([fragments], waiting[first]);
+            }
+            if count == 1 {
                 break;
             }
-            let (mut weight, tolerance) = (zero, view.inverse_depth_of_a_pixel(inverse_depth) * ALIKE.1);
-            for sample in round..N {
-                let Fragments { normal, color } = self.layers.fragments::<S, N>(simd, block, sample);
-                let unlike = color.simd_ne(first.color)
-                    | normal.dot(first.normal).simd_lt(ALIKE.0)
-                    | (layers[sample].inverse_depth.load(simd) - inverse_depth).abs().simd_gt(tolerance);
-                weight += (waiting[sample] & !unlike).select(weights[sample], zero);
-                waiting[sample] &= unlike;
+        }
+        false
+    }
+
+    /// How many vectors of fragments a list has.
+    pub fn vectors(&self, list: List) -> usize {
+        self.lists[list as usize].count.div_ceil(LANES)
+    }
+
+    /// The visibility ids and inverse depths of a vector's first samples.
+    #[inline(always)]
+    pub fn fetch(&self, list: List, vector: usize, samples: &Samples, found: &mut Layer) {
+        let fragments = self.lists[list as usize].vector(0, vector);
+        if list == List::Aligned {
+            *found = *samples.layer(fragments[0] as usize / LANES % BLOCKS, 0);
+            return;
+        }
+        for (lane, &fragment) in fragments.iter().enumerate() {
+            let fragment = fragment as usize;
+            let own = samples.layer(fragment / LANES % BLOCKS, (fragment >> SAMPLE) % MOST_SAMPLES);
+            found.visibility_id[lane] = own.visibility_id[fragment % LANES];
+            found.inverse_depth[lane] = own.inverse_depth[fragment % LANES];
+        }
+    }
+
+    /// Where a vector's first samples are in the picture.
+    #[inline(always)]
+    pub fn position<S: Simd>(
+        &self,
+        simd: S,
+        list: List,
+        vector: usize,
+        tile: &Tile,
+        samples: &Samples,
+    ) -> [Floats<S>; 2] {
+        let fragments = self.lists[list as usize].vector(0, vector);
+        let (fragments, last) = (Ints::load_array_ref(simd, fragments), BLOCK as i32 - 1);
+        let (block, corner) = (fragments >> (LANES / BLOCK).ilog2(), ((ACROSS - 1) * BLOCK) as i32);
+        let pixel = [(block & corner) | (fragments & last), ((block >> ACROSS.ilog2()) & corner) | (block & last)];
+        let mut position = [floats(simd, 0.0); 2];
+        for axis in 0..2 {
+            // The samples' offsets, from 0 to 8 eighths, are looked up in the four bytes of one number.
+            let table = offsets(samples.count).iter().rfold(0, |table, offset| table << 8 | (offset[axis] + 4));
+            let eighths = (ints(simd, table) >> ((fragments >> (SAMPLE - 3)) & 0x18)) & 0xff;
+            position[axis] = to_floats((pixel[axis] << 3) + eighths + tile.origin[axis] * 8) * 0.125;
+        }
+        position
+    }
+
+    /// Adds lit fragments to their pixels. Their colours are from 0 to 255.
+    #[inline(always)]
+    pub fn add<S: Simd>(&mut self, list: List, vector: usize, color: Vectors<S>, opacity: Floats<S>) {
+        let (simd, fragments) = (opacity.simd, *self.lists[list as usize].vector(0, vector));
+        let shares = Ints::load_array_ref(simd, &fragments);
+        let color = color * (to_floats(shares >> WEIGHT) * opacity * FULL_WEIGHT.recip());
+        let alpha = to_floats((shares >> QUARTERS) & 7) * opacity * (COVERED / 4) as f32;
+        // Fragments that share a pixel round up by half a level between them, so no byte carries into the next.
+        let (rounding, mut pixels) = (alpha * (0.5 / COVERED as f32), ints(simd, 0));
+        for channel in [alpha, color.x, color.y, color.z] {
+            pixels = (pixels << 8) | (channel + rounding).to_int::<Ints<S>>();
+        }
+        if list == List::Aligned {
+            self.sums[fragments[0] as usize / LANES % BLOCKS] = pixels.into();
+        } else {
+            for (fragment, pixel) in fragments.into_iter().zip(pixels.to_array()) {
+                let sum = &mut self.sums[fragment as usize / LANES % BLOCKS][fragment as usize % LANES];
+                *sum = sum.wrapping_add(pixel);
             }
-            self.add(block, pixels, &Unlit { fragments: first, centres, inverse_depth }, weight);
         }
     }
 
+    /// Fills four blocks from the colours of their corners. A block with an `uneven` corner is listed to be lit in full.
     #[inline(always)]
-    fn add<S: Simd>(&mut self, block: usize, pixels: Mask<S>, unlit: &Unlit<S>, weight: Floats<S>) {
-        let Unlit {
-            fragments: Fragments { normal: Vectors { x, y, z }, color },
-            centres: [across, down],
-            inverse_depth,
-        } = *unlit;
-        self.packed.push(
-            [color, x.bitcast(), y.bitcast(), z.bitcast(), across.bitcast(), down.bitcast(), inverse_depth.bitcast()],
-            pixels,
-        );
-        self.groups.push(SampleGroup { block, pixels: pixels.to_bitmask(), weight: weight.into() });
+    pub fn interpolate<S: Simd>(&mut self, vector: usize, color: Vectors<S>, uneven: Mask<S>) {
+        let (simd, corners) = (uneven.token(), &self.lists[List::Corners as usize]);
+        let (fragments, count) = (*corners.vector(0, vector), corners.count - vector * LANES);
+        let (color, uneven) = ((color + Vectors::splat(simd, [0.5; 3])).store(), uneven.to_bitmask());
+        let [x, y] = pixels_of(simd, 0);
+        let [x, y] = [to_floats(x) * (1.0 / 3.0), to_floats(y) * (1.0 / 3.0)];
+        let weights = [(-x + 1.0) * (-y + 1.0), x * (-y + 1.0), x * y, (-x + 1.0) * y];
+        for first in (0..count.min(LANES)).step_by(CORNERS.len()) {
+            let block = fragments[first] as usize / LANES % BLOCKS;
+            if uneven >> first & 0xf != 0 {
+                self.add_whole(simd, block, false);
+                continue;
+            }
+            let mut sum = Vectors::splat(simd, color.get(first)) * weights[0];
+            for (corner, &weight) in weights.iter().enumerate().skip(1) {
+                sum = Vectors::splat(simd, color.get((first + corner) % LANES)).mul_add(weight, sum);
+            }
+            let [red, green, blue]: [Ints<S>; 3] = [sum.x.to_int(), sum.y.to_int(), sum.z.to_int()];
+            self.sums[block] = (red << 16 | green << 8 | blue | COVERED << 24).into();
+        }
     }
 
-    /// How many vectors of fragments there are to light. The last may have lanes left from an earlier tile.
-    pub fn vectors(&self) -> usize {
-        self.packed.count.div_ceil(LANES)
-    }
-
+    /// The lit model in a block.
     #[inline(always)]
-    pub fn unlit<S: Simd>(&self, simd: S, vector: usize) -> Unlit<S> {
-        let [color, x, y, z, across, down, inverse_depth] = self.packed.get(simd, vector * LANES);
-        let normal = Vectors { x: x.bitcast(), y: y.bitcast(), z: z.bitcast() };
-        Unlit {
-            fragments: Fragments { normal, color },
-            centres: [across.bitcast(), down.bitcast()],
-            inverse_depth: inverse_depth.bitcast(),
-        }
-    }
-
-    #[inline(always)]
-    pub fn set_lit<S: Simd>(&mut self, vector: usize, pixels: Ints<S>) {
-        self.packed.set(0, vector * LANES, pixels);
-    }
-
-    /// The lit model in a block, or `None` if it is absent there. Read the blocks in order, with one `cursor`.
-    #[inline(always)]
-    pub fn lit<S: Simd>(&self, simd: S, block: usize, samples: &Samples, cursor: &mut Cursor) -> Option<Rgba<S>> {
-        let (zero, first) = (floats(simd, 0.0), cursor.group);
-        let mut sum = Rgba { color: Vectors::splat(simd, [0.0; 3]), alpha: zero };
-        while let Some(group) = self.groups.get(cursor.group).filter(|group| group.block == block) {
-            let pixels = self.packed.get(simd, cursor.fragment)[0].expand(Mask::from_bitmask(simd, group.pixels));
-            sum.color = sum.color + unpack(pixels) * group.weight.load(simd);
-            *cursor =
-                Cursor { group: cursor.group + 1, fragment: cursor.fragment + group.pixels.count_ones() as usize };
-        }
-        if cursor.group == first {
-            return None;
-        }
-        for layer in samples.layers(block) {
-            sum.alpha += layer.visibility_id.load(simd).simd_gt(0).select(floats(simd, 1.0), zero);
-        }
-        Some(Rgba { alpha: sum.alpha * (samples.count as f32).recip(), ..sum })
+    pub fn lit<S: Simd>(&self, simd: S, block: usize) -> Lit<S> {
+        Lit(self.sums[block].load(simd))
     }
 }
 
-/// How far the lit sample groups have been read.
-#[derive(Default)]
-pub struct Cursor {
-    group: usize,
-    fragment: usize,
+/// The lit model's share of a block's pixels.
+#[derive(Clone, Copy)]
+pub struct Lit<S: Simd>(Ints<S>);
+
+impl<S: Simd> Lit<S> {
+    #[inline(always)]
+    pub fn absent(simd: S) -> Self {
+        Self(ints(simd, 0))
+    }
+
+    #[inline(always)]
+    pub fn is_absent(self) -> bool {
+        self.0.simd_eq(0).all_true()
+    }
+
+    /// The pixels in which nothing shows through.
+    #[inline(always)]
+    pub fn opaque(self) -> Mask<S> {
+        (self.0 >> 24).simd_eq(COVERED - 256)
+    }
+
+    /// The finished pixels, if all are opaque.
+    #[inline(always)]
+    pub fn pixels(self) -> Ints<S> {
+        self.0 | !0x00ff_ffff
+    }
+
+    #[inline(always)]
+    pub fn rgba(self) -> Rgba<S> {
+        Rgba { color: unpack(self.0), alpha: to_floats((self.0 >> 24) & 0xff) / COVERED as f32 }
+    }
 }

@@ -12,18 +12,27 @@ use nalgebra::Matrix3;
 
 /// Toward the key light, relative to a level camera: right, up, and back.
 const KEY: [f64; 3] = [-0.46, 0.8, 0.39];
+/// How much stronger the key light is for being nearer by the stage's size.
+const FALLOFF: f64 = 0.4;
 /// The least margin of the caster bounds around the stage, as a fraction of the stage's size.
 const LEEWAY: f64 = 0.08;
 
 pub struct LightRig {
     pub world_to_floor: Transform,
     pub view_to_floor: Matrix3x4,
-    /// Toward the key light, in floor space.
+    pub exact_view_to_floor: Transform,
+    /// The length of view space's unit in floor space.
+    pub unit: f64,
+    /// Whether the ground is seen from above.
+    pub looks_down: bool,
+    /// How far the key light is along the ground, for each unit of its height.
+    pub slant: [f64; 2],
+    /// In view space: up, toward the key light, and toward a bright panel under it, which shows only in reflections.
+    pub up: [f32; 3],
     pub key: [f32; 3],
-    /// Toward a bright panel under the key light, which shows only in reflections.
     pub panel: [f32; 3],
-    /// The stage, in floor space.
-    pub stage: Bounds,
+    /// The key light's strength at a point in view space is the dot product with the first, plus the second.
+    pub falloff: ([f32; 3], f32),
     /// The part of floor space in which things cast shadows.
     pub caster_bounds: Bounds,
     /// One over the square of the distance at which the ground has faded out.
@@ -43,7 +52,9 @@ impl LightRig {
         let world_to_floor = (axes / size).to_homogeneous().prepend_translation(&-foot.coords);
 
         let view_to_floor = world_to_floor * view.matrix.try_inverse().unwrap_or_default();
-        let turn = view_to_floor.fixed_view::<3, 3>(0, 0) / view_to_floor.column(0).norm();
+        let (unit, eye) = (view_to_floor.column(0).norm(), view_to_floor.column(3).xyz());
+        let turn = view_to_floor.fixed_view::<3, 3>(0, 0) / unit;
+        let to_view = |direction: Vector| (turn.transpose() * direction).cast().into();
         let right = turn.column(0).into_owned();
         let key = (right * KEY[0] + Vector::z() * KEY[1] + right.cross(&Vector::z()) * KEY[2]).normalize();
 
@@ -53,9 +64,14 @@ impl LightRig {
         Self {
             world_to_floor,
             view_to_floor: Matrix3x4::new(&view_to_floor),
-            key: key.cast().into(),
-            panel: key.xy().normalize().push(-0.2).normalize().cast().into(),
-            stage,
+            exact_view_to_floor: view_to_floor,
+            unit,
+            looks_down: if view.orthographic { turn.m33 } else { eye.z } > 0.0,
+            slant: [key.x / key.z, key.y / key.z],
+            up: to_view(Vector::z()),
+            key: to_view(key),
+            panel: to_view(key.xy().normalize().push(-0.2).normalize()),
+            falloff: (to_view(key * unit * FALLOFF), (1.0 + (eye - stage.centre().coords).dot(&key) * FALLOFF) as f32),
             caster_bounds: caster_bounds(list, &world_to_floor, &stage),
             fading: (half.xy().norm() * 1.6 + 0.65).powi(-2) as f32,
             density: spacing.recip() as f32,

@@ -3,26 +3,30 @@
 mod contact;
 mod g_buffer;
 mod ground;
-mod layers;
 mod light;
 mod light_rig;
+mod occlusion;
 mod outline;
+mod shadow_frustum;
 mod shadow_map;
 mod shadows;
+mod surfaces;
 mod texture;
 
-pub use g_buffer::GBuffer;
+pub use occlusion::Occlusion;
 pub use shadows::Shadows;
 
-use super::binning::ViewSpace;
+use super::binning::{Binned, ViewSpace};
 use super::lanes::*;
 use super::rgba::Rgba;
 use super::samples::Samples;
-use super::tiles::{Tile, TileBuffer};
+use super::shade::Interpolator;
+use super::sparse::SparseWriter;
+use super::tiles::{BLOCK, BLOCKS, Rows, Tile, TileBuffer};
 use super::{DrawList, RenderSettings};
 use fearless_simd::Level;
-use g_buffer::Cursor;
-use ground::Ground;
+use g_buffer::{GBuffer, Lit};
+use ground::{Ground, GroundTile};
 use light_rig::LightRig;
 
 /// What all tiles of a `studio` picture share.
@@ -31,7 +35,17 @@ pub struct Studio<'a> {
     rig: LightRig,
     ground: Ground,
     shadows: &'a Shadows,
+    /// For ambient occlusion.
+    inverse_depths: SparseWriter<'a, f32>,
     shading: f32,
+}
+
+/// One thread's scratch memory.
+#[derive(Default)]
+pub struct StudioScratch {
+    g_buffer: GBuffer,
+    ground: Box<GroundTile>,
+    rows: Box<Rows<f32>>,
 }
 
 impl<'a> Studio<'a> {
@@ -41,35 +55,81 @@ impl<'a> Studio<'a> {
         view: ViewSpace,
         settings: &RenderSettings,
         shadows: &'a mut Shadows,
+        inverse_depths: SparseWriter<'a, f32>,
     ) -> Self {
         let rig = LightRig::new(list, &view);
-        shadows.cast(level, &list.items, &rig);
-        Self { view, rig, ground: Ground::new(settings), shadows, shading: settings.light() }
+        shadows.cast(level, &list.items, &rig, &view);
+        Self { view, rig, ground: Ground::new(settings), shadows, inverse_depths, shading: settings.light() }
     }
 
-    /// Lights the model's fragments, and lays them over the ground.
+    /// Lights the model, which has `N` samples a pixel, and lays it over the ground. Returns `false`, and leaves the
+    /// pixels, if the tile is only backdrop and `may_skip`.
+    #[inline(always)]
+    pub fn paint<S: Simd, const N: usize>(
+        &self,
+        simd: S,
+        drawn @ (_, tile, samples): (&Binned, &Tile, &Samples),
+        interpolator: &mut Interpolator,
+        scratch: &mut StudioScratch,
+        (pixels, may_skip): (&mut TileBuffer<i32>, bool),
+    ) -> bool {
+        let has_model = !interpolator.is_empty();
+        if has_model {
+            let may_interpolate =
+                !interpolator.has_vertex_colors && self.widest_block() * self.view.screen_distance > BLOCK as f32;
+            scratch.g_buffer.gather::<S, N>(
+                simd,
+                &self.view,
+                interpolator.surfaces(),
+                samples,
+                (self.shading, may_interpolate),
+            );
+            self.light(simd, drawn, interpolator, &mut scratch.g_buffer);
+            self.keep_depths(simd, tile, samples, scratch, pixels);
+        } else {
+            self.inverse_depths.clear(tile);
+        }
+        self.trace_ground(simd, tile, &mut scratch.ground);
+        if may_skip && !has_model && scratch.ground.is_all_bare() {
+            return false;
+        }
+        self.composite(simd, has_model.then_some(&scratch.g_buffer), &scratch.ground, pixels);
+        true
+    }
+
     #[inline(never)]
-    pub fn paint<S: Simd>(
+    fn keep_depths<S: Simd>(
         &self,
         simd: S,
         tile: &Tile,
         samples: &Samples,
-        g_buffer: &mut GBuffer,
-        pixels: &mut TileBuffer<i32>,
+        StudioScratch { g_buffer, rows, .. }: &mut StudioScratch,
+        spare: &mut TileBuffer<i32>,
     ) {
-        self.light(simd, g_buffer);
         kernel!(simd, {
-            let mut cursor = Cursor::default();
-            for (block, pixels) in pixels.iter_mut().enumerate() {
-                let model = g_buffer.lit(simd, block, samples, &mut cursor);
-                *pixels = match model {
-                    Some(model) if model.alpha.simd_eq(1.0).all_true() => model.to_pixels(),
-                    _ => match (model, self.ground_at(tile.centres(simd, block))) {
-                        (Some(model), Some(ground)) => model.over(ground).to_pixels(),
-                        (Some(model), None) => model.over(Rgba::from_pixels(self.bare(simd))).to_pixels(),
-                        (None, Some(ground)) => ground.to_pixels(),
-                        (None, None) => self.bare(simd),
-                    },
+            for (block, kept) in spare.iter_mut().enumerate() {
+                let inverse_depth: Ints<S> = samples.layer(block, 0).inverse_depth.load(simd).bitcast();
+                *kept = (g_buffer.lit(simd, block).opaque().to_vector() & inverse_depth).into();
+            }
+            rows.copy_from(simd, spare);
+            self.inverse_depths.put(tile, rows);
+        });
+    }
+
+    #[inline(never)]
+    fn composite<S: Simd>(&self, simd: S, model: Option<&GBuffer>, ground: &GroundTile, pixels: &mut TileBuffer<i32>) {
+        kernel!(simd, {
+            let bare = ints(simd, self.ground.backdrop as i32);
+            let backdrop = Rgba::from_pixels(bare);
+            for block in 0..BLOCKS {
+                let model = if let Some(model) = model { model.lit(simd, block) } else { Lit::absent(simd) };
+                pixels[block] = if model.opaque().all_true() {
+                    model.pixels()
+                } else if ground.is_bare(block) && model.is_absent() {
+                    bare
+                } else {
+                    let behind = if ground.is_bare(block) { backdrop } else { self.ground_at(ground, block, backdrop) };
+                    if model.is_absent() { behind } else { model.rgba().over(behind) }.to_pixels()
                 }
                 .into();
             }
