@@ -23,12 +23,14 @@ fn film(frames: usize, fps: f64, pixel: impl Fn(usize, usize, usize) -> u32) -> 
 fn play(file: &[u8]) -> Vec<(Image, u16, usize)> {
     let mut options = gif::DecodeOptions::new();
     options.set_color_output(gif::ColorOutput::RGBA);
-    let (mut decoder, mut screen, mut shown) = (options.read_info(file).unwrap(), Image::new(SIZE), Vec::new());
+    let mut decoder = options.read_info(file).unwrap();
+    let size = [decoder.width(), decoder.height()].map(usize::from);
+    let (mut screen, mut shown) = (Image::new(size), Vec::new());
     while let Some(frame) = decoder.read_next_frame().unwrap() {
         assert!(frame.palette.is_none(), "all frames share one palette");
         let width = usize::from(frame.width);
         let place =
-            |index| (usize::from(frame.top) + index / width) * SIZE[0] + usize::from(frame.left) + index % width;
+            |index| (usize::from(frame.top) + index / width) * size[0] + usize::from(frame.left) + index % width;
         let pixels = frame.buffer.as_chunks().0;
         for (index, &rgba) in pixels.iter().enumerate().filter(|(_, rgba): &(_, &[u8; 4])| rgba[3] > 0) {
             screen.pixels_mut()[place(index)] = u32::from_be_bytes(rgba).rotate_right(8);
@@ -104,6 +106,49 @@ fn a_gradient_keeps_its_brightness_on_average_and_does_not_shimmer() {
             brightness(shown[0].0.pixels()[y * SIZE[0] + x].to_be_bytes()) - brightness(ramp(x, y))
         };
         assert!(((0..16).map(error).sum::<f64>() / 16.0).abs() < 1.5, "at {left},{top}");
+    }
+}
+
+/// A dark ramp with faint lines that drift across it, under a strip of far more colours than a palette holds.
+fn ground(frame: usize, x: usize, y: usize) -> u32 {
+    let level = (30 + y / 2 + if (x + y / 3 + 5 * frame).is_multiple_of(19) { 8 + x % 7 } else { 0 }) as u8;
+    let clutter = [0xff, (x * 37 + frame) as u8, (y * 31 + x * 5) as u8, (x * y) as u8];
+    u32::from_be_bytes(if y < 8 { clutter } else { [0xff, level, level + 4, level + 12] })
+}
+
+#[test]
+fn a_dark_ground_has_no_bands_and_moving_lines_leave_no_ghosts() {
+    for (frame, (image, ..)) in play(&film(12, 25.0, ground)).iter().enumerate() {
+        let green = |pixel: u32| i32::from(pixel.to_be_bytes()[2]);
+        for y in 10..SIZE[1] - 1 {
+            let error = |x: usize| green(image.pixels()[y * SIZE[0] + x]) - green(ground(frame, x, y));
+            let is_open = |x: &usize| (3..17).contains(&((x + y / 3 + 5 * frame) % 19));
+            assert!((0..SIZE[0]).filter(is_open).all(|x| error(x).abs() <= 2), "row {y} of frame {frame}");
+            assert!((0..SIZE[0]).all(|x| error(x).abs() <= 12), "row {y} of frame {frame}");
+            assert!((0..SIZE[0]).map(error).sum::<i32>().abs() <= 3 * SIZE[0] as i32 / 2, "row {y} of frame {frame}");
+        }
+    }
+}
+
+#[test]
+fn noise_too_faint_to_see_costs_next_to_nothing() {
+    let noisy = |frame, x, y| {
+        ground(0, x, y) + (y >= 8 && fastrand::Rng::with_seed((frame * 9999 + y * 99 + x) as u64).bool()) as u32
+    };
+    let [one, ten] = [1, 10].map(|frames| film(frames, 25.0, noisy).len());
+    assert!(ten - one < 9 * 96 * 56 / 8 / 2, "{one} and {ten} bytes: a bit a pixel would be twice as much");
+}
+
+#[test]
+fn large_frames_that_fill_the_dictionary_play_back_exactly() {
+    let (size, mut file) = ([700, 500], Vec::new());
+    let pixel =
+        |frame, x, y| 0xff00_0000 | fastrand::Rng::with_seed((frame * 999_999 + y * 999 + x / 3) as u64).u32(..9) << 12;
+    write_gif(&mut file, 2, 25.0, |frame, image| paint(image, |x, y| pixel(frame, x, y)), size, || ()).unwrap();
+    for (frame, (image, ..)) in play(&file).iter().enumerate() {
+        let mut expected = Image::new(size);
+        paint(&mut expected, |x, y| pixel(frame, x, y));
+        assert!(*image == expected, "frame {frame}");
     }
 }
 

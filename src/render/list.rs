@@ -51,7 +51,8 @@ pub struct Stage {
 
 impl Stage {
     /// The distance between the lines on the ground: 1, 2 or 5 times a power of ten.
-    pub fn grid_spacing(&self) -> f64 {
-        round_step(self.bounds.size() / 4.0)
+    /// Lines are a pixel wide in any picture, so a small one has fewer, or they would outweigh the model.
+    pub fn grid_spacing(&self, picture_height: usize) -> f64 {
+        round_step(self.bounds.size() / if picture_height < 540 { 2.0 } else { 4.0 })
     }
 }

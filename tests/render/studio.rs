@@ -130,10 +130,11 @@ fn the_ground_fades_into_exactly_the_background() {
 fn the_grid_has_round_spacing_and_passes_through_the_origin() {
     let stage = |size: f64| Stage { bounds: Bounds { low: Point::origin(), high: [size; 3].into() }, up: Vector::y() };
     for (size, spacing) in [(1.0, 0.2), (0.03, 0.005), (450.0, 100.0), (7000.0, 1000.0)] {
-        assert!((stage(size).grid_spacing() / spacing - 1.0).abs() < 1e-12, "for {size}");
+        assert!((stage(size).grid_spacing(960) / spacing - 1.0).abs() < 1e-12, "for {size}");
     }
+    assert_eq!(stage(1.0).grid_spacing(480), 0.5);
     let eye = Camera { projection: Projection::Orthographic, ..camera([0.0, 1.0, 0.0]) };
-    let image = draw(&DrawList { stage: stage(1.0), ..list([]) }, &eye, &studio(Background::Solid(BLACK)), [201, 201]);
+    let image = draw(&DrawList { stage: stage(1.0), ..list([]) }, &eye, &studio(Background::Solid(BLACK)), [601, 601]);
     let on_line = [0.2, 0.3, 0.4, 0.5].map(|x| showing(&image, &eye, [x, 0.0, 0.5])[1] > 0);
     assert_eq!(on_line, [true, false, true, false]);
 }

@@ -60,7 +60,7 @@ impl LightRig {
 
         let half = (axes * bounds.extent()).abs() / size / 2.0;
         let stage = Bounds { low: Point::new(-half.x, -half.y, 0.0), high: Point::new(half.x, half.y, 2.0 * half.z) };
-        let (spacing, origin) = (list.stage.grid_spacing() / size, world_to_floor.column(3));
+        let (spacing, origin) = (list.stage.grid_spacing(view.size[1] as usize) / size, world_to_floor.column(3));
         Self {
             world_to_floor,
             view_to_floor: Matrix3x4::new(&view_to_floor),

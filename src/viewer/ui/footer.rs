@@ -37,7 +37,11 @@ fn hints(painter: &mut Painter, status: &Status, hover: Hover, viewport: &Viewpo
         area.right = left - painter.px(16.0);
     }
     if viewport.render_settings(status.options).style == Style::Studio {
-        let grid = format!("grid {}{}", number(viewport.envelope.stage.grid_spacing()), model.unit.suffix());
+        let grid = format!(
+            "grid {}{}",
+            number(viewport.envelope.stage.grid_spacing(viewport.camera.size[1])),
+            model.unit.suffix()
+        );
         area.right =
             painter.text_to(Size::Small, Pixel::new(area.right, y), &grid, painter.theme.dim) - painter.px(16.0);
     }
