@@ -88,7 +88,7 @@ def time_models(models: dict[str, str], options: argparse.Namespace, folder: Pat
         ]
         frame, png, seconds = (statistics.median(column) for column in zip(*rounds, strict=True))
         memory, size = measure.megabytes(still), gif.stat().st_size / 1e6
-        measure.print_row(name, f"{frame * 1e3:.1f}", f"{png:.2f}", f"{memory:.0f}", f"{seconds:.2f}", f"{size:.1f}")
+        measure.print_row(name, f"{frame * 1e3:.1f}", f"{png:.2f}", f"{memory:.0f}", f"{seconds:.2f}", f"{size:.2f}")
 
 
 def main() -> int:
@@ -112,7 +112,9 @@ def main() -> int:
         with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
             rows = [row for name in names for row in pool.submit(compare, name, models[name], options).result()]
         flat, faults = [row.ratio for row in rows if row.look != "studio"], sum(bool(row.fault) for row in rows)
-        print(f"\n`flat`: worst {min(flat):.1f}×, geometric mean {statistics.geometric_mean(flat):.1f}×,", end=" ")
+        print()
+        for style, ratios in ("flat", flat), ("studio", [row.ratio for row in rows if row.look == "studio"]):
+            print(f"`{style}`: worst {min(ratios):.1f}×, geometric mean {statistics.geometric_mean(ratios):.1f}×.")
         print(f"{faults} wrong pictures. {rows[0].peer} on {measure.machine()}.\n")
         own = {Path(name).stem: str(models[name]) if name in scenes.SCENES else name for name in names}
         time_models({name: name for name in SAMPLES} | own, options, Path(folder))

@@ -1,7 +1,8 @@
 //! Times everything that a user waits for, through the library, the commands and the window, and prints a table.
 //! Each generated input comes in two sizes, ten times apart, to show how the cost grows.
 //!
-//! `cargo bench` runs it all; `cargo bench -- chain` runs the inputs with that in their names.
+//! `cargo bench` runs it all; `cargo bench -- chain` runs the inputs with that in their names, and
+//! `cargo bench -- frames` only the frame times of the samples in the window.
 
 mod inputs;
 mod window;
@@ -89,9 +90,26 @@ fn cell(seconds: Option<f64>) -> String {
     })
 }
 
+/// Prints how long the window takes for each frame of each sample, at three sizes.
+fn frame_times() {
+    let screens: Vec<_> =
+        [[1920, 1080], [2560, 1440], [3840, 2160]].into_iter().filter_map(window::Screen::start).collect();
+    println!("| milliseconds a frame | 1080p | 1440p | 4K |\n|---|---:|---:|---:|");
+    for sample in armini::samples::names() {
+        let time = |screen: &window::Screen| {
+            screen.frame_time(sample).map_or("–".into(), |time| format!("{:.1}", time * 1e3))
+        };
+        println!("| {sample} | {} |", screens.iter().map(time).collect::<Vec<String>>().join(" | "));
+    }
+    println!();
+}
+
 fn main() {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let screen = window::Screen::start();
+    if wanted.is_empty() || wanted.iter().any(|word| word == "frames") {
+        frame_times();
+    }
+    let screen = window::Screen::start(window::SIZE);
     let mut columns = Vec::new();
     for (name, write) in
         inputs::ALL.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| name.contains(word)))

@@ -11,7 +11,7 @@ use std::{
 };
 
 /// As large as the window opens.
-const SIZE: [i64; 2] = [1120, 720];
+pub const SIZE: [i64; 2] = [1120, 720];
 
 /// A process that ends when it is dropped.
 struct Running(Child);
@@ -24,6 +24,7 @@ impl Drop for Running {
 }
 
 pub struct Screen {
+    size: [i64; 2],
     display: String,
     _server: Running,
     /// Xvfb keeps the screen's pixels in a file here.
@@ -31,18 +32,20 @@ pub struct Screen {
 }
 
 impl Screen {
-    pub fn start() -> Option<Self> {
+    pub fn start(size: [i64; 2]) -> Option<Self> {
         let folder = tempfile::tempdir().ok()?;
         let mut xvfb = Command::new("Xvfb");
-        xvfb.args(["-displayfd", "1", "-noreset", "-screen", "0", &format!("{}x{}x24", SIZE[0], SIZE[1]), "-fbdir"])
+        xvfb.args(["-displayfd", "1", "-noreset", "-screen", "0", &format!("{}x{}x24", size[0], size[1]), "-fbdir"])
             .arg(folder.path());
         let mut server = Running(xvfb.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok()?);
         let display = format!(":{}", BufReader::new(server.0.stdout.take()?).lines().next()?.ok()?);
-        Some(Self { display, _server: server, folder })
+        Some(Self { size, display, _server: server, folder })
     }
 
     fn open(&self, model: &Path) -> Option<Running> {
-        Command::new(ARMINI).arg(model).env("DISPLAY", &self.display).stderr(Stdio::null()).spawn().ok().map(Running)
+        let mut command = Command::new(ARMINI);
+        command.arg(model).arg(format!("--size={}x{}", self.size[0], self.size[1]));
+        command.env("DISPLAY", &self.display).stderr(Stdio::null()).spawn().ok().map(Running)
     }
 
     /// Waits until the top right corner's blue, green and red pass a test.
@@ -50,7 +53,7 @@ impl Screen {
         let (start, mut file) = (Instant::now(), fs::File::open(self.folder.path().join("Xvfb_screen0")).ok()?);
         let mut pixel = [0; 3];
         while start.elapsed() < Duration::from_secs(60) {
-            file.seek(SeekFrom::End(-4 * (SIZE[0] * (SIZE[1] - 2) + 2)))
+            file.seek(SeekFrom::End(-4 * (self.size[0] * (self.size[1] - 2) + 2)))
                 .and_then(|_| file.read_exact(&mut pixel))
                 .ok()?;
             if is_there(pixel) {
@@ -90,6 +93,34 @@ impl Screen {
             save(version).and_then(|saved| Some(shown(version)? - saved))
         });
         vec![("window: launch to picture".into(), first), ("window: save to picture".into(), reload)]
+    }
+
+    /// The mean seconds from one frame to the next while a sample moves, panel and copy to the screen included. Frames
+    /// are counted by the bytes that the window sends to the X server.
+    pub fn frame_time(&self, sample: &str) -> Option<f64> {
+        let model = self.folder.path().join(format!("{sample}/model.ini"));
+        fs::create_dir_all(model.parent()?).ok()?;
+        armini::samples::copy(Some(sample), &model).ok()?;
+        // A sample's first motion plays by itself. One that has none gets a motion of its first joint.
+        let (mechanism, text) = (armini::load(&model).ok()?, fs::read_to_string(&model).ok()?);
+        if !(text.contains("[MOTION") || text.contains("\nSpeed")) {
+            let joint = mechanism.joints().next()?;
+            let value = mechanism.value(&mechanism.start(), joint).ok()? + 10.0;
+            fs::write(
+                &model,
+                format!("{text}\n[POSE on]\n{joint} = {value}\n[MOTION m]\n0 = start\n1 = on\n2 = start\n"),
+            )
+            .ok()?;
+        }
+        let window = self.open(&model)?;
+        let frames_after = |seconds: f64| {
+            sleep(Duration::from_secs_f64(seconds));
+            let counts = fs::read_to_string(format!("/proc/{}/io", window.0.id())).ok()?;
+            let bytes: f64 = counts.lines().find_map(|line| line.strip_prefix("wchar: "))?.parse().ok()?;
+            Some((bytes / (4 * self.size[0] * self.size[1]) as f64, Instant::now()))
+        };
+        let (before, after) = (frames_after(0.7)?, frames_after(2.0)?);
+        Some((after.1 - before.1).as_secs_f64() / (after.0 - before.0))
     }
 
     /// The share of a core that the window takes over ten seconds with nothing to do.

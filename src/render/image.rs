@@ -30,6 +30,13 @@ impl Image {
         Self { width, height, lines: vec![CacheLine::zeroed(); (width * height).div_ceil(16)], blank: Blank::default() }
     }
 
+    /// Becomes a transparent picture of this size, unless it has that size already.
+    pub(crate) fn resize(&mut self, size: [usize; 2]) {
+        if self.size() != size {
+            *self = Self::new(size);
+        }
+    }
+
     /// Its width and height.
     pub fn size(&self) -> [usize; 2] {
         [self.width, self.height]

@@ -150,9 +150,7 @@ impl Picture {
 
     pub(crate) fn draw_into(&mut self, state: &State, image: &mut Image) {
         let (mechanism, PictureOptions { size, marks, .. }) = (&self.scene.mechanism, self.options);
-        if image.size() != size {
-            *image = Image::new(size);
-        }
+        image.resize(size);
         let (posed, settings) = (self.pose(state), render_settings(&self.options, &mechanism.model.view, state));
         draw(&mut self.renderer, (&mechanism.model, &posed), &self.camera, &settings, marks, image);
     }

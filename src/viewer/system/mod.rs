@@ -111,7 +111,10 @@ fn work(
         }
         if if last_drawn.is_some() { workbench.is_stale } else { has_loaded || now >= start + QUICK_LOAD } {
             let mut image = spares.try_recv().unwrap_or_default();
-            workbench.draw(&mut image);
+            if workbench.draw(&mut image) {
+                // The copy to the screen needs the rest of the frame's time.
+                workbench.is_slow = now.elapsed() > FRAME / 3;
+            }
             // Timing the next frame from when this one was due keeps the frame rate even.
             last_drawn = Some(wake.filter(|&wake| wake <= now && now < wake + FRAME).unwrap_or(now));
             if !present((image, workbench.title())) {

@@ -189,7 +189,14 @@ impl Viewport {
         picture::pose(&self.scene, &self.editor, self.envelope.stage, &self.paths, Highlight::default())
     }
 
-    pub fn draw(&mut self, options: &PictureOptions, hovered: Option<ObjectId>, image: &mut Image) {
+    /// See [`CachedPicture::draw`].
+    pub fn draw(
+        &mut self,
+        options: &PictureOptions,
+        hovered: Option<ObjectId>,
+        pace: (f64, bool),
+        image: &mut Image,
+    ) -> bool {
         let highlight = Highlight { chosen: self.editor.chosen, hovered };
         let inputs = PictureInputs {
             state: self.editor.state.clone(),
@@ -199,7 +206,7 @@ impl Viewport {
             highlight,
         };
         let pose = || picture::pose(&self.scene, &self.editor, self.envelope.stage, &self.paths, highlight);
-        self.picture.draw(inputs, pose, image);
+        self.picture.draw(inputs, pose, pace, image)
     }
 
     /// The options that give the picture in the model's space, with no controls around it.

@@ -6,10 +6,17 @@ use crate::model::{DofId, ObjectId};
 use crate::render::{Camera, Image, RenderSettings, Renderer, Stage};
 use crate::scene::{PosedScene, Scene};
 use crate::viewer::editor::PoseEditor;
+use rayon::prelude::*;
 
 /// How much the chosen and the hovered parts are tinted.
 const CHOSEN_TINT: f32 = 0.3;
 const HOVER_TINT: f32 = 0.55;
+
+/// Only a picture higher than this is ever drawn coarse.
+const FULL_HD: usize = 1080;
+/// A picture that changes again within the first of these seconds is moving. It is at rest after the second.
+const MOVING: f64 = 0.2;
+const AT_REST: f64 = 0.03;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Highlight {
@@ -54,6 +61,11 @@ pub struct CachedPicture {
     pub renderer: Renderer,
     image: Image,
     drawn: Option<(PictureInputs, PosedScene)>,
+    /// The picture at a fraction of its size, while that is the one on show.
+    coarse: Image,
+    is_coarse: bool,
+    /// When the inputs last changed, in seconds.
+    changed: Option<f64>,
 }
 
 impl CachedPicture {
@@ -66,16 +78,55 @@ impl CachedPicture {
         self.drawn = None;
     }
 
-    /// Copies the picture into `image`, and first draws it if the inputs have changed.
-    pub fn draw(&mut self, inputs: PictureInputs, pose: impl FnOnce() -> PosedScene, image: &mut Image) {
-        for image in [&mut self.image, &mut *image].into_iter().filter(|image| image.size() != inputs.size) {
-            *image = Image::new(inputs.size);
-        }
-        if self.drawn.as_ref().is_none_or(|(drawn, _)| *drawn != inputs) {
-            let posed = pose();
-            self.renderer.draw(&posed.list, &inputs.camera, &inputs.render_settings, &mut self.image);
-            self.drawn = Some((inputs, posed));
-        }
-        image.pixels_mut().copy_from_slice(self.image.pixels());
+    /// When a coarse picture is to be drawn again, sharp.
+    pub fn sharpens_at(&self) -> Option<f64> {
+        self.changed.filter(|_| self.is_coarse).map(|changed| changed + AT_REST)
     }
+
+    /// Copies the picture into `image`, and first draws it if the inputs have changed. A large one that moves is drawn
+    /// coarse if the machine `is_slow`. Returns whether it was drawn in full.
+    pub fn draw(
+        &mut self,
+        inputs: PictureInputs,
+        pose: impl FnOnce() -> PosedScene,
+        (now, is_slow): (f64, bool),
+        image: &mut Image,
+    ) -> bool {
+        let (size, scale) = (inputs.size, inputs.size[1].div_ceil(FULL_HD));
+        let has_changed = self.drawn.as_ref().is_none_or(|(drawn, _)| *drawn != inputs);
+        let must_draw = has_changed || self.sharpens_at().is_some_and(|time| time <= now);
+        if has_changed {
+            let is_moving = self.changed.replace(now).is_some_and(|changed| now - changed < MOVING);
+            (self.drawn, self.is_coarse) = (Some((inputs, pose())), is_slow && is_moving && scale > 1);
+        } else if must_draw {
+            self.is_coarse = false;
+        }
+        let (cached, scale) = if self.is_coarse { (&mut self.coarse, scale) } else { (&mut self.image, 1) };
+        if let Some((inputs, posed)) = self.drawn.as_ref().filter(|_| must_draw) {
+            cached.resize(size.map(|side| side.div_ceil(scale)));
+            let camera = Camera { shift: inputs.camera.shift / scale as f64, ..inputs.camera };
+            self.renderer.draw(&posed.list, &camera, &inputs.render_settings, cached);
+        }
+        image.resize(size);
+        enlarge(cached, scale, image);
+        must_draw && !self.is_coarse
+    }
+}
+
+/// Copies a picture, with each pixel repeated `scale` times across and down.
+fn enlarge(from: &Image, scale: usize, to: &mut Image) {
+    let width = to.width;
+    let rows = to.pixels_mut().par_chunks_mut(width * scale).zip(from.pixels().par_chunks(from.width));
+    rows.with_min_len(128).for_each(|(rows, pixels)| {
+        let (first, others) = rows.split_at_mut(width);
+        match scale {
+            1 => first.copy_from_slice(pixels),
+            // Pairs have a loop of their own, which the compiler vectorises.
+            2 if width.is_multiple_of(2) => {
+                first.as_chunks_mut().0.iter_mut().zip(pixels).for_each(|(pair, &pixel)| *pair = [pixel; 2])
+            }
+            _ => first.chunks_mut(scale).zip(pixels).for_each(|(run, &pixel)| run.fill(pixel)),
+        }
+        others.chunks_exact_mut(width).for_each(|row| row.copy_from_slice(first));
+    });
 }

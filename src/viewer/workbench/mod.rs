@@ -34,6 +34,8 @@ pub struct Workbench {
     notice_ends: Option<f64>,
     /// Whether anything has happened since the last picture.
     pub is_stale: bool,
+    /// Whether a full picture takes too long for smooth movement.
+    pub is_slow: bool,
     pub requests: Vec<Request>,
 }
 
@@ -50,6 +52,7 @@ impl Workbench {
             now: 0.0,
             notice_ends: None,
             is_stale: false,
+            is_slow: false,
             requests: Vec::new(),
         }
     }
@@ -85,7 +88,7 @@ impl Workbench {
     pub fn tick(&mut self, time: f64) {
         let before = self.now;
         self.now = time.max(before);
-        self.is_stale |= self.is_moving();
+        self.is_stale |= self.is_moving() || self.sharpens_at().is_some_and(|time| time <= self.now);
         self.viewport.iter_mut().for_each(|viewport| viewport.camera.tick(self.now));
         self.move_held_joint(before);
         if let Some(viewport) = self.viewport.as_mut().filter(|viewport| viewport.editor.is_playing()) {
@@ -110,7 +113,11 @@ impl Workbench {
 
     /// The time of the next tick that is needed while nothing moves.
     pub fn wakes_at(&self) -> Option<f64> {
-        self.notice_ends
+        self.notice_ends.into_iter().chain(self.sharpens_at()).reduce(f64::min)
+    }
+
+    fn sharpens_at(&self) -> Option<f64> {
+        self.viewport.as_ref()?.picture.sharpens_at()
     }
 
     pub fn title(&self) -> String {
@@ -118,17 +125,20 @@ impl Workbench {
         format!("{}{fault} - armini", self.controls.file_name)
     }
 
-    pub fn draw(&mut self, image: &mut Image) {
+    /// Returns whether the model was drawn afresh, and in full.
+    pub fn draw(&mut self, image: &mut Image) -> bool {
         self.hover();
+        let mut in_full = false;
         if let Some(viewport) = &mut self.viewport {
             if self.controls.shows_panel {
                 viewport.gauges.update(&viewport.editor);
             }
-            viewport.draw(&self.options, self.pointer.hover.object, image);
+            in_full = viewport.draw(&self.options, self.pointer.hover.object, (self.now, self.is_slow), image);
         }
         let mut ui = std::mem::take(&mut self.ui);
         ui.paint(&self.status(), self.pointer.hover, image);
         (self.ui, self.is_stale) = (ui, false);
+        in_full
     }
 
     fn status(&self) -> Status<'_> {

@@ -188,6 +188,31 @@ impl Session {
 }
 
 #[test]
+fn on_a_slow_machine_a_large_picture_is_coarse_while_it_moves_and_sharp_soon_after() {
+    for (size, is_slow, is_coarse) in
+        [([1400, 1200], true, true), ([1400, 1200], false, false), ([1400, 1080], true, false)]
+    {
+        let mut session = Session::open(ROBOT_ARM);
+        session.bench.is_slow = is_slow;
+        session.send(Event::Resized(size));
+        session.send(Event::Pointer(Pixel::new(900.0, 100.0)));
+        session.wait(1.0);
+        for _ in 0..2 {
+            session.wait(1.0 / 60.0);
+            session.send(Event::Wheel(0.1));
+        }
+        let is_doubled =
+            |image: &Image| image.pixels()[600 * 1400..][600..1200].chunks(2).all(|pair| pair[0] == pair[1]);
+        assert_eq!(is_doubled(&session.image), is_coarse);
+        assert_eq!(session.bench.wakes_at().is_some_and(|time| time < session.bench.now + 0.05), is_coarse);
+        session.wait(0.05);
+        assert_eq!(session.bench.is_stale, is_coarse);
+        session.bench.draw(&mut session.image);
+        assert!(!is_doubled(&session.image) && session.bench.wakes_at().is_none());
+    }
+}
+
+#[test]
 fn a_tap_is_one_step_that_suits_the_range() {
     let mut session = Session::open(ARM);
     session.tap(&[Key::Right, Key::Right, Key::Down, Key::Left, Key::Right]);
