@@ -7,9 +7,15 @@
 use super::mesh::Mesh;
 use super::{Point, Vector};
 use nalgebra::Vector3;
+use rayon::prelude::*;
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
 
 /// The cosine of the crease angle, 35°: a twelve-sided prism is round, and an icosahedron is not.
 pub const CREASE: f32 = 0.819;
+/// The cosine of half of it.
+const HALF_CREASE: f32 = 0.954;
+/// Fewer faces or vertices than this are not worth waking a thread for.
+const A_JOB: usize = 8192;
 /// If more faces than this meet at a vertex, only an evenly spaced sample of them is used.
 const MOST_FACES: usize = 128;
 
@@ -21,24 +27,40 @@ struct Face {
 
 /// Returns a function from a triangle's index to its three corner normals. `size` is roughly the mesh's size.
 pub fn corner_normals(mesh: &Mesh, size: f64) -> impl Fn(usize) -> [Vector3<f32>; 3] + Sync {
-    let faces: Vec<Face> = mesh
-        .triangles
-        .iter()
-        .map(|corners| face(corners.map(|at| mesh.positions[at as usize].coords / size)))
-        .collect();
+    let face_of = |corners: &[u32; 3]| face(corners.map(|at| mesh.positions[at as usize].coords * size.recip()));
+    let faces: Vec<Face> = mesh.triangles.par_iter().with_min_len(A_JOB).map(face_of).collect();
     let (starts, corners) = corners_by_point(mesh);
-    let normal_at = move |point: usize, triangle: usize| {
-        let own = &faces[triangle];
-        let around = &corners[starts[point] as usize..starts[point + 1] as usize];
-        let mut sum = Vector3::zeros();
-        for &corner in around.iter().step_by(around.len() / MOST_FACES + 1) {
-            let other = &faces[corner as usize / 3];
-            let weight = if other.normal.dot(&own.normal) > CREASE { other.weights[corner as usize % 3] } else { 0.0 };
-            sum += other.normal * weight;
-        }
-        sum.try_normalize(1e-18).unwrap_or(own.normal)
+    let around = move |point: usize| {
+        let all = starts[point] as usize..starts[point + 1] as usize;
+        all.clone().step_by(all.len() / MOST_FACES + 1)
     };
-    move |triangle| mesh.triangles[triangle].map(|point| normal_at(point as usize, triangle))
+    // Most vertices have no crease, and so one normal for all their corners.
+    let shared_at = |point: usize| {
+        let faces = around(point).map(|at| weighted(&faces, corners[at]));
+        let mean = faces.clone().map(|(normal, weight)| normal * weight).sum::<Vector3<f32>>().try_normalize(1e-18)?;
+        faces.into_iter().all(|(normal, _)| normal.dot(&mean) > HALF_CREASE).then_some(mean)
+    };
+    let shared: Vec<_> = (0..mesh.positions.len()).into_par_iter().with_min_len(A_JOB).map(shared_at).collect();
+    move |triangle| {
+        let (own, mut normals) = (faces[triangle].normal, [Vector3::zeros(); 3]);
+        for (normal, point) in normals.iter_mut().zip(mesh.triangles[triangle]) {
+            *normal = shared[point as usize].unwrap_or_else(|| {
+                let mut sum = Vector3::zeros();
+                for (other, weight) in around(point as usize).map(|at| weighted(&faces, corners[at])) {
+                    sum += other * (weight * f32::from(other.dot(&own) > CREASE));
+                }
+                sum.try_normalize(1e-18).unwrap_or(own)
+            });
+        }
+        normals
+    }
+}
+
+/// The normal of a corner's face, and how much it counts there.
+#[inline(always)]
+fn weighted(faces: &[Face], corner: u32) -> (Vector3<f32>, f32) {
+    let face = &faces[corner as usize / 3];
+    (face.normal, face.weights[corner as usize % 3])
 }
 
 /// Returns a function from a triangle's index to the third corner of the triangle across each of its edges, or `None`
@@ -75,10 +97,17 @@ fn face([a, b, c]: [Vector; 3]) -> Face {
     if !area.is_normal() {
         return Face { normal: Vector3::zeros(), weights: [0.0; 3] };
     }
-    let angle = |corner: usize| (area as f32).atan2(-sides[corner].dot(&sides[(corner + 2) % 3]) as f32);
+    let angle = |corner: usize| rough_angle(area as f32, -sides[corner].dot(&sides[(corner + 2) % 3]) as f32);
     let (first, second) = (angle(0), angle(1));
     let angles = [first, second, (std::f32::consts::PI - first - second).max(0.0)];
     Face { normal: (across / area).cast(), weights: angles.map(|angle| angle * area as f32) }
+}
+
+/// `atan2` to within a third of a degree, for a positive sine. It is several times quicker.
+fn rough_angle(sine: f32, cosine: f32) -> f32 {
+    let tangent = (sine - cosine.abs()) / (sine + cosine.abs()).max(f32::MIN_POSITIVE);
+    let acute = FRAC_PI_4 + tangent * (FRAC_PI_4 + 0.273 * (1.0 - tangent.abs()));
+    FRAC_PI_2 - (FRAC_PI_2 - acute).copysign(cosine)
 }
 
 /// Returns the index at which each vertex's corners start, and all corners, as `3·triangle + corner`, sorted by vertex.

@@ -16,6 +16,7 @@ use crate::geometry::{self, Mesh, Point};
 use adjacency::Adjacency;
 use normals::Normals;
 use rayon::prelude::*;
+use std::cmp::Reverse;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
@@ -84,9 +85,10 @@ impl PreparedMesh {
         &self.mesh
     }
 
-    /// For each packet, the smooth normals at its three corners.
+    /// For each packet, the smooth normals at its three corners. There are none before
+    /// [`PreparedMesh::prepare_for_studio`].
     pub(super) fn normals(&self) -> &[[Normals; 3]] {
-        self.normals.get_or_init(|| normals::smooth(&self.mesh, self.bvh.bounds.size(), &self.packets))
+        self.normals.get().map_or(&[], Vec::as_slice)
     }
 
     /// For each packet, what lies across its triangles' three edges.
@@ -96,7 +98,9 @@ impl PreparedMesh {
 
     /// Computes what `studio` needs.
     pub(super) fn prepare_for_studio<'a>(meshes: impl Iterator<Item = &'a Self>) {
-        Self::prepare(meshes.filter(|own| own.normals.get().is_none()), |own| _ = own.normals());
+        // They are worked out in parallel, and so not under the lock, which another job on the thread may be after.
+        let compute = |own: &Self| _ = own.normals.set(normals::smooth(&own.mesh, own.scale.0, &own.packets));
+        Self::prepare(meshes.filter(|own| own.normals.get().is_none()), compute);
     }
 
     /// Computes what creases and silhouettes need.
@@ -104,12 +108,12 @@ impl PreparedMesh {
         Self::prepare(meshes.filter(|own| own.adjacency.get().is_none()), |own| _ = own.adjacency());
     }
 
-    /// Runs `compute`, one mesh a thread. Done lazily, every tile would wait for the same mesh.
+    /// Runs `compute` once on each mesh, side by side. Done lazily, every tile would wait for the same mesh.
     fn prepare<'a>(fresh: impl Iterator<Item = &'a Self>, compute: fn(&Self)) {
-        Vec::from_iter(fresh).into_par_iter().for_each(|prepared| {
-            prepared.is_solid();
-            compute(prepared);
-        });
+        let mut fresh = Vec::from_iter(fresh);
+        fresh.sort_unstable_by_key(|&own| (Reverse(own.packets.len()), std::ptr::from_ref(own)));
+        fresh.dedup_by(|a, b| std::ptr::eq(*a, *b));
+        fresh.into_par_iter().for_each(|own| _ = rayon::join(|| own.is_solid(), || compute(own)));
     }
 
     /// Whether the backs of its faces can only be seen from inside it.

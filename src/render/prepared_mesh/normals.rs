@@ -1,9 +1,10 @@
 //! Smooth normals, packed into 30 bits each.
 
 use super::Packet;
-use crate::geometry::{Mesh, corner_normals};
+use crate::geometry::{Mesh, bvh::LEAVES_A_JOB, corner_normals};
 use crate::render::lanes::*;
 use nalgebra::Vector3;
+use rayon::prelude::*;
 
 /// A coordinate of a unit vector takes ten bits.
 const UNIT: f32 = 511.0;
@@ -14,7 +15,8 @@ pub struct Normals(Lanes<i32>);
 
 impl Normals {
     fn set(&mut self, lane: usize, normal: Vector3<f32>) {
-        self.0[lane] = normal.iter().fold(0, |bits, value| bits << 10 | (value * UNIT + (UNIT + 0.5)) as i32);
+        let bits = |value: f32| (value * UNIT + (UNIT + 0.5)) as i32;
+        self.0[lane] = bits(normal.x) << 20 | bits(normal.y) << 10 | bits(normal.z);
     }
 
     /// The normals, all about `UNIT` long.
@@ -38,5 +40,5 @@ pub fn smooth(mesh: &Mesh, size: f64, packets: &[Packet]) -> Vec<[Normals; 3]> {
         }
         all
     };
-    packets.iter().map(of_packet).collect()
+    packets.par_iter().with_min_len(LEAVES_A_JOB).map(of_packet).collect()
 }
