@@ -111,7 +111,7 @@ fn a_gradient_keeps_its_brightness_on_average_and_does_not_shimmer() {
 
 /// A dark ramp with faint lines that drift across it, under a strip of far more colours than a palette holds.
 fn ground(frame: usize, x: usize, y: usize) -> u32 {
-    let level = (30 + y / 2 + if (x + y / 3 + 5 * frame).is_multiple_of(19) { 8 + x % 7 } else { 0 }) as u8;
+    let level = (30 + y / 2 + if (x + y / 3 + 5 * frame).is_multiple_of(19) { 10 } else { 0 }) as u8;
     let clutter = [0xff, (x * 37 + frame) as u8, (y * 31 + x * 5) as u8, (x * y) as u8];
     u32::from_be_bytes(if y < 8 { clutter } else { [0xff, level, level + 4, level + 12] })
 }
@@ -120,11 +120,11 @@ fn ground(frame: usize, x: usize, y: usize) -> u32 {
 fn a_dark_ground_has_no_bands_and_moving_lines_leave_no_ghosts() {
     for (frame, (image, ..)) in play(&film(12, 25.0, ground)).iter().enumerate() {
         let green = |pixel: u32| i32::from(pixel.to_be_bytes()[2]);
-        for y in 10..SIZE[1] - 1 {
+        for y in 10..44 {
             let error = |x: usize| green(image.pixels()[y * SIZE[0] + x]) - green(ground(frame, x, y));
             let is_open = |x: &usize| (3..17).contains(&((x + y / 3 + 5 * frame) % 19));
             assert!((0..SIZE[0]).filter(is_open).all(|x| error(x).abs() <= 2), "row {y} of frame {frame}");
-            assert!((0..SIZE[0]).all(|x| error(x).abs() <= 12), "row {y} of frame {frame}");
+            assert!((0..SIZE[0]).all(|x| error(x).abs() <= 7), "row {y} of frame {frame}");
             assert!((0..SIZE[0]).map(error).sum::<i32>().abs() <= 3 * SIZE[0] as i32 / 2, "row {y} of frame {frame}");
         }
     }

@@ -14,7 +14,7 @@ use std::ops::Range;
 /// The error allowed, in levels: on black, more for each level of brightness and of contrast, and at most.
 const ON_BLACK: f32 = 1.3;
 const BY_BRIGHTNESS: f32 = 0.003;
-const BY_CONTRAST: f32 = 0.16;
+const BY_CONTRAST: f32 = 0.19;
 const MOST_ERROR: f32 = 14.0;
 /// A frame is cut into bands of about this many pixels, which are compressed side by side.
 const BAND_PIXELS: usize = 160_000;
@@ -38,7 +38,13 @@ impl Screen {
         let (width, has_clear) = (image.width, self.has_clear);
         let stirred = stirred(before, image, !palette.is_exact);
         let [columns, rows] = if has_clear {
-            bounds(&image.pixels().iter().map(|&pixel| !is_clear(pixel)).collect::<Vec<_>>(), width)
+            let opaque: Vec<bool> = image.pixels().iter().map(|&pixel| !is_clear(pixel)).collect();
+            // The last frame is wiped, in and out of this one's bounds.
+            self.shown
+                .iter_mut()
+                .zip(&opaque)
+                .for_each(|(shown, &opaque)| *shown = if opaque { *shown } else { CLEAR });
+            bounds(&opaque, width)
         } else {
             bounds(&stirred, width)
         };
@@ -48,7 +54,13 @@ impl Screen {
         self.memos.resize_with(self.memos.len().max(bands.len()), Memo::default);
         let compress = |(index, (shown, memo)): (usize, (&mut [u8], &mut Memo))| {
             let top = rows.start + index * height;
-            let mut band = Band { palette, memo, has_clear, needs: Vec::new(), loose: Vec::new() };
+            let mut band = Band {
+                palette,
+                memo,
+                has_clear,
+                needs: Vec::with_capacity(shown.len()),
+                loose: Vec::with_capacity(shown.len()),
+            };
             for (y, shown) in (top..).zip(shown.chunks(width)) {
                 band.add_row(before, image, y, columns.clone(), &stirred[y * width..], shown);
             }
@@ -84,6 +96,12 @@ fn stirred(before: Option<&Image>, image: &Image, widened: bool) -> Vec<bool> {
         stirred[step..].iter_mut().zip(&changed).for_each(|(stirred, &changed)| *stirred |= changed);
     }
     stirred
+}
+
+/// The indices of the flags that are set. Most come in long runs, so they are skipped sixteen at a time.
+fn flagged(flags: &[bool]) -> impl Iterator<Item = usize> {
+    let chunks = flags.chunks(16).enumerate().filter(|(_, chunk)| **chunk != [false; 16]);
+    chunks.flat_map(|(first, chunk)| (16 * first..).zip(chunk).filter_map(|(index, &flag)| flag.then_some(index)))
 }
 
 /// The columns and rows that hold every flagged pixel, and at least one pixel.
@@ -137,7 +155,8 @@ impl Band<'_> {
         let (first, has_clear) = (self.needs.len(), self.has_clear);
         let kept = |shown: u8| u32::from(if has_clear { shown } else { CLEAR });
         self.needs.extend(shown[columns.clone()].iter().map(|&shown| kept(shown)));
-        for (x, need) in columns.zip(&mut self.needs[first..]).filter(|&(x, _)| stirred[x] || is_clear(row[x])) {
+        for x in flagged(&stirred[columns.clone()]).map(|x| columns.start + x) {
+            let need = &mut self.needs[first + x - columns.start];
             let (nearest, is_dithered) = self.palette.entry(row[x], [x, y], self.memo);
             if nearest == CLEAR || self.palette.is_exact {
                 *need = if nearest == shown[x] { kept(nearest) } else { nearest.into() };
@@ -146,7 +165,9 @@ impl Band<'_> {
             // Green stands in for brightness.
             let green = |pixel: u32| (pixel >> 8) as u8;
             let around = [above[x], below[x], row[x.saturating_sub(1)], row[(x + 1).min(row.len() - 1)]];
-            let contrast: u16 = around.iter().map(|&other| u16::from(green(other).abs_diff(green(row[x])))).sum();
+            let steps = around.map(|other| u16::from(green(other).abs_diff(green(row[x]))));
+            // A thin line differs from all its neighbours, and must not be let fade away.
+            let contrast = steps.iter().sum::<u16>().min(steps.into_iter().fold(0, u16::max) * 5 / 2);
             let allowed = ON_BLACK + f32::from(green(row[x])) * BY_BRIGHTNESS + f32::from(contrast) * BY_CONTRAST;
 
             let color = if is_dithered { self.palette.color(nearest) } else { Ycc::of(row[x]) };
