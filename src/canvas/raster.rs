@@ -92,9 +92,12 @@ impl Canvas<'_> {
                 self.plot(x, y, paint, radius + 0.5 - (beyond(x, core.left, core.right).powi(2) + down * down).sqrt());
             }
             let weight = (f64::from(paint.1) * (radius + 0.5 - down).clamp(0.0, 1.0) * 256.0) as u32;
-            self.pixels[y * self.size[0]..][straight.clone()]
-                .iter_mut()
-                .for_each(|pixel| *pixel = over(*pixel, paint.0, weight));
+            let row = &mut self.pixels[y * self.size[0]..][straight.clone()];
+            if weight == 256 {
+                row.fill(paint.0.pixel());
+            } else {
+                row.iter_mut().for_each(|pixel| *pixel = over(*pixel, paint.0, weight));
+            }
         }
     }
 

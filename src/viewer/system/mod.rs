@@ -21,6 +21,10 @@ use std::{
 };
 
 const FRAME: Duration = Duration::from_micros(16_667);
+/// A picture that takes longer leaves too little of a frame for the copy to the screen.
+const SLOW: Duration = Duration::from_millis(7);
+/// So many such pictures in a row show a slow machine. The first few are slow on any, as their memory is new.
+const SLOW_FRAMES: usize = 4;
 /// A load that ends within this time is not announced.
 const QUICK_LOAD: Duration = Duration::from_millis(300);
 
@@ -88,7 +92,7 @@ fn work(
 ) -> Result<()> {
     let start = Instant::now();
     let seconds = |time: Instant| time.saturating_duration_since(start).as_secs_f64();
-    let (mut last_drawn, mut has_loaded) = (None::<Instant>, false);
+    let (mut last_drawn, mut has_loaded, mut slow_frames) = (None::<Instant>, false, 0);
     loop {
         let wake = match last_drawn {
             None => Some(start + QUICK_LOAD),
@@ -112,8 +116,8 @@ fn work(
         if if last_drawn.is_some() { workbench.is_stale } else { has_loaded || now >= start + QUICK_LOAD } {
             let mut image = spares.try_recv().unwrap_or_default();
             if workbench.draw(&mut image) {
-                // The copy to the screen needs the rest of the frame's time.
-                workbench.is_slow = now.elapsed() > FRAME / 3;
+                slow_frames = if now.elapsed() > SLOW { slow_frames + 1 } else { 0 };
+                workbench.is_slow = slow_frames >= SLOW_FRAMES;
             }
             // Timing the next frame from when this one was due keeps the frame rate even.
             last_drawn = Some(wake.filter(|&wake| wake <= now && now < wake + FRAME).unwrap_or(now));
