@@ -9,13 +9,13 @@ use crate::render::samples::{Layer, Samples};
 use crate::render::shade::{Fragments, Interpolator};
 use crate::render::tiles::Tile;
 
-const KEY: [f32; 3] = [0.80, 0.77, 0.72];
-const FILL: [f32; 3] = [0.22, 0.23, 0.26];
+const KEY: [f32; 3] = [0.85, 0.82, 0.76];
+const FILL: [f32; 3] = [0.19, 0.20, 0.23];
 /// Toward the fill light, in view space: low, on the side away from the key light.
 const TO_FILL: [f32; 3] = [0.62, -0.1, 0.78];
 /// The light on a face that looks straight up, and on one that looks straight down.
-const SKY: [f32; 3] = [0.39, 0.41, 0.45];
-const BOUNCE: [f32; 3] = [0.19, 0.18, 0.17];
+const SKY: [f32; 3] = [0.36, 0.38, 0.42];
+const BOUNCE: [f32; 3] = [0.17, 0.16, 0.15];
 /// Light brighter than this is eased toward white rather than cut off there.
 const SHOULDER: f32 = 0.6;
 /// In texels of the shadow map, whose filter is two wide.

@@ -22,7 +22,7 @@ use super::rgba::Rgba;
 use super::samples::Samples;
 use super::shade::Interpolator;
 use super::sparse::SparseWriter;
-use super::tiles::{BLOCK, BLOCKS, Rows, Tile, TileBuffer};
+use super::tiles::{BLOCK, Rows, Tile, TileBuffer};
 use super::{DrawList, RenderSettings};
 use fearless_simd::Level;
 use g_buffer::{GBuffer, Lit};
@@ -121,9 +121,9 @@ impl<'a> Studio<'a> {
         kernel!(simd, {
             let bare = ints(simd, self.ground.backdrop as i32);
             let backdrop = Rgba::from_pixels(bare);
-            for block in 0..BLOCKS {
+            for (block, pixels) in pixels.iter_mut().enumerate() {
                 let model = if let Some(model) = model { model.lit(simd, block) } else { Lit::absent(simd) };
-                pixels[block] = if model.opaque().all_true() {
+                *pixels = if model.opaque().all_true() {
                     model.pixels()
                 } else if ground.is_bare(block) && model.is_absent() {
                     bare
