@@ -6,6 +6,8 @@ use nalgebra::{Point2, Vector2};
 /// How many even steps a turn starts with, and how often one may be halved at a corner or a jump.
 const STEPS: usize = 180;
 const HALVINGS: i32 = 11;
+/// In degrees: no stretch wider than this goes unseen.
+const RESOLUTION: f64 = 0.1;
 /// How far a facet may stray, as a fraction of the outline's size.
 const TOLERANCE: f64 = 2e-4;
 
@@ -48,12 +50,13 @@ impl Curve {
         }
     }
 
-    /// The work of finding one point.
-    pub fn term_count(&self) -> usize {
-        match self {
+    /// How many terms are worked out, about, to find so many corners.
+    pub fn work(&self, corners: usize) -> usize {
+        let terms = match self {
             Self::Polar(radius) => radius.term_count(),
             Self::Parametric([x, y]) => x.term_count() + y.term_count(),
-        }
+        };
+        terms * (5 * corners + (360.0 / RESOLUTION) as usize)
     }
 
     /// The corners that draw it, each with its angle. The one at 360 is left out if it is the one at 0.
@@ -65,10 +68,14 @@ impl Curve {
         let size = ahead.iter().map(|(_, point)| (point - corners[0].1).norm()).fold(0.0, f64::max);
         let shortest = 1.5 * 360.0 / STEPS as f64 * 0.5_f64.powi(HALVINGS);
         while let (Some(&(start, from)), Some(&(end, to))) = (corners.last(), ahead.last()) {
-            // The middle alone would miss a ripple that keeps time with the steps.
+            // The middle alone would miss a narrow tooth, or a ripple that keeps time with the steps.
+            let probes = ((end - start) / RESOLUTION).ceil().max(2.0);
             let mut strays = false;
-            for t in [0.5, 0.309] {
-                strays |= (self.sample(start + (end - start) * t)?.1 - from.lerp(&to, t)).norm() > TOLERANCE * size;
+            for t in (1..probes as usize).map(|probe| probe as f64 / probes).chain([0.309]) {
+                strays = (self.sample(start + (end - start) * t)?.1 - from.lerp(&to, t)).norm() > TOLERANCE * size;
+                if strays {
+                    break;
+                }
             }
             if strays && end - start > shortest {
                 ahead.push(self.sample(f64::midpoint(start, end))?);

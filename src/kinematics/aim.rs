@@ -4,7 +4,8 @@ use super::Mechanism;
 use super::followers::lerp;
 use super::playback::Playback;
 use super::state::State;
-use crate::model::{DofId, Setting, ball};
+use crate::geometry::Vector;
+use crate::model::{Coupling, DofId, Model, Range, Setting, ball};
 use std::collections::BTreeMap;
 
 impl Playback {
@@ -28,7 +29,7 @@ impl Playback {
             return;
         };
         let [before, after] = [before, after].map(|key| model.overlay(motion.keys[key].poses.iter().copied()));
-        // The shortest turn may pass outside the limits of a ball.
+        // The shortest turn may graze the limits of a ball.
         let limited = |(id, value)| (id, model.ball_of(id).map_or(value, |_| model.dofs[id].range.clamp(value)));
         targets.extend(self.values_between(mechanism, [&before, &after], fraction).map(limited));
         if named.shading.is_some() {
@@ -48,13 +49,26 @@ impl Playback {
         let value = |pose: &Setting, id: DofId| pose.values.get(&id).copied().unwrap_or(mechanism.start.values[id]);
         let is_set = move |id: &DofId| self.sets(model, *id) && !self.held.contains(id);
         self.dofs(model).filter(is_set).map(move |id| {
-            match model.ball_of(id).filter(|angles| angles.iter().all(is_set)) {
-                Some(angles) => {
-                    let [from, to] = poses.map(|pose| angles.map(|id| value(pose, id)).into());
-                    (id, ball::shortest_turn(from, to, fraction)[id.index() - angles[0].index()])
-                }
-                None => (id, lerp(value(poses[0], id), value(poses[1], id), fraction)),
-            }
+            let ball = model.ball_of(id).filter(|angles| angles.iter().all(is_set));
+            let turned = ball.and_then(|angles| {
+                let [from, to] = poses.map(|pose| angles.map(|id| value(pose, id)).into());
+                let nth = id.index() - angles[0].index();
+                may_turn_shortest(model, angles, from, to).then(|| ball::shortest_turn(from, to, fraction)[nth])
+            });
+            (id, turned.unwrap_or_else(|| lerp(value(poses[0], id), value(poses[1], id), fraction)))
         })
     }
+}
+
+/// Whether the shortest turn keeps within a ball's limits, and spares its followers a jump in its angles.
+fn may_turn_shortest(model: &Model, angles: [DofId; 3], from: Vector, to: Vector) -> bool {
+    const STEPS: usize = 24;
+    let ranges = angles.map(|id| model.dofs[id].range);
+    let leads = || model.couplings.iter().flat_map(Coupling::leaders).any(|leader| angles.contains(&leader));
+    if ranges == [Range::ALL; 3] && !leads() {
+        return true;
+    }
+    let path: [_; STEPS + 1] = std::array::from_fn(|step| ball::shortest_turn(from, to, step as f64 / STEPS as f64));
+    path.iter().all(|angles| angles.iter().zip(ranges).all(|(&angle, range)| range.holds(angle)))
+        && path.windows(2).all(|pair| (pair[1] - pair[0]).amax() < 90.0)
 }

@@ -175,7 +175,7 @@ fn close(model: &Model, system: &System, all: &PerDof<f64>) -> Checked<Vec<f64>>
 
 /// Which way a loop's gap lies in the world.
 fn gap_direction(model: &Model, closed: &Loop, values: &PerDof<f64>) -> String {
-    if closed.cam.is_some() {
+    if !closed.cam.is_empty() {
         return "between `Pin` and the outline".into();
     }
     let frames = model.frames(|id| values[id]);

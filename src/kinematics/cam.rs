@@ -4,7 +4,7 @@
 //! facets only tell where to look: the nearest point itself is found on its formula.
 
 use crate::geometry::{Point, Vector};
-use crate::model::{Cam, Outline};
+use crate::model::{Outline, PlacedOutline};
 use nalgebra::{Matrix2, Matrix2x3, Vector2};
 use std::sync::Arc;
 
@@ -14,7 +14,31 @@ type Flat = Vector2<f64>;
 const SAG: f64 = 2e-3;
 const TOUCHING: f64 = 1e-7;
 
-pub struct CamOutline {
+/// The copies of an outline, joined.
+pub struct Cam {
+    copies: Vec<Contour>,
+    /// -1 if they are holes, whose outside is the hollow, or else 1.
+    side: f64,
+}
+
+impl Cam {
+    pub fn new(copies: &[PlacedOutline]) -> Option<Self> {
+        let side = if copies.first()?.is_hole { -1.0 } else { 1.0 };
+        Some(Self { copies: copies.iter().map(Contour::new).collect(), side })
+    }
+
+    pub fn size(&self) -> f64 {
+        self.copies[0].size
+    }
+
+    /// How far outside it a point of the object's frame is, and the direction in which that grows.
+    pub fn distance(&self, point: Point) -> (f64, Vector) {
+        let nearest = self.copies.iter().map(|copy| copy.distance(point)).min_by(|a, b| a.0.total_cmp(&b.0));
+        nearest.map_or((f64::NAN, Vector::x()), |(distance, away)| (distance * self.side, away * self.side))
+    }
+}
+
+struct Contour {
     outline: Arc<Outline>,
     /// From the object's frame to true lengths in the outline's plane, and from the outline's own coordinates to those.
     origin: Point,
@@ -23,7 +47,7 @@ pub struct CamOutline {
     edges: Vec<Edge>,
     /// 1 if it runs counter-clockwise, or else -1.
     winding: f64,
-    pub size: f64,
+    size: f64,
 }
 
 /// The outline from one corner to the next.
@@ -35,8 +59,8 @@ struct Edge {
     angles: Option<[f64; 2]>,
 }
 
-impl CamOutline {
-    pub fn new(Cam { outline, placement }: &Cam) -> Self {
+impl Contour {
+    fn new(PlacedOutline { outline, placement, .. }: &PlacedOutline) -> Self {
         let [x, y] = [0, 1].map(|axis| placement.column(axis).xyz());
         let to_plane = Matrix2x3::from_rows(&[x, x.cross(&y).cross(&x)].map(|axis| axis.normalize().transpose()));
         let stretch = Matrix2::from_columns(&[to_plane * x, to_plane * y]);
@@ -71,8 +95,7 @@ impl CamOutline {
         (self.stretch * curve.point(angle).coords, slope.and_then(|slope| slope.try_normalize(0.0)))
     }
 
-    /// How far outside the outline a point of the object's frame is, and the direction in which that grows.
-    pub fn distance(&self, point: Point) -> (f64, Vector) {
+    fn distance(&self, point: Point) -> (f64, Vector) {
         let point = self.to_plane * (point - self.origin);
         let to_chords: Vec<_> = self.edges.iter().map(|edge| (edge.nearest_on_chord(point) - point).norm()).collect();
         let reach = to_chords.iter().copied().fold(f64::INFINITY, f64::min) + SAG * self.size;

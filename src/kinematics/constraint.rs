@@ -1,6 +1,6 @@
 //! One constraint between two points, and the walk down the objects that lead to them.
 
-use super::cam::CamOutline;
+use super::cam::Cam;
 use super::rotations::Rotations;
 use crate::geometry::{Bounds, Frame, Point, Vector};
 use crate::model::{Attachment, DofId, Loop, Model, ObjectId, Twist};
@@ -15,13 +15,13 @@ pub enum Tie {
     /// They are this far apart.
     Rod(f64),
     /// The first is this far outside an outline on the second's object.
-    Cam(Arc<CamOutline>, f64),
+    Cam(Arc<Cam>, f64),
 }
 
 impl Tie {
     pub fn of(closed: &Loop) -> Self {
-        match &closed.cam {
-            Some(cam) => Self::Cam(Arc::new(CamOutline::new(cam)), closed.length),
+        match Cam::new(&closed.cam) {
+            Some(cam) => Self::Cam(Arc::new(cam), closed.length),
             None if closed.length > 0.0 => Self::Rod(closed.length),
             None => Self::Pin,
         }
@@ -156,7 +156,7 @@ impl Constraint {
         let own = match &self.tie {
             Tie::Pin => 0.0,
             Tie::Rod(length) => *length,
-            Tie::Cam(outline, length) => outline.size.max(*length),
+            Tie::Cam(outline, length) => outline.size().max(*length),
         };
         Some(Bounds::of(pivots.iter().map(Pivot::origin).chain(tips)).extent().max().max(own))
             .filter(|&span| span > 0.0)

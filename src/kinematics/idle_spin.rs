@@ -3,8 +3,8 @@
 
 use super::constraint::{Constraint, Pivot, Tie, Walk};
 use super::rotations::Rotations;
-use crate::geometry::{Point, Rotation, Vector};
-use crate::model::Model;
+use crate::geometry::{Point, Rotation, Vector, turn};
+use crate::model::{JointId, Model};
 
 /// A rod that has swung so far that the cosine of half its swing is less has no clear spin.
 const LEAST_COSINE: f64 = 0.25;
@@ -17,6 +17,8 @@ pub struct IdleSpin {
     ends: [Bearing; 2],
     /// How the rod lay at the model's start.
     start: Option<Rotation>,
+    /// A ball with limits. They turn with its parent, so its spin is measured from there.
+    pub limited: Option<JointId>,
 }
 
 /// A place where a constraint meets the rod.
@@ -83,7 +85,7 @@ impl IdleSpin {
         let &(last, to) = bearings.iter().max_by(|a, b| (a.1 - from).norm().total_cmp(&(b.1 - from).norm()))?;
         let line = (to - from).try_normalize(tolerance)?;
         let is_in_line = bearings.iter().all(|(_, point)| (point - from).cross(&line).norm() <= tolerance);
-        is_in_line.then_some(Self { angles, ends: [first, last], start: None })
+        is_in_line.then_some(Self { angles, ends: [first, last], start: None, limited: None })
     }
 
     /// The walk that passes the ball, and the rod's line in the ball's own frame.
@@ -105,13 +107,21 @@ impl IdleSpin {
 
     /// Makes this how the rod lies with no spin.
     pub fn start_at(&mut self, posed: Posed) {
-        self.start = posed.walk(self.ends[0].constraint).pivot(self.angles[0]).map(|pivot| pivot.frame.rotation);
+        self.start = self.rotation(posed, &posed.walk(self.ends[0].constraint));
+    }
+
+    fn rotation(&self, posed: Posed, walk: &Walk) -> Option<Rotation> {
+        let angles = self.angles.map(|column| posed.values[column]).into();
+        match self.limited {
+            Some(joint) => Some(turn(posed.model.joints[joint].mirrored_turn(angles))),
+            None => walk.pivot(self.angles[0]).map(|pivot| pivot.frame.rotation),
+        }
     }
 
     /// In radians: how far it has spun, beyond the least turn that brings its line from the start to here.
     pub fn angle(&self, posed: Posed) -> Option<f64> {
         let (walk, line) = self.line(posed)?;
-        let turned = self.start?.inverse() * walk.pivot(self.angles[0])?.frame.rotation;
+        let turned = self.start?.inverse() * self.rotation(posed, &walk)?;
         let sine = turned.imag().dot(&line);
         (sine.hypot(turned.w) > LEAST_COSINE).then(|| 2.0 * (sine / turned.w).atan())
     }

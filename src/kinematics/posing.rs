@@ -123,6 +123,11 @@ impl Mechanism {
                 .map_err(|stop| stop.explain(model))?,
             None => carry::follow_motion(self, &mut state, &playback, &runners),
         }
+        if posing.time.is_some() && !posing.set.is_empty() && state.grips.stretch.is_some() {
+            // The motion took hold before anything was set.
+            let played = Posing { set: Vec::new(), reach: Vec::new(), ..posing.clone() };
+            state.grips = self.pose_to_play(&played, plays).map_or(state.grips, |(played, _)| played.grips);
+        }
         let targets = posing.reach.iter().map(|(object, target)| Ok((model.directory().object(object)?, *target)));
         let targets = targets.collect::<Checked<Vec<_>>>()?;
         if !targets.is_empty() {

@@ -6,7 +6,7 @@ use super::state::State;
 use super::travel::Solver;
 use crate::diagnostic::{Checked, Diagnostic, list, number, significant};
 use crate::geometry::Point;
-use crate::model::{Attachment, DofId, Model, ObjectId};
+use crate::model::{Attachment, DofId, JointKind, Model, ObjectId};
 use nalgebra::DVector;
 
 /// As a fraction of the model's size.
@@ -38,16 +38,24 @@ pub fn pull(
 ) {
     let mut arm = Arm::new(model, solver, state, [(point, target)]);
     arm.system.drivers.retain(|&column| may_move(arm.system.equations.dofs[column]));
+    arm.hold_base();
     // The nudge bends an arm that is straight, and is too small to see.
     let start = arm.advance(state, &nudge(arm.system.drivers.len(), 1, 1e-4));
     *state = arm.approach(start, 1e-5 * model.size).0;
 }
 
-/// Descends from the state, and then from starts all over the joints' ranges, since limits make dead ends. It fails
-/// with the nearest state that it found.
+/// It fails with the nearest state that it found.
 fn search(model: &Model, solver: &Solver, state: &State, targets: &[(ObjectId, Point)]) -> Result<State, Box<State>> {
     let pivot = |&(object, target)| (Attachment { object: Some(object), point: Point::origin() }, target);
-    let arm = Arm::new(model, solver, state, targets.iter().map(pivot));
+    let arm = || Arm::new(model, solver, state, targets.iter().map(pivot));
+    let mut standing = arm();
+    let has_base = standing.hold_base();
+    search_with(&standing, state).or_else(|nearest| if has_base { search_with(&arm(), state) } else { Err(nearest) })
+}
+
+/// Descends from the state, and then from starts all over the joints' ranges, since limits make dead ends.
+fn search_with(arm: &Arm, state: &State) -> Result<State, Box<State>> {
+    let (model, targets) = (arm.model, &arm.system.goal.reach);
     let (drivers, near_enough) = (arm.system.drivers.len(), 0.99 * NEAR_ENOUGH * model.size);
     let mut nearest = (state.clone(), arm.problem(state).residual.norm() * arm.system.equations.span);
     let cost =
@@ -109,6 +117,19 @@ impl<'a> Arm<'a> {
         let mut system = System::new(model, goal, coupling_of);
         system.equations.allow_for_gearing();
         Self { model, solver, system }
+    }
+
+    /// Leaves out a free or planar joint that carries all the other drivers, and tells whether there was one.
+    fn hold_base(&mut self) -> bool {
+        let (model, System { drivers, equations, .. }) = (self.model, &mut self.system);
+        let is_base = |&column: &usize| {
+            let dof = &model.dofs[equations.dofs[column]];
+            matches!(model.joints[dof.joint].kind, JointKind::Free | JointKind::Planar)
+                && model.dofs_above(model.objects[dof.object].parent).next().is_none()
+        };
+        let has_base = drivers.iter().any(is_base) && !drivers.iter().all(is_base);
+        drivers.retain(|column| !(has_base && is_base(column)));
+        has_base
     }
 
     /// Where it ends, and how far that is from the targets.

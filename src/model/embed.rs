@@ -6,11 +6,12 @@ use super::Model;
 use super::coupling::Coupling;
 use super::dof::Dof;
 use super::draft::{Draft, DraftDof};
+use super::geom::PlacedOutline;
 use super::geom::{Geom, Part, Rope, Shape, Skin, Trace};
 use super::ids::{DofId, ObjectId};
 use super::joint::Joint;
 use super::mass::{AppliedLoad, Inertia, Mass};
-use super::movement::{Cam, Loop};
+use super::movement::Loop;
 use super::object::{Attachment, Object};
 use super::point_table::PointTable;
 use crate::expression::Affine;
@@ -179,18 +180,20 @@ fn embed_constraints(draft: &mut Draft, inner: &Model, map: &Mapping) {
         included: true,
         location: coupling.location.clone(),
     }));
-    draft.loops.extend(
-        inner.loops.iter().map(|closed| Loop {
+    draft.loops.extend(inner.loops.iter().map(|closed| {
+        Loop {
             name: map.name(&closed.name),
             ends: closed.ends.map(|end| map.attachment(end)),
             cam: closed
                 .cam
-                .clone()
-                .map(|cam| Cam { placement: map.transform(closed.ends[1].object) * cam.placement, ..cam }),
+                .iter()
+                .cloned()
+                .map(|copy| PlacedOutline { placement: map.transform(closed.ends[1].object) * copy.placement, ..copy })
+                .collect(),
             length: closed.length * map.factor,
             free: closed.free.iter().map(|(id, location)| (id.shifted(map.dofs), location.clone())).collect(),
             included: true,
             location: closed.location.clone(),
-        }),
-    );
+        }
+    }));
 }

@@ -67,17 +67,25 @@ impl From<Mesh> for Part {
 }
 
 impl Part {
-    /// The outline of the `Curve` or `Prism` that it is, or of the first that it was cut from or by, and the transform
-    /// from that outline's XY to the object's frame.
-    #[allow(dead_code, reason = "nothing follows an outline yet")]
-    pub fn outline(&self) -> Option<(&Arc<Outline>, Transform)> {
+    /// The `Curve` or `Prism` that it is, or those that it was cut from or by.
+    pub fn outlines(&self) -> Vec<PlacedOutline> {
         match &self.primitive {
-            Primitive::Extrusion(outline) => Some((outline, self.transform)),
-            Primitive::Cut { solid, .. } => {
-                let (outline, placement) = solid.steps.iter().find_map(|step| step.part.outline())?;
-                Some((outline, self.transform * placement))
+            Primitive::Extrusion(outline) => {
+                vec![PlacedOutline { outline: outline.clone(), placement: self.transform, is_hole: false }]
             }
-            _ => None,
+            Primitive::Cut { solid, piece: 0 } => {
+                let placed = |step: &CutStep, own: PlacedOutline| PlacedOutline {
+                    placement: self.transform * own.placement,
+                    is_hole: step.is_cut,
+                    ..own
+                };
+                solid
+                    .steps
+                    .iter()
+                    .flat_map(|step| step.part.outlines().into_iter().map(|own| placed(step, own)))
+                    .collect()
+            }
+            _ => Vec::new(),
         }
     }
 }
@@ -105,6 +113,15 @@ pub struct Outline {
     pub corners: Vec<Point2<f64>>,
     /// A curve's formulas, and the angle of each corner.
     pub curve: Option<(Curve, Vec<f64>)>,
+}
+
+#[derive(Clone)]
+pub struct PlacedOutline {
+    pub outline: Arc<Outline>,
+    /// From the outline's XY to its object's frame.
+    pub placement: Transform,
+    /// Whether it is a cut.
+    pub is_hole: bool,
 }
 
 /// What kind of shape a part's mesh is, for whatever needs more than its facets.

@@ -171,7 +171,7 @@ impl Joint {
     }
 
     /// A mirror also reverses the sense of a turn.
-    fn mirrored_turn(&self, axis: Vector) -> Vector {
+    pub fn mirrored_turn(&self, axis: Vector) -> Vector {
         axis.component_mul(&self.mirror) * self.mirror.product()
     }
 

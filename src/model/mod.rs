@@ -33,13 +33,14 @@ pub use draft::{Draft, check_count};
 pub use embed::embed;
 pub use features::Feature;
 pub use geom::{
-    CutSolid, CutStep, Geom, Material, Outline, Part, PosedGeom, Primitive, Role, Rope, Shape, Skin, Trace, palette,
+    CutSolid, CutStep, Geom, Material, Outline, Part, PlacedOutline, PosedGeom, Primitive, Role, Rope, Shape, Skin,
+    Trace, palette,
 };
-pub use ids::{DofId, Frames, ObjectId, PerDof, PerJoint, PerObject};
+pub use ids::{DofId, Frames, JointId, ObjectId, PerDof, PerJoint, PerObject};
 pub use joint::{Joint, JointKind, Twist};
 pub use mass::{AppliedLoad, Inertia, Mass};
 pub use measure::{Measures, Reading};
-pub use movement::{Cam, Keyframe, Loop, Motion};
+pub use movement::{Keyframe, Loop, Motion};
 pub use names::{Directory, Names};
 pub use object::{Attachment, Object};
 pub use point_table::{Planes, PointTable, SharedTable};
@@ -50,7 +51,6 @@ pub use tree::{Tree, dependency_order};
 
 use crate::diagnostic::Checked;
 use crate::geometry::{Bounds, Frame, Point, Rotation};
-use ids::JointId;
 use poses::{Includes, Pose};
 use rayon::prelude::*;
 use std::{collections::BTreeSet, sync::OnceLock};

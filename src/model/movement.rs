@@ -1,12 +1,10 @@
 //! Motions through poses, and the loops that hold a mechanism together.
 
-use super::geom::Outline;
+use super::geom::PlacedOutline;
 use super::ids::DofId;
 use super::object::Attachment;
 use crate::appearance::Keyword;
 use crate::diagnostic::Location;
-use crate::geometry::Transform;
-use std::sync::Arc;
 
 #[derive(Clone)]
 pub struct Motion {
@@ -96,8 +94,8 @@ impl Motion {
 pub struct Loop {
     pub name: String,
     pub ends: [Attachment; 2],
-    /// The outline, in the frame of the second end's object. That end's point is then unused.
-    pub cam: Option<Cam>,
+    /// The copies of a cam's outline, on the second end's object. If there are any, that end's point is unused.
+    pub cam: Vec<PlacedOutline>,
     /// Zero for a pin.
     pub length: f64,
     /// The joints that the solver may move, and where each is written.
@@ -105,11 +103,4 @@ pub struct Loop {
     /// Whether it came, already closed, with an included model.
     pub included: bool,
     pub location: Location,
-}
-
-#[derive(Clone)]
-pub struct Cam {
-    pub outline: Arc<Outline>,
-    /// From the outline's XY to its object's frame.
-    pub placement: Transform,
 }

@@ -177,3 +177,53 @@ fn urdfs_planar_and_spherical_joints_move() {
         assert_near((frame * Point3::new(1.0, 0.0, 0.0) - Point3::from(expected)).norm(), 0.0, 1e-12);
     }
 }
+
+#[test]
+fn a_ball_goes_the_long_way_round_rather_than_pass_a_limit_or_jerk_a_follower() {
+    for rest in ["Limits=-120,120", "[OBJECT eye]\nAxis=Z\n[LINKS]\neye = head.rz / 3"] {
+        let head = model(&format!(
+            "[OBJECT head]\nType=ball\nBox=1,1,1\n{rest}\n[POSE l]\nhead.rz=-110\n[POSE r]\nhead.rz=110\n[MOTION m]\nEase=linear\n0=l\n1=r"
+        ));
+        for time in [0.1, 0.45, 0.55, 0.8] {
+            assert_near(head.value(&at(&head, time), "head.rz").unwrap(), 220.0 * time - 110.0, 1e-9);
+        }
+    }
+}
+
+#[test]
+fn a_rod_on_a_limited_ball_goes_round_with_its_crank() {
+    let rig = model(&swash("Parent=crank\nAt=1,0,0\nType=ball\nLimits=-45,45", "Pin=rod,0,0,5\nFree=rod,piston"));
+    let mut state = rig.start();
+    let mut before = rotation(&rig, &state, "rod");
+    for crank in (5..=720).step_by(5).map(f64::from) {
+        rig.set(&mut state, "crank", crank).unwrap();
+        assert_near(rig.value(&state, "piston").unwrap(), (23.0 + 2.0 * crank.to_radians().sin()).sqrt(), 1e-7);
+        let now = rotation(&rig, &state, "rod");
+        assert!(std::mem::replace(&mut before, now).angle_to(&now) < 10_f64.to_radians(), "it flips at {crank}");
+    }
+}
+
+#[test]
+fn a_floating_base_moves_only_if_the_arm_cannot_reach_alone() {
+    let robot = model(
+        "[OBJECT base]\nType=free\n[OBJECT arm]\nParent=base\nAxis=Z\n[OBJECT tip]\nParent=arm\nAt=1,0,0\nBox=1,1,1",
+    );
+    let mut state = robot.start();
+    robot.reach(&mut state, "tip", Point3::new(0.0, 1.0, 0.0)).unwrap();
+    assert_eq!(robot.frame(&state, "base").unwrap(), nalgebra::Isometry3::identity());
+    robot.reach(&mut state, "tip", Point3::new(0.0, 3.0, 2.0)).unwrap();
+}
+
+#[test]
+fn a_joint_that_is_named_like_a_floating_joints_value_keeps_its_name() {
+    let joint = |name: &str, kind: &str, [parent, child]: [&str; 2]| {
+        format!(
+            r#"<link name="{child}"/><joint name="{name}" type="{kind}"><parent link="{parent}"/><child link="{child}"/></joint>"#
+        )
+    };
+    let joints = joint("j", "floating", ["a", "b"]) + &joint("j.x", "continuous", ["b", "c"]);
+    let folder = folder_with(&[("r.urdf", &format!(r#"<robot name="r"><link name="a"/>{joints}</robot>"#))]);
+    let robot = armini::load(folder.path().join("r.urdf")).unwrap();
+    let state = robot.pose(&Posing { set: vec![("j.x".into(), 30.0)], ..Posing::default() }).unwrap();
+    assert_near(rotation(&robot, &state, "c").angle_to(&turn([30.0, 0.0, 0.0])), 0.0, 1e-7);
+}

@@ -89,3 +89,22 @@ fn a_cam_needs_an_outline_and_no_second_point() {
     assert!(said(&(rig("", "Prism=4,-9,-9,9,-9,0,9", 0.0) + "To=0,0,0")).contains("`To` and `On`"));
     assert!(!said(&rig("", "Curve=4,missing", 0.0)).contains("has no `Curve`"));
 }
+
+#[test]
+fn a_roller_runs_inside_a_cut_and_over_every_copy() {
+    let hole = model(&rig("r(a) = 30", "Box=90,90,4\nCurve=5,r | move 4,0,0 | cut", 3.0));
+    let lift = |angle: f64| {
+        4.0 * angle.to_radians().sin() + (27.0_f64.powi(2) - (4.0 * angle.to_radians().cos()).powi(2)).sqrt()
+    };
+    assert_lifts(&hole, "", &[0.0, 70.0, 200.0], lift);
+    let lobes = model(&rig("", "Prism=4,-18,-14,18,-14,18,14,-18,14 | around Z,3", 3.0));
+    let lobe = |angle: f64| resting_height(&[[-18.0, -14.0], [18.0, -14.0], [18.0, 14.0], [-18.0, 14.0]], 3.0, angle);
+    let highest = |angle: f64| [0.0, 120.0, 240.0].map(|turn| lobe(angle + turn)).into_iter().fold(0.0, f64::max);
+    assert_lifts(&lobes, "", &[0.0, 25.0, 100.0, 290.0], highest);
+}
+
+#[test]
+fn a_tooth_of_a_fraction_of_a_degree_lifts_a_roller() {
+    let cam = model(&rig("r(a) = 20 + table(a, 200.1,0, 200.3,2, 200.5,0)", "Curve=4,r", 5.0));
+    assert_lifts(&cam, "", &[90.0 - 200.3], |_| 27.0);
+}

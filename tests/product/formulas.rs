@@ -128,7 +128,15 @@ fn a_value_runs_on_over_comments_and_blank_lines() {
 }
 
 #[test]
+fn a_formula_runs_on_however_it_is_broken() {
+    for lines in ["max(1, 2)\n | + 3", "\n | 2 + ; two\n | 3", "2 +\n 3", "max(\n 1,\n 5\n)"] {
+        assert_eq!(size(&format!("[PARAMS]\nn = {lines}\n[OBJECT o]\nBox = n, 1, 1 |\n scale 2")), [10.0, 2.0, 2.0]);
+    }
+}
+
+#[test]
 fn a_fault_in_a_continued_value_has_its_own_line() {
+    assert_fault("[OBJECT o]\nDesc = arm,\nAxis Z", 3, "no `=`");
     assert_fault("[OBJECT o]\nBox = 1, ; wide\n  two,\n  3", 3, "`two`");
     assert_fault("[OBJECT o]\nBox = 1, 2, 3\n  | mvoe 1, 0, 0", 3, "`move`");
     assert_fault("[OBJECT o]\nBox = 1, 2, 3\n  4, 5", 3, "end that with a comma");

@@ -79,3 +79,10 @@ fn what_cannot_be_held_is_refused() {
     // A joint may be called so.
     assert_eq!(said("[OBJECT cup.holder]\nAxis=Y\n[POSE a]\ncup.holder=30"), "");
 }
+
+#[test]
+fn what_a_motion_has_picked_up_by_a_time_is_carried_by_set() {
+    let crane = model(CRANE);
+    let state = posed(&crane, Posing { time: Some(2.0), set: vec![("jib".into(), 180.0)], ..Posing::default() });
+    assert_at(&crane, &state, "crate", Vector3::new(-5.0, 2.5, 0.0));
+}

@@ -128,7 +128,7 @@ fn explain(fault: CutFault, line: &Location, last_cut: &Location) -> Diagnostic 
 #[cfg(test)]
 mod tests {
     use crate::geometry::{Point, volume};
-    use crate::model::Primitive;
+    use crate::model::{PlacedOutline, Primitive};
     use std::fs;
 
     #[test]
@@ -139,7 +139,7 @@ mod tests {
         fs::write(folder.path().join("all.ini"), "[OBJECT a]\nInclude = cam.ini | scale -2, 2, 2").unwrap();
         let mechanism = crate::load(folder.path().join("all.ini")).unwrap();
         let part = mechanism.model.geoms[0].shape.rigid().unwrap();
-        let (outline, placement) = part.outline().unwrap();
+        let PlacedOutline { outline, placement, .. } = part.outlines().remove(0);
         let nose = outline.curve.as_ref().unwrap().0.point(0.0);
         assert_eq!(placement.transform_point(&Point::new(nose.x, nose.y, 0.0)), Point::new(-14.0, 0.0, 0.0));
         let Primitive::Cut { solid, .. } = &part.primitive else { panic!("it is not cut") };

@@ -66,7 +66,10 @@ impl<'a> Document<'a> {
                 && let Some(code) = keyless(line, section.kind, file)
             {
                 let continues = match is_open && !follows_fault {
-                    true => section.entries.last_mut().is_some_and(|[_, value]| joiner.join(value, code, file)),
+                    true => section
+                        .entries
+                        .last_mut()
+                        .is_some_and(|[_, value]| joiner.join(value, code, section.kind, file)),
                     false => code.starts_with('|'),
                 };
                 if continues {

@@ -6,7 +6,8 @@ use super::resolver::Resolver;
 use super::{text, values};
 use crate::diagnostic::{Checked, Diagnostic, Report, Span};
 use crate::geometry::Point;
-use crate::model::{Attachment, Cam, Draft, Loop};
+use crate::model::{Attachment, Draft, Loop, PlacedOutline};
+use std::sync::Arc;
 
 pub fn read(document: &Document, resolver: &Resolver, draft: &Draft, report: &mut Report) -> Vec<Loop> {
     document.all(Kind::Loop).filter_map(|section| closed_loop(section, resolver, draft, report)).collect()
@@ -18,8 +19,13 @@ fn closed_loop(section: &Section, resolver: &Resolver, draft: &Draft, report: &m
     }
     let fields = section.fields(report);
     let end = |key: &str| {
-        let missing =
-            || section.header.error(format!("this loop has no `{key}`")).hint(format!("add `{key} = object, x, y, z`"));
+        let or_cam = if key == "To" { ", or `On = object` to follow a cam" } else { "" };
+        let missing = || {
+            section
+                .header
+                .error(format!("this loop has no `{key}`"))
+                .hint(format!("add `{key} = object, x, y, z`{or_cam}"))
+        };
         let written = fields.get(key).ok_or_else(|| if fields.is_damaged { Diagnostic::echo() } else { missing() });
         written.and_then(|value| attachment(resolver, value, key))
     };
@@ -27,7 +33,7 @@ fn closed_loop(section: &Section, resolver: &Resolver, draft: &Draft, report: &m
     let other = match (fields.entry("To"), fields.entry("On")) {
         (Some(to), Some(on)) => Err(given_twice("what `Pin` is held to, as `To` and `On`,", on.key, to.key)),
         (None, Some(on)) => cam(resolver, draft, on.value, report.error_count() > 0),
-        (_, None) => end("To").map(|to| (to, None)),
+        (_, None) => end("To").map(|to| (to, Vec::new())),
     };
     let other = report.take(other);
     let length =
@@ -38,7 +44,12 @@ fn closed_loop(section: &Section, resolver: &Resolver, draft: &Draft, report: &m
         .into_iter()
         .flat_map(|joint| {
             let ids = (!report.is_full()).then(|| report.take(resolver.dofs(&text::name(joint), joint))).flatten();
-            ids.into_iter().flatten().map(move |id| (id, joint.location()))
+            let mut ids = Vec::from_iter(ids.into_iter().flatten());
+            if ids.len() > 1 {
+                // A ball that is locked about one axis is a universal joint.
+                ids.retain(|&id| draft.dofs[id].limits.low < draft.dofs[id].limits.high);
+            }
+            ids.into_iter().map(move |id| (id, joint.location()))
         })
         .collect();
     let (name, location) = (section.name.clone(), section.header.location());
@@ -54,6 +65,9 @@ fn attachment(resolver: &Resolver, value: Span, key: &str) -> Checked<Attachment
     match items.len() {
         3 if !names_object => Ok(Attachment { object: None, point: resolver.params.point(&items)? }),
         4 => Ok(Attachment { object: Some(resolver.object(items[0])?), point: resolver.params.point(&items[1..])? }),
+        1 if names_object && key == "To" => Err(value
+            .error("To takes 4 values (object, x, y, z), or a fixed point's 3")
+            .hint(format!("write `To = {value}, 0, 0, 0` for its pivot, or `On = {value}` to follow its outline"))),
         _ => Err(values::miscount(
             value,
             &format!("{key} takes 4 values (object, x, y, z), or a fixed point's 3"),
@@ -63,11 +77,17 @@ fn attachment(resolver: &Resolver, value: Span, key: &str) -> Checked<Attachment
     }
 }
 
-/// The object that `On` names, and the outline of its first `Curve` or `Prism`, which an earlier error may have lost.
-fn cam(resolver: &Resolver, draft: &Draft, value: Span, may_be_lost: bool) -> Checked<(Attachment, Option<Cam>)> {
+/// The object that `On` names, and the copies of its first `Curve` or `Prism`, which an earlier error may have lost.
+fn cam(
+    resolver: &Resolver,
+    draft: &Draft,
+    value: Span,
+    may_be_lost: bool,
+) -> Checked<(Attachment, Vec<PlacedOutline>)> {
     let id = resolver.object(value)?;
-    let mut parts = draft.geoms.iter().filter(|geom| geom.object == Some(id)).filter_map(|geom| geom.shape.rigid());
-    let Some((outline, placement)) = parts.find_map(|part| part.outline()) else {
+    let parts = draft.geoms.iter().filter(|geom| geom.object == Some(id)).filter_map(|geom| geom.shape.rigid());
+    let mut copies: Vec<_> = parts.flat_map(|part| part.outlines()).collect();
+    let Some(first) = copies.first().map(|copy| copy.outline.clone()) else {
         let fault = value.error(format!("`{}` has no `Curve` or `Prism` to follow", draft.objects[id].name));
         return Err(if may_be_lost {
             Diagnostic::echo()
@@ -75,5 +95,6 @@ fn cam(resolver: &Resolver, draft: &Draft, value: Span, may_be_lost: bool) -> Ch
             fault.hint("`On` takes the outline of the first of those")
         });
     };
-    Ok((Attachment { object: Some(id), point: Point::origin() }, Some(Cam { outline: outline.clone(), placement })))
+    copies.retain(|copy| Arc::ptr_eq(&copy.outline, &first));
+    Ok((Attachment { object: Some(id), point: Point::origin() }, copies))
 }

@@ -150,15 +150,12 @@ fn extrusion(mesh: Mesh, outline: Outline) -> Part {
 }
 
 fn curve(curve: Curve, depth: f64, value: Span, plotted: &Allowance) -> Checked<Part> {
-    // Each corner takes up to five tries.
-    let work = 5 * curve.term_count();
-    let affordable = CURVE_TERMS.most / work;
-    let spend = |corners: usize| {
-        plotted.spend(CURVE_TERMS, (corners * work) as f64).map_err(|fault| fault.at(&value.location()))
-    };
-    spend(1)?;
-    let corners = curve.corners(CURVE_CORNERS.most.min(affordable));
-    spend(corners.as_ref().map_or(CURVE_CORNERS.most.min(affordable), Vec::len))?;
+    let spend = |terms: usize| plotted.spend(CURVE_TERMS, terms as f64).map_err(|fault| fault.at(&value.location()));
+    let (least, each) = (curve.work(0), curve.work(1) - curve.work(0));
+    spend(least)?;
+    let most = CURVE_CORNERS.most.min(CURVE_TERMS.most / each);
+    let corners = curve.corners(most);
+    spend(each * corners.as_ref().map_or(most, Vec::len))?;
     let at = |what: &str, degrees| value.error(format!("this curve {what} at {}°", number(degrees)));
     let corners = corners.map_err(|fault| match fault {
         CurveFault::NotFinite { degrees } => at("has no finite value", degrees),

@@ -66,6 +66,10 @@ impl<'a> UrdfReader<'a, '_> {
         found.sort_by_key(|found| found.0);
         let mut mimics = Vec::new();
         for (child, name, (kind, axis, limits), mimic) in found {
+            // A joint's own name wins over the name of another's value.
+            let is_named =
+                |&(suffix, _): &(&str, _)| !suffix.is_empty() && joints.contains_key(&*format!("{name}{suffix}"));
+            let kind = if kind.values().iter().any(is_named) { JointKind::Fixed } else { kind };
             let first = self.draft.add_joint(child, name.into(), kind, axis);
             let Some(id) = first.filter(|_| kind.values().len() == 1) else { continue };
             let scale = self.per_urdf_unit(id);

@@ -2,7 +2,7 @@
 
 use crate::kinematics::idle_spin::IdleSpin;
 use crate::kinematics::jacobian::Equations;
-use crate::model::{DofId, Model};
+use crate::model::{DofId, Model, Range};
 
 /// The first `free` columns are free. With a `tolerance` in spans, idle spins get their rows too.
 pub fn free(model: &Model, equations: &mut Equations, free: usize, tolerance: Option<f64>) {
@@ -26,9 +26,13 @@ pub fn free(model: &Model, equations: &mut Equations, free: usize, tolerance: Op
     let mut random = fastrand::Rng::with_seed(1);
     let values: Vec<_> = equations.units.iter().map(|unit| unit * (0.2 + random.f64())).collect();
     let spin = |&angles: &[usize; 3]| {
-        let joint = &model.joints[model.dofs[dofs[angles[0]]].joint];
+        let id = model.dofs[dofs[angles[0]]].joint;
+        let joint = &model.joints[id];
         let floats = joint.dofs().len() > 3 && joint.dofs().all(|id| column_of(id).is_some());
-        IdleSpin::find(equations.posed(model, &values), angles, floats, &balls, tolerance * equations.span)
+        let mut spin =
+            IdleSpin::find(equations.posed(model, &values), angles, floats, &balls, tolerance * equations.span)?;
+        spin.limited = angles.iter().any(|&column| model.dofs[dofs[column]].range != Range::ALL).then_some(id);
+        Some(spin)
     };
     equations.idle_spins = balls.iter().filter_map(spin).collect();
 }
