@@ -1,6 +1,14 @@
 //! A measured number with its rounding error, or why there is none.
 
+use crate::kinematics::State;
 use crate::kinematics::statics::Indeterminacy;
+use crate::model::Model;
+
+/// The rounding error of a position, in model sizes.
+pub fn precision(model: &Model, state: &State) -> f64 {
+    let angles = model.dofs.iter_enumerated().map(|(id, dof)| dof.quantity.choose(state.value(id).abs(), 0.0));
+    (1.0 + angles.fold(0.0, f64::max) / 720.0) * if model.loops.is_empty() { 1e-14 } else { 4e-14 }
+}
 
 #[derive(Clone, Copy)]
 pub struct Estimate {
@@ -17,7 +25,7 @@ impl Estimate {
 
     /// What is lost in the noise is 0.
     pub fn new(value: f64, noise: f64) -> Result<Self, Undefined> {
-        let value = if value.abs() < noise / 300.0 { 0.0 } else { value + 0.0 };
+        let value = if value.abs() < noise / 100.0 { 0.0 } else { value + 0.0 };
         if value.is_finite() { Ok(Self { value, noise }) } else { Err(Undefined::NoValue) }
     }
 }
@@ -30,6 +38,8 @@ pub enum Undefined {
     DeadCentre,
     /// Loops repeat one another or the tree, so they could share a load in any way.
     Redundant,
+    /// A link passes a load to or from the object, and does not say by what teeth, belt or rod.
+    ThroughLink,
     /// The formula gives no finite number, as `1 / 0` does not.
     NoValue,
 }
@@ -39,6 +49,7 @@ impl From<Indeterminacy> for Undefined {
         match cause {
             Indeterminacy::DeadCentre => Self::DeadCentre,
             Indeterminacy::Redundant => Self::Redundant,
+            Indeterminacy::ThroughLink => Self::ThroughLink,
         }
     }
 }
@@ -47,7 +58,8 @@ impl std::fmt::Display for Undefined {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         f.write_str(match self {
             Self::DeadCentre => "not finite (a dead centre)",
-            Self::Redundant => "not determined (redundant loops)",
+            Self::Redundant => "not determined (redundant loops, or a load square to a flat linkage)",
+            Self::ThroughLink => "not determined (a link carries a load)",
             Self::NoValue => "not finite",
         })
     }

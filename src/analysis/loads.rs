@@ -1,13 +1,11 @@
 //! What each object needs from its joints and loops: to bear its weight and its loads and, by d'Alembert's principle, to
 //! accelerate as it does.
 
-use super::derivative::{FIRST_REACH, derivatives};
-use super::estimate::Undefined;
+use super::joint_rates::JointRate;
 use crate::geometry::Vector;
+use crate::kinematics::State;
 use crate::kinematics::statics::Wrench;
-use crate::kinematics::{Direction, Instant, Mechanism, Watched};
-use crate::model::{Frames, Inertia, Model, ObjectId, PerObject};
-use nalgebra::DVector;
+use crate::model::{Frames, Inertia, Joint, Model, ObjectId, PerDof, PerObject, Twist};
 
 /// To stand still.
 pub fn at_rest(model: &Model, inertias: &PerObject<Inertia>, frames: &Frames) -> PerObject<Wrench> {
@@ -20,40 +18,79 @@ pub fn at_rest(model: &Model, inertias: &PerObject<Inertia>, frames: &Frames) ->
     model.objects.keys().map(needed).collect()
 }
 
-/// Adds what the accelerations take, and returns the rounding error of those forces. `precision` is that of a position,
-/// in model sizes.
+/// How a rigid body moves, in the world.
+#[derive(Clone, Copy, Default)]
+struct BodyMotion {
+    spin: Vector,
+    spin_up: Vector,
+    /// A point of the body, and its acceleration.
+    point: Vector,
+    acceleration: Vector,
+    /// The rounding error of its accelerations, in radians or model sizes.
+    noise: f64,
+}
+
+impl BodyMotion {
+    fn at(self, point: Vector) -> Self {
+        let lever = point - self.point;
+        let acceleration = self.acceleration + self.spin_up.cross(&lever) + self.spin.cross(&self.spin.cross(&lever));
+        Self { point, acceleration, ..self }
+    }
+
+    /// That of what a joint leads to.
+    fn through(
+        self,
+        model: &Model,
+        joint: &Joint,
+        (state, frames): (&State, &Frames),
+        rates: &PerDof<JointRate>,
+    ) -> Self {
+        let Some(first) = joint.dofs().next() else { return self };
+        let frame = model.joint_frame(frames, first, |id| state.value(id));
+        let mut after = self.at(frame.translation.vector);
+        for id in joint.kind.chain().iter().map(|&nth| joint.dof(nth)) {
+            let JointRate { speed, acceleration, noise, is_rotation } = rates[id];
+            let twist = model.twist(id, |id| if is_rotation { 0.0 } else { state.value(id) });
+            let axis = frame.rotation * twist.axis();
+            let carried = if is_rotation { self.spin } else { after.spin }.cross(&axis) * speed;
+            match twist {
+                Twist::Shift(_) => after.acceleration += axis * acceleration + 2.0 * carried,
+                Twist::Turn(_) => {
+                    after.spin += axis * speed;
+                    after.spin_up += axis * acceleration + carried;
+                }
+            }
+            after.noise += noise;
+        }
+        after
+    }
+}
+
+/// Adds what the accelerations take, by Newton and Euler, and returns the rounding error of those forces.
 pub fn add_inertia(
-    (mechanism, inertias, all): (&Mechanism, &PerObject<Inertia>, &Watched),
-    (instant, frames): (&Instant, &Frames),
-    precision: f64,
+    model: &Model,
+    inertias: &PerObject<Inertia>,
+    (state, frames): (&State, &Frames),
+    rates: &PerDof<JointRate>,
     needed: &mut PerObject<Wrench>,
-) -> Result<f64, Undefined> {
-    let model = &mechanism.model;
-    let massive: Vec<_> = inertias.keys().filter(|&id| inertias[id] != Inertia::default()).collect();
-    let step = instant.step_for(mechanism, Direction::Time, all, FIRST_REACH).filter(|_| !massive.is_empty());
-    let Some(step) = step else { return Ok(0.0) };
-    // Each body's centre, and the turn that it has made, whose derivatives at 0 are its angular velocity and acceleration.
-    let places = |seconds: f64| {
-        let later = mechanism.world_frames(&instant.moved(mechanism, Direction::Time, seconds).state);
-        let place = |&id: &ObjectId| {
-            let turn = later[id].rotation * frames[id].rotation.inverse();
-            [(later[id] * inertias[id].centre).coords / model.size, turn.scaled_axis()].map(<[f64; 3]>::from)
-        };
-        let all = DVector::from_iterator(6 * massive.len(), massive.iter().flat_map(place).flatten());
-        let noise = precision * (1.0 + all.amax());
-        Ok((all, noise))
-    };
-    let [(velocities, _), (accelerations, noise)] = derivatives(step, places)?;
-    let metres = model.unit.metres();
-    for (nth, &id) in massive.iter().enumerate() {
+) -> f64 {
+    let (metres, mut noise) = (model.unit.metres(), 0.0);
+    let mut motions = PerObject::from(vec![BodyMotion::default(); model.objects.len()]);
+    for (id, bearer) in state.bearers(model) {
+        let bearer = bearer.map_or_else(BodyMotion::default, |bearer| motions[bearer]);
+        let through = |motion: BodyMotion, joint| motion.through(model, &model.joints[joint], (state, frames), rates);
+        motions[id] = model.objects[id].joints().fold(bearer, through);
+        if inertias[id] == Inertia::default() {
+            continue;
+        }
         let (Inertia { mass, centre, tensor }, turn) = (inertias[id], frames[id].rotation);
-        let part = |all: &DVector<f64>, part: usize| Vector::from(all.fixed_rows::<3>(6 * nth + 3 * part));
-        let force = part(&accelerations, 0) * (mass * model.size * metres);
-        let [spin, spin_up] = [&velocities, &accelerations].map(|all| turn.inverse() * part(all, 1));
-        // Euler's equations.
+        let motion = motions[id].at((frames[id] * centre).coords);
+        let force = motion.acceleration * (mass * metres);
+        let [spin, spin_up] = [motion.spin, motion.spin_up].map(|rate| turn.inverse() * rate);
         let torque = turn * (tensor * spin_up + spin.cross(&(tensor * spin)));
         needed[id].force += force;
         needed[id].moment += (turn * centre.coords).cross(&force) + torque / metres;
+        noise += motion.noise * mass.abs() * model.size * metres;
     }
-    Ok(noise * model.size * metres * massive.iter().map(|&id| inertias[id].mass.abs()).fold(0.0, f64::max))
+    noise
 }

@@ -29,11 +29,9 @@ impl Meter {
         let readings = model.measures.readings.iter().map(|(reading, _)| reading);
         let is_rate = |reading: &Reading| matches!(reading, Reading::Rate(..));
         let rates = readings.clone().enumerate().filter(|(_, reading)| is_rate(reading));
-        let has_forces = readings.clone().any(Reading::is_force);
         let prepared = Prepared {
             inputs: readings.map(|reading| if is_rate(reading) { Vec::new() } else { reading.inputs() }).collect(),
-            watched: rates.map(|(index, _)| (index, mechanism.watch(dofs_behind(model, index).into_iter()))).collect(),
-            all_watched: if has_forces { mechanism.watch(model.dofs.keys()) } else { Vec::new() },
+            watched: rates.map(|(index, _)| (index, dofs_behind(model, index))).collect(),
             mechanism: mechanism.clone(),
         };
         Self { prepared, units: units::of_measures(model) }
@@ -60,13 +58,6 @@ impl Meter {
     pub fn read_some(&self, state: &State, measures: impl IntoIterator<Item = usize>) -> Vec<Result<f64, Undefined>> {
         let mut observation = Observation::new(&self.prepared, state);
         measures.into_iter().map(|index| observation.read(index).map(|estimate| estimate.value)).collect()
-    }
-
-    /// About how many poses one reading of them all takes.
-    pub(crate) fn cost(&self) -> usize {
-        let readings = self.prepared.mechanism.model.measures.readings.iter();
-        1 + 20
-            * readings.filter(|(reading, _)| reading.is_force() || matches!(reading, Reading::Rate(..))).count().min(8)
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod derivative;
 mod estimate;
+mod joint_rates;
 mod loads;
 mod meter;
 mod observation;

@@ -1,14 +1,14 @@
 //! The readings of one state. Each is worked out when it is first needed, and what they share is worked out once.
 
 use super::derivative::{FIRST_REACH, derivatives};
-use super::estimate::{Estimate, Undefined};
+use super::estimate::{Estimate, Undefined, precision};
+use super::joint_rates::joint_rates;
 use super::loads;
 use crate::kinematics::statics::Balance;
-use crate::kinematics::{Direction, Instant, Mechanism, State, Watched};
+use crate::kinematics::{Direction, Instant, Mechanism, State};
 use crate::model::{DofId, Frames, Inertia, ObjectId, PerObject, Reading};
 use nalgebra::DVector;
-use std::cell::OnceCell;
-use std::sync::Arc;
+use std::{borrow::Cow, cell::OnceCell, sync::Arc};
 
 type Estimated = Result<Estimate, Undefined>;
 
@@ -18,14 +18,13 @@ pub struct Prepared {
     /// For each reading, those that must be known first in the same state.
     pub inputs: Vec<Vec<usize>>,
     /// For each rate, by its index, the joints whose speed sets its step.
-    pub watched: foldhash::HashMap<usize, Watched>,
-    pub all_watched: Watched,
+    pub watched: foldhash::HashMap<usize, Vec<DofId>>,
 }
 
 pub struct Observation<'a> {
     prepared: &'a Prepared,
     state: &'a State,
-    instant: OnceCell<Instant>,
+    instant: OnceCell<Cow<'a, Instant>>,
     frames: OnceCell<Frames>,
     /// Standing still, and moving. Each has the rounding error of its forces.
     balances: [OnceCell<Result<(Balance, f64), Undefined>>; 2],
@@ -36,11 +35,13 @@ pub struct Observation<'a> {
 
 impl<'a> Observation<'a> {
     pub fn new(prepared: &'a Prepared, state: &'a State) -> Self {
-        let model = &prepared.mechanism.model;
-        let angles = model.dofs.iter_enumerated().map(|(id, dof)| dof.quantity.choose(state.value(id).abs(), 0.0));
-        let precision = if model.loops.is_empty() { 1e-14 } else { 4e-14 } * (1.0 + angles.fold(0.0, f64::max) / 720.0);
+        let precision = precision(&prepared.mechanism.model, state);
         let (instant, frames, balances, known) = Default::default();
         Self { prepared, state, instant, frames, balances, precision, known }
+    }
+
+    fn at(prepared: &'a Prepared, instant: &'a Instant) -> Self {
+        Self { instant: Cow::Borrowed(instant).into(), ..Self::new(prepared, &instant.state) }
     }
 
     /// Its inputs are worked out first, with a stack of our own, since measures may be chained to any length.
@@ -82,7 +83,11 @@ impl<'a> Observation<'a> {
         match model.measures.readings[index].0 {
             Reading::Formula(ref formula) => self.formula(formula, &self.prepared.inputs[index]),
             Reading::Joint(id) => {
-                let (value, unit) = (self.state.value(id), model.dofs[id].quantity.per_radian_or(model.size));
+                let value = match self.instant.get() {
+                    Some(Cow::Borrowed(instant)) => instant.value(id),
+                    _ => self.state.value(id),
+                };
+                let unit = model.dofs[id].quantity.per_radian_or(model.size);
                 Estimate::new(value, (value.abs() + unit) * self.precision)
             }
             Reading::Coordinate(id, axis) => Estimate::direct(pivot(id)[axis], reach(&[id])),
@@ -94,13 +99,11 @@ impl<'a> Observation<'a> {
                     .ok_or(Undefined::NoValue)?;
                 Estimate::direct(first.cross(&second).norm().atan2(first.dot(&second)).to_degrees(), error.to_degrees())
             }
-            Reading::Rate(of, joint) => {
-                self.rate(of, joint.map_or(Direction::Time, Direction::Joint), &self.prepared.watched[&index])
-            }
+            Reading::Rate(of, joint) => self.rate(of, joint, &self.prepared.watched[&index]),
             Reading::Mass(id) => Estimate::new(self.inertias()?[id].mass, 0.0),
             Reading::Holding(id) => effort(false, id),
             Reading::Effort(id) => effort(true, id),
-            Reading::Reaction(id) => force(true, &|balance| balance.reaction(id), 1.0),
+            Reading::Reaction(id) => force(true, &|balance| balance.reaction(model, id), 1.0),
             Reading::Tension(closed) => force(true, &|balance| balance.tension(closed), 1.0),
         }
     }
@@ -116,26 +119,44 @@ impl<'a> Observation<'a> {
             |(input, slope): (usize, f64)| self.known[&input].map_or(0.0, |estimate| estimate.noise * slope.abs());
         let noise: f64 = slopes.into_iter().map(spread).filter(|noise| noise.is_finite()).sum();
         let cause = || inputs.iter().find_map(|input| self.known[input].err()).unwrap_or(Undefined::NoValue);
-        Estimate::new(value, noise + 1e-15 * value.abs()).map_err(|_| cause())
+        // A value that is huge, and of which no digit is known, is a pole that rounding has just missed.
+        let is_pole =
+            noise > 0.1 * value.abs() && inputs.iter().all(|&input| value.abs() > 1e6 * (1.0 + variable(input).abs()));
+        Estimate::new(if is_pole { f64::NAN } else { value }, noise + 1e-15 * value.abs()).map_err(|_| cause())
     }
 
-    fn rate(&self, of: usize, direction: Direction, watched: &Watched) -> Estimated {
+    fn rate(&self, of: usize, joint: Option<DofId>, watched: &[DofId]) -> Estimated {
         let (mechanism, instant) = (&*self.prepared.mechanism, self.instant());
-        let at = |step: f64| {
-            let moved = instant.moved(mechanism, direction, step);
-            let mut there = Observation::new(self.prepared, &moved.state);
-            there.instant = moved.clone().into();
-            there.read(of).map(|Estimate { value, noise }| (DVector::from_element(1, value), noise))
+        // One set of samples gives a rate of a rate too.
+        let (of, order) = match *self.behind_names(of) {
+            Reading::Rate(inner, along) if along == joint => (inner, 2),
+            _ => (of, 1),
         };
-        let Some(step) = instant.step_for(mechanism, direction, watched, FIRST_REACH) else {
+        let direction = joint.map_or(Direction::Time, Direction::Joint);
+        let at = |step: f64| {
+            let found = Observation::at(self.prepared, &instant.moved(mechanism, direction, step)).read(of);
+            found.map(|Estimate { value, noise }| (DVector::from_element(1, value), noise))
+        };
+        let Some(paces) = instant.paces(mechanism, direction) else {
             return at(0.0).and_then(|_| Estimate::new(0.0, 0.0));
         };
-        let [(slope, noise), _] = derivatives(step, at)?;
-        Estimate::new(slope[0], noise)
+        let (slope, noise) = &derivatives(FIRST_REACH * paces.step(watched.iter().copied()), at)?[order - 1];
+        Estimate::new(slope[0], *noise)
+    }
+
+    /// The reading that a formula only names.
+    fn behind_names(&self, mut index: usize) -> &Reading {
+        let readings = &self.prepared.mechanism.model.measures.readings;
+        while let Reading::Formula(formula) = &readings[index].0
+            && let Some(only) = formula.lone_variable()
+        {
+            index = only;
+        }
+        &readings[index].0
     }
 
     fn instant(&self) -> &Instant {
-        self.instant.get_or_init(|| Instant::new(&self.prepared.mechanism, self.state))
+        self.instant.get_or_init(|| Cow::Owned(Instant::new(&self.prepared.mechanism, self.state)))
     }
 
     fn frames(&self) -> &Frames {
@@ -148,17 +169,12 @@ impl<'a> Observation<'a> {
     }
 
     fn balance(&self, is_moving: bool) -> Result<&(Balance, f64), Undefined> {
-        let Prepared { mechanism, all_watched, .. } = self.prepared;
+        let mechanism = &*self.prepared.mechanism;
         let work_out = || {
             let (inertias, frames) = (self.inertias()?, self.frames());
             let (mut needed, mut noise) = (loads::at_rest(&mechanism.model, inertias, frames), 0.0);
-            if is_moving {
-                noise = loads::add_inertia(
-                    (mechanism, inertias, all_watched),
-                    (self.instant(), frames),
-                    self.precision,
-                    &mut needed,
-                )?;
+            if is_moving && let Some(rates) = joint_rates(mechanism, self.instant()) {
+                noise = loads::add_inertia(&mechanism.model, inertias, (self.state, frames), &rates, &mut needed);
             }
             let balance = Balance::new(mechanism, self.state, frames, needed);
             noise += balance.scale() * self.precision;

@@ -54,7 +54,8 @@ impl PlotCommand {
         let meter = Meter::new(mechanism);
         let measures = meter.measures().map(|(name, _)| armini::text::quote(name).into_owned());
         let mut names: Vec<_> = if self.columns.is_empty() { measures.collect() } else { self.columns.clone() };
-        names.retain(|name| !self.against.as_ref().is_some_and(|against| against.eq_ignore_ascii_case(name)));
+        let is_across = |name: &String| self.against.as_ref().is_some_and(|against| against.eq_ignore_ascii_case(name));
+        names.retain(|name| !(self.columns.is_empty() && is_across(name)));
         if names.is_empty() {
             let hint = "write [MEASURES], give `--measure NAME=FORMULA`, or name joints with `--columns`";
             return Err(Diagnostic::error("there is nothing to plot").hint(hint).into());

@@ -5,7 +5,7 @@ use super::options::{Loading, TypedValue, named};
 use super::posing::PosingOptions;
 use anyhow::{Context, Result, bail};
 use armini::text::number;
-use armini::{Loader, Mechanism, Meter, State, Undefined};
+use armini::{Diagnostic, Loader, Mechanism, Meter, State, Undefined};
 use rayon::prelude::*;
 use std::{collections::BTreeMap, path::Path, sync::Arc};
 
@@ -54,7 +54,16 @@ impl Sweep {
                 (Ok(joint), _) => (joint.name, Swept::Joint),
                 (_, Some(param)) => (param, Swept::Param),
                 _ if self.name.eq_ignore_ascii_case("time") => ("time", Swept::Time),
-                (Err(fault), None) => return Err(fault.into()),
+                (Err(fault), None) => {
+                    let other =
+                        armini::text::nearest(&self.name, mechanism.joints().chain(mechanism.params()).chain(["time"]));
+                    let other = other.filter(|other| mechanism.joint(other).is_err());
+                    let unknown = |other| {
+                        Diagnostic::error(format!("there is no joint or param `{}`", self.name))
+                            .hint(format!("did you mean `{other}`?"))
+                    };
+                    return Err(other.map_or(fault, unknown).into());
+                }
             };
         Ok((Self { name: name.into(), ..self }, swept))
     }
@@ -116,6 +125,11 @@ impl Run<'_> {
         }
         let [from, to] = ends.map(|end| end.for_joint(Some(mechanism), name));
         let (ends @ [from, to], posing) = ([from?, to?], self.posing.resolve(Some(mechanism))?);
+        if self.swept == Swept::Time && posing.time.is_some() {
+            return Err(super::usage(
+                "`--time` cannot go with a sweep over time; give `--sweep time=FROM:TO:STEPS` alone",
+            ));
+        }
         let places =
             (0..=steps).map(|step| if step == steps { to } else { from + (to - from) * step as f64 / steps as f64 });
         let states: Box<dyn Iterator<Item = _>> = match self.swept {

@@ -48,7 +48,10 @@ fn find(mechanism: &Mechanism, motion: Option<usize>) -> Option<f64> {
         }
     }
     let common = |periods: &[f64]| {
-        let mut cycles = (1..=times_allowed(base)).map(|times| base * times as f64);
+        // A gearbox may need many more turns, in no time.
+        let slowest =
+            periods.iter().copied().reduce(f64::max).filter(|&slowest| slowest <= LONGEST && is_whole(slowest / base));
+        let mut cycles = (1..=times_allowed(base)).map(|times| base * times as f64).chain(slowest);
         cycles.find(|cycle| periods.iter().all(|period| is_whole(cycle / period)))
     };
     let cycle = common(&periods).or_else(|| common(&periods[..drivers])).unwrap_or(base);

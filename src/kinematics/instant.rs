@@ -5,11 +5,13 @@ use super::Mechanism;
 use super::loops::close_nearby;
 use super::playback::Playback;
 use super::state::State;
+use crate::expression::Affine;
 use crate::geometry::turn;
-use crate::model::{DofId, PerDof, ball};
+use crate::model::{Coupling, DofId, PerDof, ball};
+use std::sync::Arc;
 
 /// What a rate is taken along.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Direction {
     Time,
     /// The value of a joint that can be driven.
@@ -22,23 +24,55 @@ pub struct Instant {
     pub state: State,
     /// How many seconds it is past the state that it was first made from.
     elapsed: f64,
+    /// The whole turns taken off each value, since a large angle would swallow the digits of a small step.
+    turns: Arc<PerDof<f64>>,
 }
-
-/// Degrees of freedom, each with the change in it that counts as a step of 1.
-pub type Watched = Vec<(DofId, f64)>;
 
 impl Instant {
     pub fn new(mechanism: &Mechanism, state: &State) -> Self {
-        let mut instant = Self { state: state.clone(), elapsed: 0.0 };
+        let model = &mechanism.model;
+        let mut turns: PerDof<_> =
+            model.dofs.iter().zip(&state.values).map(|(dof, &value)| dof.quantity.whole_turns(value)).collect();
+        // A coupling may tell one turn from the next.
+        model
+            .couplings
+            .iter()
+            .flat_map(|coupling| coupling.leaders().chain([coupling.follower]))
+            .for_each(|id| turns[id] = 0.0);
+        let mut instant = Self { state: state.clone(), elapsed: 0.0, turns: Arc::new(turns) };
+        instant.state.values.iter_mut().zip(instant.turns.iter()).for_each(|(value, turns)| *value -= turns);
         // A joint that has run to a limit is about to turn back.
         for (id, speed) in instant.runners(mechanism) {
-            let range = mechanism.model.dofs[id].range;
+            let range = model.dofs[id].range;
             if range.is_bounded() && state.values[id] == if speed > 0.0 { range.high } else { range.low } {
                 instant.state.returning[id] ^= true;
             }
         }
-        instant.close(mechanism, &state.values, true);
+        instant.close(mechanism, &instant.state.values.clone(), true);
         instant
+    }
+
+    /// A joint's value, with its whole turns.
+    pub fn value(&self, id: DofId) -> f64 {
+        self.state.values[id] + self.turns[id]
+    }
+
+    /// The speed of each joint that goes steadily: runners, those that are still, and their affine followers.
+    pub fn steady_speeds(&self, mechanism: &Mechanism) -> PerDof<Option<f64>> {
+        let model = &mechanism.model;
+        let mut speeds = PerDof::from(vec![Some(0.0); model.dofs.len()]);
+        let played = self.state.playing.iter().flat_map(|playback| playback.dofs(model));
+        let free = mechanism
+            .solver
+            .systems
+            .iter()
+            .flat_map(|system| (0..system.free_count()).map(|column| system.dof(column)));
+        played.chain(free).for_each(|id| speeds[id] = None);
+        self.runners(mechanism).into_iter().for_each(|(id, speed)| speeds[id] = Some(speed));
+        for coupling in &model.couplings {
+            speeds[coupling.follower] = coupling.affine().and_then(|line| Some(line.scale * speeds[line.variable]?));
+        }
+        speeds
     }
 
     /// The joints that run by themselves, and how fast they go now.
@@ -102,12 +136,13 @@ impl Instant {
         }
     }
 
-    /// The step that moves the fastest of the `watched` by about `reach`, or `None` if nothing moves that way.
-    pub fn step_for(&self, mechanism: &Mechanism, direction: Direction, watched: &Watched, reach: f64) -> Option<f64> {
+    /// It is `None` if nothing moves that way.
+    pub fn paces(&self, mechanism: &Mechanism, direction: Direction) -> Option<Paces> {
         let model = &mechanism.model;
         let unit = |id: DofId| model.dofs[id].quantity.per_radian_or(model.size);
         // The step in which the quickest driver would move by 1, and the time between the keys of a motion.
         let (short, long) = match direction {
+            Direction::Joint(id) if self.value(id) >= model.dofs[id].range.high => (-unit(id), f64::INFINITY),
             Direction::Joint(id) => (unit(id), f64::INFINITY),
             Direction::Time => {
                 let runners = self.runners(mechanism).into_iter().map(|(id, speed)| unit(id) / speed.abs());
@@ -120,23 +155,44 @@ impl Instant {
         };
         let probe = short * 1e-6;
         let moved = self.moved(mechanism, direction, probe).state.values;
-        let farthest =
-            watched.iter().map(|&(id, unit)| (moved[id] - self.state.values[id]).abs() / unit).fold(0.0, f64::max);
-        Some(reach * if farthest > 0.0 { (probe / farthest).min(long) } else { short })
+        let speed = |id: DofId| ((moved[id] - self.state.values[id]) / probe).abs().max(0.0);
+        let mut paces: PerDof<_> = model.dofs.keys().map(|id| speed(id) / unit(id)).collect();
+        let follow = |paces: &mut PerDof<f64>| {
+            for coupling @ &Coupling { follower, .. } in &model.couplings {
+                let geared = |line: Affine<DofId>| {
+                    paces[line.variable] * line.scale.abs() * unit(line.variable) / unit(follower)
+                };
+                let led = coupling
+                    .affine()
+                    .map_or_else(|| coupling.leaders().map(|id| paces[id]).fold(0.0, f64::max), geared);
+                paces[follower] = paces[follower].max(led);
+            }
+        };
+        follow(&mut paces);
+        for system in &mechanism.solver.systems {
+            let of_column = |(&id, unit): (&DofId, &f64)| {
+                (speed(id) / unit).max(model.dofs[id].coupling.map_or(0.0, |_| paces[id]))
+            };
+            let fastest = system.equations.dofs.iter().zip(&system.equations.units).map(of_column).fold(0.0, f64::max);
+            (0..system.free_count()).for_each(|column| paces[system.dof(column)] = fastest);
+        }
+        follow(&mut paces);
+        Some(Paces { paces, short, long })
     }
 }
 
-impl Mechanism {
-    /// These degrees of freedom, and all that must not be stepped far: those of loops, and the leaders of curves.
-    pub(crate) fn watch(&self, ids: impl Iterator<Item = DofId>) -> Watched {
-        let model = &self.model;
-        let curves = model.couplings.iter().filter(|coupling| coupling.affine().is_none());
-        let own = ids.chain(curves.flat_map(|coupling| coupling.leaders()));
-        let loops = self
-            .solver
-            .systems
-            .iter()
-            .flat_map(|system| system.equations.dofs.iter().copied().zip(system.equations.units.iter().copied()));
-        own.map(|id| (id, model.dofs[id].quantity.per_radian_or(model.size))).chain(loops).collect()
+/// How fast each joint changes, or the loops and curves that set it do, in radians or spans for a step of 1.
+pub struct Paces {
+    paces: PerDof<f64>,
+    /// It is negative at a joint's upper limit, where the way on leads out of its range.
+    short: f64,
+    long: f64,
+}
+
+impl Paces {
+    /// The step that moves the fastest of these by about 1.
+    pub fn step(&self, ids: impl IntoIterator<Item = DofId>) -> f64 {
+        let fastest = ids.into_iter().map(|id| self.paces[id]).fold(0.0, f64::max);
+        Some(fastest.recip().min(self.long)).filter(|step| step.is_finite()).unwrap_or(self.short).copysign(self.short)
     }
 }

@@ -29,7 +29,7 @@ mod time;
 mod travel;
 
 pub use describe::{JointInfo, ObjectInfo};
-pub use instant::{Direction, Instant, Watched};
+pub use instant::{Direction, Instant};
 pub use playback::Playback;
 pub use posing::Posing;
 pub use sampler::Sampler;

@@ -20,6 +20,11 @@ pub struct State {
 }
 
 impl State {
+    /// The objects with what each hangs from, which comes before it.
+    pub(crate) fn bearers(&self, model: &Model) -> Vec<(ObjectId, Option<ObjectId>)> {
+        self.grips.order(model).iter().map(|&id| (id, self.grips.bearer(model, id))).collect()
+    }
+
     pub(super) fn new(values: PerDof<f64>, systems: usize) -> Self {
         Self {
             returning: vec![false; values.len()].into(),

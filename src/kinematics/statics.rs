@@ -8,7 +8,7 @@ use super::loops::{System, loop_forces};
 use super::rotations::Rotations;
 use super::state::State;
 use crate::geometry::{Point, Vector};
-use crate::model::{DofId, Frames, Model, ObjectId, PerDof, PerObject};
+use crate::model::{Coupling, Dof, DofId, Frames, Model, ObjectId, PerDof, PerObject};
 
 /// Of forces of about 1, less than this is rounding.
 const NEGLIGIBLE: f64 = 1e-4;
@@ -33,6 +33,7 @@ impl Wrench {
 pub enum Indeterminacy {
     DeadCentre,
     Redundant,
+    ThroughLink,
 }
 
 pub struct Balance {
@@ -55,13 +56,13 @@ impl Balance {
     /// `needed` is for each object alone.
     pub fn new(mechanism: &Mechanism, state: &State, frames: &Frames, mut needed: PerObject<Wrench>) -> Self {
         let (model, pivot) = (&*mechanism.model, |id: ObjectId| frames[id].translation.vector);
-        for &id in state.grips.order(model).iter().rev() {
-            if let Some(bearer) = state.grips.bearer(model, id) {
+        for (id, bearer) in state.bearers(model).into_iter().rev() {
+            if let Some(bearer) = bearer {
                 let own = needed[id];
                 needed[bearer].add(own, pivot(id) - pivot(bearer));
             }
         }
-        let posed = PosedMechanism { mechanism, values: &state.values, frames };
+        let posed = PosedMechanism { mechanism, values: &within_limits(mechanism, state), frames };
         let mut least = Forces { work: posed.work(&needed), borne: needed, tensions: vec![0.0; model.loops.len()] };
         let mut redundant = None;
         for system in &mechanism.solver.systems {
@@ -79,8 +80,18 @@ impl Balance {
         self.read(|forces| forces.work[id] * quantity.per_radian_or(1.0), quantity.choose(self.size, 1.0))
     }
 
-    pub fn reaction(&self, id: ObjectId) -> Result<f64, Indeterminacy> {
-        self.read(|forces| forces.borne[id].force.norm(), 1.0)
+    pub fn reaction(&self, model: &Model, id: ObjectId) -> Result<f64, Indeterminacy> {
+        let force = self.read(|forces| forces.borne[id].force.norm(), 1.0)?;
+        let (least, carries) = (1e-7 * self.scale(), |dof: DofId| model.tree.carries(id, model.dofs[dof].object));
+        // What is within the object's own branch adds nothing to what its parent bears.
+        let is_inside = |dof: DofId| carries(dof) && model.dofs[dof].object != id;
+        let crosses = |coupling: &Coupling| {
+            let dofs = || coupling.leaders().chain([coupling.follower]);
+            let passed = self.least.work[coupling.follower]
+                * model.dofs[coupling.follower].quantity.choose(1.0_f64.to_degrees() / self.size, 1.0);
+            passed.abs() > least && dofs().any(carries) && !dofs().all(is_inside)
+        };
+        if model.couplings.iter().any(crosses) { Err(Indeterminacy::ThroughLink) } else { Ok(force) }
     }
 
     pub fn tension(&self, index: usize) -> Result<f64, Indeterminacy> {
@@ -101,6 +112,14 @@ impl Balance {
             least => Ok(least),
         }
     }
+}
+
+/// The values, with any that is at its upper limit brought just inside, where a formula has the slope that counts.
+fn within_limits(mechanism: &Mechanism, state: &State) -> PerDof<f64> {
+    let inside = |(dof, &value): (&Dof, &f64)| {
+        if value == dof.range.high { value - 1e-13 * (value.abs() + 1.0) } else { value }
+    };
+    mechanism.model.dofs.iter().zip(&state.values).map(inside).collect()
 }
 
 #[derive(Clone, Copy)]

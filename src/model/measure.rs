@@ -92,7 +92,7 @@ pub fn check(model: &Model, report: &mut Report) {
 fn check_weight(model: &Model) -> Checked<()> {
     let mut readings = model.measures.readings.iter();
     if !readings.clone().any(|(reading, _)| reading.is_force() || matches!(reading, Reading::Mass(_))) {
-        return Ok(());
+        return model.check_densities();
     }
     let is_loaded = model.inertias()?.iter().any(|inertia| inertia.mass != 0.0) || model.has_loads();
     match readings.find(|(reading, _)| reading.is_force() && !is_loaded) {

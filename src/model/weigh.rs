@@ -1,7 +1,7 @@
 //! Spreads an object's mass through its shapes. Overlaps count once, and round shapes as their exact forms.
 
 use super::Model;
-use super::geom::{Part, Primitive};
+use super::geom::{Geom, Part, Primitive};
 use super::ids::{Frames, PerObject};
 use super::mass::{AppliedLoad, Inertia, Mass};
 use super::object::Object;
@@ -42,6 +42,17 @@ impl Model {
         let moment: Vector =
             inertias.iter().zip(frames).map(|(own, frame)| (frame * own.centre).coords * own.mass).sum();
         Ok((mass, (mass != 0.0).then(|| (moment / mass).into())))
+    }
+
+    /// Weighs it now if a `Density` may have no volume to fill. Shapes that are solid by their kind need no look.
+    pub(super) fn check_densities(&self) -> Checked<()> {
+        let may_be_open = |geom: &Geom| {
+            geom.object.is_some_and(|id| matches!(self.objects[id].mass, Mass::Density(density) if density > 0.0))
+                && geom.shape.rigid().is_some_and(|part| {
+                    matches!(part.primitive, Primitive::Other | Primitive::File { .. }) && !is_closed(&part.mesh)
+                })
+        };
+        if self.seen_geoms().any(may_be_open) { self.inertias().map(drop) } else { Ok(()) }
     }
 
     pub fn has_loads(&self) -> bool {

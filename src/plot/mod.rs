@@ -18,6 +18,7 @@ use std::io::{self, Write};
 /// The usual width, and what the height takes for each panel and for the titles.
 const WIDTH: usize = 1280;
 const HEIGHTS: [usize; 2] = [340, 150];
+const LEAST_PANEL: usize = 60;
 
 /// A finished plot, to be drawn or written.
 pub struct Plot(DisplayList);
@@ -33,6 +34,11 @@ impl Plot {
         let size = size.unwrap_or(usual);
         if size.iter().any(|side| !(160..=PICTURE_SIDE.most).contains(side)) {
             return Err(Diagnostic::error(format!("each side of a plot runs from 160 to {PICTURE_SIDE}")));
+        }
+        if size[1] < LEAST_PANEL * (groups.len() + 1) {
+            let fault =
+                format!("a plot of {} panels is at least {} high", groups.len(), LEAST_PANEL * (groups.len() + 1));
+            return Err(Diagnostic::error(fault));
         }
         let scale = (size[0] as f64 / WIDTH as f64).min(1.5 * size[1] as f64 / usual[1] as f64).max(0.45);
         let (font, large) = (Font::new(21.0 * scale), Font::new(27.0 * scale));

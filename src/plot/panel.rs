@@ -8,8 +8,12 @@ use crate::canvas::{DisplayList, Font, Paint, Pixel, Rect};
 pub const INK: Color = Color::hex(0x1d232b);
 const GRID: Color = Color::hex(0xdfe3e8);
 const ZERO: Color = Color::hex(0x9aa3ae);
-/// Okabe and Ito's colours, which stay apart for the colour-blind, without the yellow that is faint on paper.
-const COLORS: [u32; 7] = [0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0x000000, 0xe69f00, 0x56b4e9];
+/// Okabe and Ito's colours, which stay apart for the colour-blind, without the yellow that is faint on paper. Five of
+/// Paul Tol's follow.
+const COLORS: [u32; 12] = [
+    0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0x000000, 0xe69f00, 0x56b4e9, 0x882255, 0x999933, 0x332288, 0x888888,
+    0x117733,
+];
 
 pub struct Panel {
     pub frame: Rect,
@@ -17,6 +21,14 @@ pub struct Panel {
     pub y: Axis,
     pub font: Font,
     pub scale: f64,
+}
+
+struct Peak {
+    at: Pixel,
+    /// -1 if its label goes above it, and 1 if below.
+    side: f64,
+    text: String,
+    color: Color,
 }
 
 impl Panel {
@@ -45,10 +57,8 @@ impl Panel {
                 color,
             );
         }
-        let mut taken = Vec::new();
-        for (curve, color) in colored() {
-            self.peaks(list, &Vec::from_iter(points(curve).into_iter().flatten()), across, color, &mut taken);
-        }
+        let of_curve = |(curve, color): (&&Series, Color)| self.peaks(&points(curve), across, color);
+        self.mark(list, colored().flat_map(of_curve).collect());
         if curves.len() > 1 {
             self.legend(list, colored().map(|(curve, color)| (curve.name.as_str(), color)), curves.len());
         }
@@ -91,43 +101,50 @@ impl Panel {
         corners.windows(2).for_each(|side| line(list, side[0], side[1], INK));
     }
 
-    /// Marks a curve's greatest and least values. A label is left out if it would cover one of those `taken`.
-    fn peaks(
-        &self,
-        list: &mut DisplayList,
-        points: &[(f64, f64)],
-        across: &Series,
-        color: Color,
-        taken: &mut Vec<Rect>,
-    ) {
-        let font = Font::new(f64::from(self.font.size) * 0.85);
+    /// A curve's greatest and least values. One beside a gap is left out, since the true peak may lie in the gap.
+    fn peaks(&self, points: &[Option<(f64, f64)>], across: &Series, color: Color) -> Vec<Peak> {
         // Of equal peaks, the first.
         let peak = |sign: f64| {
-            let is_higher = |point: &(f64, f64), best: &(f64, f64)| {
-                (self.y.fraction(point.1) - self.y.fraction(best.1)) * sign > 1e-6
-            };
-            points.iter().copied().reduce(|best, point| if is_higher(&point, &best) { point } else { best })
+            let is_higher = |(_, y), (_, best)| (self.y.fraction(y) - self.y.fraction(best)) * sign > 1e-6;
+            let known = points.iter().enumerate().filter_map(|(nth, point)| Some((nth, (*point)?)));
+            known.reduce(|best, next| if is_higher(next.1, best.1) { next } else { best })
         };
-        let Some((highest, lowest)) = peak(1.0).zip(peak(-1.0)) else { return };
+        let Some((highest, lowest)) = peak(1.0).zip(peak(-1.0)) else { return Vec::new() };
         let unit = across
             .unit
             .as_deref()
             .map_or(String::new(), |unit| if unit == "°" { unit.into() } else { format!(" {unit}") });
-        for (point, side) in [(highest, -1.0), (lowest, 1.0)].into_iter().take(if highest == lowest { 1 } else { 2 }) {
-            let (at, value) = (self.place(point), self.y.spell(point.1, 4));
+        let label = |((nth, point), side): ((usize, (f64, f64)), f64)| {
+            let value = self.y.spell(point.1, 4);
             let text = if highest == lowest { value } else { format!("{value} at {}{unit}", self.x.spell(point.0, 3)) };
-            let (width, inner) = (font.width(&text), self.frame.grown(-font.advance, 0.0));
-            let middle = at.y + side * font.line_height * 0.8;
-            let label = Rect::new(
-                (at.x - width / 2.0).min(inner.right - width).max(inner.left),
-                middle - font.line_height / 2.0,
-                width,
-                font.line_height,
-            );
+            let is_clear =
+                highest == lowest || points.iter().take(nth + 2).skip(nth.saturating_sub(1)).all(Option::is_some);
+            is_clear.then(|| Peak { at: self.place(point), side, text, color })
+        };
+        [(highest, -1.0), (lowest, 1.0)]
+            .into_iter()
+            .take(if highest == lowest { 1 } else { 2 })
+            .filter_map(label)
+            .collect()
+    }
+
+    /// The outermost peaks are labelled first. A label that would cover another moves aside, or else is left out.
+    fn mark(&self, list: &mut DisplayList, mut peaks: Vec<Peak>) {
+        let font = Font::new(f64::from(self.font.size) * 0.85);
+        let outward = |peak: &Peak| (peak.at.y - self.frame.centre().y) * peak.side;
+        peaks.sort_by(|a, b| outward(b).total_cmp(&outward(a)));
+        let (inner, mut taken) = (self.frame.grown(-font.advance, 0.0), Vec::<Rect>::new());
+        for Peak { at, side, text, color } in peaks {
+            let width = font.width(&text);
+            let place = |(along, side): (f64, f64)| {
+                let left = (at.x + width * (along - 0.5)).min(inner.right - width).max(inner.left);
+                Rect::new(left, at.y + (side * 0.8 - 0.5) * font.line_height, width, font.line_height)
+            };
+            let mut places = [(0.0, side), (0.0, -side), (0.55, side), (-0.55, side)].into_iter().map(place);
             list.disc(at, 5.0 * self.scale, color);
-            if !taken.iter().any(|other| other.overlaps(label)) {
+            if let Some(label) = places.find(|&label| !taken.iter().any(|other| other.overlaps(label))) {
                 list.rect(label.grown(2.0, -2.0), 3.0, Paint(Color::hex(0xffffff), 0.75));
-                list.text(&font, Pixel::new(label.left, middle), &text, color);
+                list.text(&font, Pixel::new(label.left, label.centre().y), &text, color);
                 taken.push(label);
             }
         }

@@ -95,7 +95,7 @@ proptest! {
              v = rate(x(pin)) / w / {size}\na = rate(v) / w\nj = rate(a) / w\nmixed = rate(v, wheel) * 180 / pi\nnone = rate(rate(distance(wheel, pin)))"
         ));
         let (found, (sin, cos)) = (read(&wheel, None, &[("wheel", angle)]), angle.to_radians().sin_cos());
-        for (found, (expected, tolerance)) in found[1..].iter().zip([(-sin, 1e-9), (-cos, 1e-7), (sin, if angle < 500.0 { 1e-5 } else { 1e-4 }), (-cos, 1e-7), (0.0, 0.0)]) {
+        for (found, (expected, tolerance)) in found[1..].iter().zip([(-sin, 1e-9), (-cos, 1e-7), (sin, 1e-5), (-cos, 1e-7), (0.0, 0.0)]) {
             assert_near(found.unwrap(), expected, tolerance);
         }
     }
@@ -172,6 +172,76 @@ fn a_dead_centre_has_no_force_and_no_rate_but_what_is_apart_from_it_does() {
     let x = 3.9999_f64;
     let gain = -(0.5 + 4.0 / (x * x)) / (1.0 - ((x * x - 8.0) / (2.0 * x)).powi(2)).sqrt();
     assert_all(read(&engine, None, &[("piston", x)])[..2].into(), &[5.0 * gain, gain.to_degrees()]);
+}
+
+#[test]
+fn a_dead_centre_leaves_the_efforts_of_other_bodies() {
+    let weight = "[OBJECT weight]\nParent=other\nAt=2,0,0\nMass=3\n[OBJECT pin]\nParent=crank\nAt=1,0,0\nMass=1";
+    let engine = model(&format!("{ENGINE}{weight}\n[MEASURES]\nf=effort(piston)\nt=effort(other)"));
+    let found = read(&engine, None, &[("piston", 4.0)]);
+    assert_eq!(found[0], Err(Undefined::DeadCentre));
+    assert_all(found[1..].into(), &[7.0 + 6.0 * 9.81]);
+}
+
+#[test]
+fn a_fast_light_joint_and_a_slow_heavy_one_keep_their_digits() {
+    let rig = model(
+        "[OBJECT other]\nAxis=Z\nSpeed=180\n[OBJECT motor]\nAxis=Z\nSpeed=18000\nSphere=0.1\nMass=0.01\n[OBJECT fan]\nAxis=Z\nSpeed=90000\nMass=0.01\n\
+         [OBJECT arm]\nAxis=Z\n[OBJECT load]\nParent=arm\nAt=0.5,0,0\nMass=500\n\
+         [OBJECT lift]\nType=slide\nAxis=Y\nMass=2\n[LINKS]\narm = motor / 100\nlift = sin(other)\n\
+         [MEASURES]\ne=effort(motor)\nde=rate(e)\nr=reaction(fan)\nl=effort(other)",
+    );
+    for time in [0.3, 20.3, 600.3] {
+        let ((sin, cos), pi) = (54_f64.to_radians().sin_cos(), std::f64::consts::PI);
+        let torque = 500.0 * 9.81 * 0.5 / 100.0;
+        assert_all(
+            read(&rig, Some(time), &[]),
+            &[torque * cos, -torque * sin * pi, 0.0981, 2.0 * (9.81 - pi * pi * sin) * cos],
+        );
+    }
+}
+
+#[test]
+fn the_reaction_of_what_a_link_loads_is_not_determined() {
+    let gears = |torque: f64| {
+        model(&format!(
+            "[OBJECT frame]\nMass=4\n[OBJECT pinion]\nParent=frame\nAxis=Z\nMass=1\n[OBJECT wheel]\nParent=frame\nAt=3,0,0\nAxis=Z\nMass=2\n\
+             Torque=0,0,{torque}\n[LINKS]\nwheel = -pinion / 2\n[MEASURES]\np=reaction(pinion)\nw=reaction(wheel)\nf=reaction(frame)"
+        ))
+    };
+    let loaded = read(&gears(10.0), None, &[]);
+    assert_eq!(loaded[..2], [Err(Undefined::ThroughLink); 2]);
+    assert_all(loaded[2..].into(), &[7.0 * 9.81]);
+    assert_all(read(&gears(0.0), None, &[]), &[9.81, 2.0 * 9.81, 7.0 * 9.81]);
+}
+
+#[test]
+fn at_an_upper_limit_the_side_within_counts() {
+    let rig = model(
+        "[OBJECT a]\nAxis=Z\nLimits=0,90\n[OBJECT b]\nType=slide\nAxis=Y\nMass=1\n[LINKS]\nb = table(a, 0,0, 45,1, 90,0)\n\
+         [MEASURES]\nh=holding(a)\nr=rate(b, a)",
+    );
+    assert_all(read(&rig, None, &[("a", 90.0)]), &[-9.81 / 45_f64.to_radians(), -1.0 / 45.0]);
+}
+
+#[test]
+fn a_pole_that_rounding_misses_is_not_finite() {
+    let rig = model("[OBJECT a]\nAxis=Z\n[MEASURES]\np=tan(a)");
+    assert_eq!(read(&rig, None, &[("a", 89.99999999999982)]), [Err(Undefined::NoValue)]);
+    assert_all(read(&rig, None, &[("a", 89.999)]), &[89.999_f64.to_radians().tan()]);
+}
+
+#[test]
+fn a_density_with_no_volume_is_found_on_loading() {
+    let flag = "[MODEL]\nDensity=1000\n[POINTS]\n0=0,0,0\n1=1,0,0\n2=0,1,0\n[PLANES]\n0=0,1,2\n[OBJECT flag]\nPoints=0-2\nPlanes=0";
+    assert!(said(flag).contains("no volume"));
+}
+
+#[test]
+fn a_gearboxs_cycle_is_a_turn_of_its_output() {
+    let gearbox =
+        model("[OBJECT motor]\nAxis=Z\nSpeed=18000\nBox=1,1,1\n[OBJECT arm]\nAxis=Z\n[LINKS]\narm = motor / 1000");
+    assert_near(gearbox.period(&Posing::default()).unwrap().unwrap(), 20.0, 1e-9);
 }
 
 #[test]

@@ -31,7 +31,7 @@ pub fn paint(painter: &mut Painter, panel: Rect, viewport: &Viewport) {
         let y = top + height * index as f64;
         let text = match value {
             Ok(value) => format!("{} {}", significant(*value, 4, 1e-4), unit.unwrap_or_default()).replace(" °", "°"),
-            Err(Undefined::Redundant) => "not determined".into(),
+            Err(Undefined::Redundant | Undefined::ThroughLink) => "not determined".into(),
             Err(_) => "not finite".into(),
         };
         let at = Pixel::new(inner.right, y + line / 2.0);

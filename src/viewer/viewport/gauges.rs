@@ -7,10 +7,13 @@ use crate::viewer::editor::PoseEditor;
 use crate::viewer::slider::JointSlider;
 use rayon::prelude::*;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 /// More would not fit the window.
 const MOST: usize = 48;
-const MOST_STEPS: usize = 96;
+const STEPS: [usize; 2] = [8, 96];
+/// The curves get fewer steps rather than take longer than the first, and are left out rather than pass the second.
+const BUDGETS: [Duration; 2] = [Duration::from_millis(100), Duration::from_secs(1)];
 
 pub struct Gauges {
     pub meter: Meter,
@@ -20,6 +23,8 @@ pub struct Gauges {
     /// What the curves run along, unless they are out of date.
     pub across: Option<Across>,
     read: Option<State>,
+    /// The least that one reading has taken.
+    cost: Duration,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -44,7 +49,14 @@ impl Across {
 
 impl Gauges {
     pub fn new(mechanism: &Arc<Mechanism>) -> Self {
-        Self { meter: Meter::new(mechanism), values: Vec::new(), curves: Vec::new(), across: None, read: None }
+        Self {
+            meter: Meter::new(mechanism),
+            values: Vec::new(),
+            curves: Vec::new(),
+            across: None,
+            read: None,
+            cost: Duration::MAX,
+        }
     }
 
     pub fn update(&mut self, editor: &PoseEditor) {
@@ -53,16 +65,20 @@ impl Gauges {
             return;
         }
         if self.read.as_ref() != Some(&editor.state) {
+            let began = Instant::now();
             (self.values, self.read) = (self.meter.read_some(&editor.state, shown.clone()), Some(editor.state.clone()));
+            self.cost = self.cost.min(began.elapsed());
         }
         let model = editor.model();
         let leader = editor.chosen.and_then(|id| model.driver(id).ok()).map(|line| Across::Joint(line.variable));
         let wanted = editor.mechanism.cycle(&editor.playback).map(Across::Cycle).or(leader);
         if std::mem::replace(&mut self.across, wanted) != wanted {
-            // A large model gets fewer steps, so that the window stays quick.
-            let steps =
-                (1_000_000 / (self.meter.cost() * (model.objects.len() + 40 * model.loops.len() + 1))).min(MOST_STEPS);
-            let states = wanted.filter(|_| steps >= 8).map(|across| states(editor, across, steps)).unwrap_or_default();
+            let [steps, most] = BUDGETS.map(|budget| budget.div_duration_f64(self.cost) as usize);
+            // Moving a large model takes time too.
+            let most = most.min(200_000 / (model.objects.len() + 40 * model.loops.len() + 1));
+            let steps = steps.min(most).clamp(STEPS[0], STEPS[1]);
+            let states =
+                wanted.filter(|_| steps <= most).map(|across| states(editor, across, steps)).unwrap_or_default();
             let read = |(at, state): &(f64, State)| {
                 (*at, self.meter.read_some(state, shown.clone()).into_iter().map(Result::ok).collect())
             };
