@@ -22,6 +22,7 @@
 //! | pose, reach and sweep | [`Mechanism::pose`], [`Mechanism::set`], [`Mechanism::reach`], [`Mechanism::sweep`] |
 //! | find where things are | [`Mechanism::frames`], [`Mechanism::bounds`] |
 //! | measure distances, rates and forces, and plot them | [`Meter`], [`Mechanism::play`], [`Plot`] |
+//! | find clashes and the least gap | [`Checker`] |
 //! | draw, pick and move the camera | [`Picture`], [`Camera`] |
 //! | film and convert | [`Film`], [`convert`] |
 //!
@@ -72,9 +73,11 @@ mod diagnostic;
 
 mod appearance;
 mod limits;
+mod once;
 mod paths;
 mod union_find;
 
+pub use analysis::clash::{Checker, Clash, Closest, Findings, Skip, SkipReason};
 pub use analysis::{Meter, Undefined};
 pub use appearance::{Background, Color, Keyword, Projection, Style};
 pub use diagnostic::{Diagnostic, Location, Report, Severity};

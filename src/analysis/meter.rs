@@ -1,5 +1,6 @@
 //! Reads a mechanism's measures.
 
+use super::clash::Colliders;
 use super::estimate::Undefined;
 use super::observation::{Observation, Prepared};
 use super::units;
@@ -32,6 +33,7 @@ impl Meter {
         let prepared = Prepared {
             inputs: readings.map(|reading| if is_rate(reading) { Vec::new() } else { reading.inputs() }).collect(),
             watched: rates.map(|(index, _)| (index, dofs_behind(model, index))).collect(),
+            colliders: Colliders::of_measures(model),
             mechanism: mechanism.clone(),
         };
         Self { prepared, units: units::of_measures(model) }
@@ -69,7 +71,7 @@ fn dofs_behind(model: &Model, reading: usize) -> Vec<DofId> {
         pending.extend(reading.inputs().into_iter().filter(|&input| seen.insert(input)));
         let objects: &[ObjectId] = match reading {
             Reading::Coordinate(id, _) => std::slice::from_ref(id),
-            Reading::Distance(ids) => ids,
+            Reading::Distance(ids) | Reading::Gap(ids) => ids,
             Reading::Angle(ids) => ids,
             _ => &[],
         };

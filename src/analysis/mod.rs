@@ -1,5 +1,6 @@
 //! What a posed model measures: distances, rates and forces. It knows nothing of files or pixels.
 
+pub mod clash;
 mod derivative;
 mod estimate;
 mod joint_rates;

@@ -1,5 +1,6 @@
 //! The readings of one state. Each is worked out when it is first needed, and what they share is worked out once.
 
+use super::clash::Colliders;
 use super::derivative::{FIRST_REACH, derivatives};
 use super::estimate::{Estimate, Undefined, precision};
 use super::joint_rates::joint_rates;
@@ -19,6 +20,7 @@ pub struct Prepared {
     pub inputs: Vec<Vec<usize>>,
     /// For each rate, by its index, the joints whose speed sets its step.
     pub watched: foldhash::HashMap<usize, Vec<DofId>>,
+    pub colliders: Colliders,
 }
 
 pub struct Observation<'a> {
@@ -92,6 +94,10 @@ impl<'a> Observation<'a> {
             }
             Reading::Coordinate(id, axis) => Estimate::direct(pivot(id)[axis], reach(&[id])),
             Reading::Distance(ids @ [a, b]) => Estimate::direct((pivot(a) - pivot(b)).norm(), reach(&ids)),
+            Reading::Gap(ids) => {
+                let gap = self.prepared.colliders.gap(ids, self.frames()).ok_or(Undefined::NoValue)?;
+                Estimate::new(gap, 1e3 * reach(&ids))
+            }
             Reading::Angle(ids @ [a, b, c]) => {
                 let (first, second) = (pivot(a) - pivot(b), pivot(c) - pivot(b));
                 let error = Some(reach(&ids) / first.norm().min(second.norm()))

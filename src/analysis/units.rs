@@ -38,7 +38,7 @@ pub fn of_measures(model: &Model) -> Vec<Option<String>> {
                 formula.work_out(Number, |input| all[input], apply, |_| None).pop().unwrap_or(Unknown)
             }
             Reading::Joint(id) => joint(id),
-            Reading::Coordinate(..) | Reading::Distance(_) => length,
+            Reading::Coordinate(..) | Reading::Distance(_) | Reading::Gap(_) => length,
             Reading::Angle(_) => base(DEGREE),
             Reading::Rate(of, by) => product(all[of], by.map_or(base(SECOND), joint), -1),
             Reading::Mass(_) => base(KILOGRAM),

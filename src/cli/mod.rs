@@ -2,6 +2,7 @@
 //! the library's public names.
 
 mod check;
+mod clash;
 mod columns;
 mod convert;
 mod manual;
@@ -29,6 +30,7 @@ Examples:
   armini check crane.ini              report every mistake in a file
   armini pose crane --set boom=40     print where everything is
   armini plot hooke -o ripple.svg     draw its measures over one cycle
+  armini clash geneva                 find the parts that hit one another
   armini render windmill -o mill.gif  film one cycle of its movement
   armini convert lamp.ini lamp.urdf   take a sketch onward to ROS";
 
@@ -52,6 +54,7 @@ enum Command {
     Check(check::Check),
     Pose(pose::PoseCommand),
     Plot(plot::PlotCommand),
+    Clash(clash::ClashCommand),
     Render(render::Render),
     Convert(convert::Convert),
     Completions(manual::Completions),
@@ -70,6 +73,7 @@ pub fn run() -> ExitCode {
         Some(Command::Check(command)) => command.run(),
         Some(Command::Pose(command)) => command.run(),
         Some(Command::Plot(command)) => command.run(),
+        Some(Command::Clash(command)) => command.run(),
         Some(Command::Render(command)) => command.run(),
         Some(Command::Convert(command)) => command.run(),
         Some(Command::Completions(command)) => command.run(),

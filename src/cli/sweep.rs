@@ -5,7 +5,7 @@ use super::options::{Loading, TypedValue, named};
 use super::posing::PosingOptions;
 use anyhow::{Context, Result, bail};
 use armini::text::number;
-use armini::{Diagnostic, Loader, Mechanism, Meter, State, Undefined};
+use armini::{Diagnostic, Loader, Mechanism, Meter, Posing, State, Undefined};
 use rayon::prelude::*;
 use std::{collections::BTreeMap, path::Path, sync::Arc};
 
@@ -117,37 +117,51 @@ impl Run<'_> {
         outcome
     }
 
-    /// The states that come before a jam are still read.
-    fn states(&self, read: &mut impl FnMut(&Arc<Mechanism>, &Meter, &[(f64, State)]) -> Result<()>) -> Result<()> {
-        let (&Sweep { ref name, ends, steps }, mechanism) = (&self.sweep, self.mechanism);
+    /// In degrees, the model's unit or seconds.
+    pub fn ends(&self) -> Result<[f64; 2]> {
+        let Sweep { name, ends, .. } = &self.sweep;
         if self.swept == Swept::Time && ends.iter().any(|end| end.was_radians) {
             bail!("`rad` is only for angles");
         }
-        let [from, to] = ends.map(|end| end.for_joint(Some(mechanism), name));
-        let (ends @ [from, to], posing) = ([from?, to?], self.posing.resolve(Some(mechanism))?);
-        if self.swept == Swept::Time && posing.time.is_some() {
+        if self.swept == Swept::Time && self.posing.resolve(Some(self.mechanism))?.time.is_some() {
             return Err(super::usage(
                 "`--time` cannot go with a sweep over time; give `--sweep time=FROM:TO:STEPS` alone",
             ));
         }
+        let [from, to] = ends.map(|end| end.for_joint(Some(self.mechanism), name));
+        Ok([from?, to?])
+    }
+
+    /// A loader for a sweep of a param.
+    pub fn loader(&self) -> Loader {
+        let mut loader = Loader::new(self.loading.options());
+        loader.options.params.retain(|(given, _)| !given.eq_ignore_ascii_case(&self.sweep.name));
+        loader
+    }
+
+    /// The model with that param at a value, and its pose.
+    pub fn load_at(&self, loader: &mut Loader, posing: &Posing, value: f64) -> Result<(Arc<Mechanism>, State)> {
+        let name = &self.sweep.name;
+        loader.options.params.push((name.clone(), value.to_string()));
+        let loaded = loader.load(self.model).into_result();
+        loader.options.params.pop();
+        let posed = loaded.and_then(|mechanism| Ok((mechanism.clone(), mechanism.pose(posing)?)));
+        posed.inspect_err(super::show).ok().with_context(|| format!("the sweep stops at {name} = {}", number(value)))
+    }
+
+    /// The states that come before a jam are still read.
+    fn states(&self, read: &mut impl FnMut(&Arc<Mechanism>, &Meter, &[(f64, State)]) -> Result<()>) -> Result<()> {
+        let (&Sweep { ref name, steps, .. }, mechanism) = (&self.sweep, self.mechanism);
+        let (ends @ [from, to], posing) = (self.ends()?, self.posing.resolve(Some(mechanism))?);
         let places =
             (0..=steps).map(|step| if step == steps { to } else { from + (to - from) * step as f64 / steps as f64 });
         let states: Box<dyn Iterator<Item = _>> = match self.swept {
             Swept::Joint => Box::new(mechanism.sweep(mechanism.pose(&posing)?, name, ends, steps)?),
             Swept::Time => Box::new(mechanism.play(&posing, ends, steps)?),
             Swept::Param => {
-                let mut loader = Loader::new(self.loading.options());
-                loader.options.params.retain(|(given, _)| !given.eq_ignore_ascii_case(name));
+                let mut loader = self.loader();
                 return places.into_iter().try_for_each(|value| {
-                    let others = loader.options.params.len();
-                    loader.options.params.push((name.clone(), value.to_string()));
-                    let loaded = loader.load(self.model).into_result();
-                    loader.options.params.truncate(others);
-                    let posed = loaded.and_then(|mechanism| Ok((mechanism.pose(&posing)?, mechanism)));
-                    let (state, own) = posed
-                        .inspect_err(super::show)
-                        .ok()
-                        .with_context(|| format!("the sweep stops at {name} = {}", number(value)))?;
+                    let (own, state) = self.load_at(&mut loader, &posing, value)?;
                     if !own.joints().eq(mechanism.joints())
                         || own.traces(&state).len() != mechanism.traces(&mechanism.start()).len()
                     {

@@ -9,7 +9,7 @@ const HALVINGS: i32 = 11;
 /// In degrees: no stretch wider than this goes unseen.
 const RESOLUTION: f64 = 0.1;
 /// How far a facet may stray, as a fraction of the outline's size.
-const TOLERANCE: f64 = 2e-4;
+pub const CURVE_TOLERANCE: f64 = 2e-4;
 
 /// Functions of the variable 0, an angle in degrees from 0 to 360.
 #[derive(Debug, PartialEq)]
@@ -72,7 +72,8 @@ impl Curve {
             let probes = ((end - start) / RESOLUTION).ceil().max(2.0);
             let mut strays = false;
             for t in (1..probes as usize).map(|probe| probe as f64 / probes).chain([0.309]) {
-                strays = (self.sample(start + (end - start) * t)?.1 - from.lerp(&to, t)).norm() > TOLERANCE * size;
+                strays =
+                    (self.sample(start + (end - start) * t)?.1 - from.lerp(&to, t)).norm() > CURVE_TOLERANCE * size;
                 if strays {
                     break;
                 }

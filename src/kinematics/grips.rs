@@ -87,6 +87,15 @@ impl Grips {
         self.by_object.keys().fold(object, |object, _| grip(object).map_or(object, |grip| grip.bearer))
     }
 
+    /// An object's rigid body. One that is held, and has no joints, is part of its holder's.
+    pub fn rigid_body(&self, model: &Model, object: Option<ObjectId>) -> Option<ObjectId> {
+        let holder = |body: &Option<ObjectId>| {
+            let grip = self.by_object.get(&body.filter(|&id| model.dofs_of(id).next().is_none())?)?;
+            grip.is_held.then(|| model.body_of(grip.bearer))
+        };
+        std::iter::successors(Some(model.body_of(object)), holder).take(self.by_object.len() + 1).last().flatten()
+    }
+
     /// The same point of the world, as a point of that object.
     pub fn on_mover(&self, model: &Model, value: impl Fn(DofId) -> f64, point: Attachment) -> Attachment {
         let object = self.mover(model, point.object);

@@ -86,6 +86,11 @@ impl Mechanism {
         Ok(self.cycle(&self.pose_to_play(posing, true)?.1))
     }
 
+    /// Whether anything moves by itself from a pose.
+    pub fn plays(&self, posing: &Posing) -> Checked<bool> {
+        Ok(self.pose_to_play(posing, true)?.1.moves(&self.model))
+    }
+
     /// The state that a [`Posing`] gives, and what goes on from there. If it `plays` and no pose is asked for, that is the first motion.
     pub(crate) fn pose_to_play(&self, posing: &Posing, plays: bool) -> Checked<(State, Playback)> {
         let model = &self.model;

@@ -55,6 +55,11 @@ impl State {
         self.grips.mover(model, Some(object))
     }
 
+    /// Objects that share one cannot move relative to each other just now.
+    pub(crate) fn rigid_body(&self, model: &Model, object: Option<ObjectId>) -> Option<ObjectId> {
+        self.grips.rigid_body(model, object)
+    }
+
     pub(super) fn frames(&self, model: &Model) -> Frames {
         self.grips.frames(model, |id| self.values[id])
     }

@@ -3,6 +3,7 @@
 //! A mirrored model keeps right-handed frames: each frame is mirrored together with everything given in it.
 
 use super::Model;
+use super::collision::CollisionShapes;
 use super::coupling::Coupling;
 use super::dof::Dof;
 use super::draft::{Draft, DraftDof};
@@ -119,6 +120,10 @@ fn embed_objects(draft: &mut Draft, inner: &Model, value: impl Fn(DofId) -> f64,
         mass: map.mass(&object.mass),
         load: map.load(object.load),
         is_portable: object.is_portable,
+        touches: object.touches.iter().map(|id| id.shifted(map.objects)).collect(),
+        collision: object.collision.as_deref().map(|own| {
+            Box::new(CollisionShapes { transform: map.transform(Some(own.link)) * own.transform, ..own.clone() })
+        }),
         location: object.location.clone(),
     }));
     draft.joints.extend(inner.joints.iter().map(|joint| Joint {

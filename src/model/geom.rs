@@ -137,6 +137,10 @@ pub enum Primitive {
     Revolved,
     /// An outline in XY, made thick along Z.
     Extrusion(Arc<Outline>),
+    /// A band in XY round circles, of which this is the greatest radius.
+    Belt {
+        radius: f64,
+    },
     /// The faces of one colour of a cut solid. Its pieces follow one another, from 0.
     Cut {
         solid: Arc<CutSolid>,

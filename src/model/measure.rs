@@ -22,6 +22,8 @@ pub enum Reading {
     /// Of an object's pivot, along an axis of the world.
     Coordinate(ObjectId, usize),
     Distance([ObjectId; 2]),
+    /// The least distance between two objects' shapes.
+    Gap([ObjectId; 2]),
     /// At the second.
     Angle([ObjectId; 3]),
     /// The change of another reading with time, or with a joint.
@@ -51,6 +53,11 @@ impl Reading {
 }
 
 impl Measures {
+    /// The objects of each `gap`, and where it is written.
+    pub fn gaps(&self) -> impl Iterator<Item = ([ObjectId; 2], &Location)> {
+        self.readings.iter().filter_map(|(own, at)| if let Reading::Gap(ids) = own { Some((*ids, at)) } else { None })
+    }
+
     /// The indices of the readings, each after its inputs, and any rings among them.
     pub fn in_order(&self) -> (Vec<usize>, Vec<Vec<usize>>) {
         dependency_order(self.readings.len(), |index| self.readings[index].0.inputs())
@@ -86,6 +93,21 @@ pub fn check(model: &Model, report: &mut Report) {
         }
     }
     report.take(check_weight(model));
+    check_gaps(model, report);
+}
+
+fn check_gaps(model: &Model, report: &mut Report) {
+    if model.measures.gaps().next().is_none() {
+        return;
+    }
+    let parts = model.colliding_parts(report);
+    for (ids, location) in model.measures.gaps() {
+        if let Some(&bare) = ids.iter().find(|&&id| !parts.contains_key(&Some(id))) {
+            let fault =
+                location.error(format!("`{}` has no rigid shape to measure a gap from", model.objects[bare].name));
+            report.add(fault.hint("name an object that has shapes of its own; `distance` measures between pivots"));
+        }
+    }
 }
 
 /// With nothing to hold, a force of 0 would only hide that a `Mass` was forgotten.

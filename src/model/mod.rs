@@ -3,6 +3,7 @@
 
 pub mod ball;
 mod build;
+mod collision;
 mod coupling;
 mod dof;
 mod draft;
@@ -27,6 +28,7 @@ mod tree;
 mod weigh;
 
 pub use build::build;
+pub use collision::{CollisionShapes, CollisionSource};
 pub use coupling::Coupling;
 pub use dof::{Dof, Drive, Quantity};
 pub use draft::{Draft, check_count};

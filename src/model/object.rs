@@ -1,5 +1,6 @@
 //! Rigid bodies, and points on them.
 
+use super::collision::CollisionShapes;
 use super::ids::{Frames, JointId, ObjectId};
 use super::mass::{AppliedLoad, Mass};
 use crate::diagnostic::Location;
@@ -18,6 +19,10 @@ pub struct Object {
     pub load: AppliedLoad,
     /// Whether a pose gives it a holder, so that it may leave its parent.
     pub is_portable: bool,
+    /// The objects that it is not checked against for clashes.
+    pub touches: Vec<ObjectId>,
+    /// What it collides by, if that is not what is seen of it.
+    pub collision: Option<Box<CollisionShapes>>,
     pub location: Location,
 }
 
@@ -33,6 +38,8 @@ impl Object {
             mass: Mass::Unstated,
             load: AppliedLoad::default(),
             is_portable: false,
+            touches: Vec::new(),
+            collision: None,
             location,
         }
     }

@@ -26,12 +26,7 @@ impl Model {
             let weighed: Vec<_> = objects.map(|(object, parts)| weigh(object, parts, self.unit.metres())).collect();
             weighed.into_iter().collect()
         };
-        // The lock is not held meanwhile, since a job on another thread may ask too.
-        let known = self.lookups.inertias.get();
-        let all = known.unwrap_or_else(|| {
-            let weighed = weigh_all();
-            self.lookups.inertias.get_or_init(|| weighed)
-        });
+        let all = crate::once::get_or_build(&self.lookups.inertias, weigh_all);
         all.as_ref().map_err(Clone::clone)
     }
 

@@ -25,6 +25,18 @@ fn agree(found: &Value, expected: &Value, tolerance: f64) -> bool {
     found.len() == expected.len() && found.iter().zip(&expected).all(|(a, b)| (a - b).abs() <= tolerance)
 }
 
+/// Whether all that is expected is found. Numbers may differ by a fraction of themselves, or of 1 if that is more.
+fn holds(found: &Value, expected: &Value, tolerance: f64) -> bool {
+    match (found, expected) {
+        (_, Value::Object(entries)) => entries.iter().all(|(key, expected)| holds(&found[key], expected, tolerance)),
+        (Value::Array(found), Value::Array(items)) => {
+            found.len() == items.len() && found.iter().zip(items).all(|(found, item)| holds(found, item, tolerance))
+        }
+        (_, Value::Number(_)) => agree(found, expected, tolerance * numbers(expected)[0].abs().max(1.0)),
+        _ => found == expected,
+    }
+}
+
 /// The volume of a binary STL file, if it is closed.
 pub fn closed_volume(stl: &[u8]) -> Option<f64> {
     let corner =
@@ -45,6 +57,7 @@ fn check_pose(case: &Path, expect: &Value, pose: &Value) {
     let (model, stl) = (expect["model"].as_str().unwrap_or("model.ini"), scratch.path().join("out.stl"));
     let mut command = armini(case);
     match pose["command"].as_str() {
+        Some("clash") => command.args(["clash", model, "--json"]),
         Some(other) => command.args([other, model]),
         None if pose["volume"].is_number() => command.args(["convert", model]).arg(&stl),
         None if pose["pixels"].is_array() => command.args(["render", model]).args(UNLIT.split(' ')),
@@ -60,7 +73,11 @@ fn check_pose(case: &Path, expect: &Value, pose: &Value) {
     let is_quoted_source =
         |line: &&str| line.split_once('|').is_some_and(|(number, _)| number.trim().parse::<u32>().is_ok());
     let said = said.lines().filter(|line| !is_quoted_source(line)).collect::<Vec<_>>().join("\n").to_lowercase();
-    assert_eq!(status.code(), Some(pose["error"].is_array().into()), "{context}");
+    assert_eq!(
+        status.code(),
+        Some(pose["status"].as_i64().unwrap_or(pose["error"].is_array().into()) as i32),
+        "{context}"
+    );
     assert!(words("error").chain(words("warning")).all(|word| said.contains(&word.to_lowercase())), "{context}");
     assert!(pose["warning"].as_array().is_none_or(|words| words.is_empty() != said.contains("warning")), "{context}");
     assert!(pose["line"].as_u64().is_none_or(|line| said.contains(&format!(":{line}:"))), "{context}");
@@ -75,7 +92,7 @@ fn check_pose(case: &Path, expect: &Value, pose: &Value) {
             found.iter().rev().zip(&pixel[2..]).all(|(&found, expected)| (f64::from(found) - expected).abs() <= 8.0);
         assert!(is_near, "{context}blue, green and red are {found:?}, not as in {pixel:?}");
     }
-    if ["error", "command", "volume", "pixels"].iter().any(|key| !pose[key].is_null()) {
+    if pose["json"].is_null() && ["error", "command", "volume", "pixels"].iter().any(|key| !pose[key].is_null()) {
         return;
     }
     let tolerance = pose["tolerance"].as_f64().unwrap_or(1e-5);
@@ -93,7 +110,7 @@ fn check_pose(case: &Path, expect: &Value, pose: &Value) {
     }
     let printed: Value = serde_json::from_slice(&stdout).unwrap();
     entries("measures").for_each(|(name, expected)| assert_close(name, &printed["measures"][name], expected));
-    entries("json").for_each(|(name, expected)| assert_close(name, &printed[name], expected));
+    assert!(pose["json"].is_null() || holds(&printed, &pose["json"], tolerance), "{context}{printed}");
     for (key, section) in [("values", "joints"), ("frames", "frames"), ("points", "points")] {
         for (name, expected) in entries(key) {
             let found = &printed[section][name];

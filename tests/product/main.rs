@@ -3,6 +3,7 @@
 mod balls;
 mod cams;
 mod cases;
+mod clashes;
 mod commands;
 mod convert;
 mod cuts;

@@ -139,6 +139,7 @@ impl Namespace for MeasureScope<'_> {
             (_, [empty]) if empty.is_empty() => None,
             (X | Y | Z, &[name]) => Some(Reading::Coordinate(object(name)?, function as usize)),
             (Distance, &[a, b]) => Some(Reading::Distance([object(a)?, object(b)?])),
+            (Gap, &[a, b]) => Some(Reading::Gap([object(a)?, object(b)?])),
             (Angle, &[a, b, c]) => Some(Reading::Angle([object(a)?, object(b)?, object(c)?])),
             (Rate, [of] | [of, _]) => Some(self.rate(written, *of, arguments.get(1))?),
             (Mass, &[name]) => Some(Reading::Mass(object(name)?)),
@@ -152,7 +153,7 @@ impl Namespace for MeasureScope<'_> {
         };
         let wanted = || match function {
             X | Y | Z | Mass | Reaction => count(1, "object"),
-            Distance => count(2, "object"),
+            Distance | Gap => count(2, "object"),
             Angle => count(3, "object"),
             Rate => "a formula, and perhaps a joint".into(),
             Holding | Effort => count(1, "joint"),

@@ -63,6 +63,9 @@ pub fn read<'a>(
     resolver.names = draft.directory();
     for (id, object) in objects.iter_mut_enumerated() {
         draft.objects[id].parent = object.fields.read("Parent", &mut load.report, |parent| resolver.object(parent));
+        let touched = object.fields.get("Touches").map(|value| text::names(value, |name| resolver.names.knows(name)));
+        let touched = touched.into_iter().flatten().filter_map(|name| load.report.take(resolver.object(name)));
+        draft.objects[id].touches = touched.collect();
     }
     Ok(objects)
 }

@@ -116,7 +116,9 @@ pub fn solid(shape: ShapeKey, value: Span, params: &Params, plotted: &Allowance)
             let (thickness, depth) = (positive(0, "a thickness")?, positive(1, "a depth")?);
             let circle =
                 |three: &[Span]| Ok(Circle { centre: point(three)?, radius: params.positive(three[2], "a radius")? });
-            belt(thickness, depth, &items[2..].chunks(3).map(circle).collect::<Checked<Vec<_>>>()?).into()
+            let circles = items[2..].chunks(3).map(circle).collect::<Checked<Vec<_>>>()?;
+            let radius = circles.iter().map(|circle| circle.radius).fold(0.0, f64::max);
+            Part { primitive: Primitive::Belt { radius }, ..belt(thickness, depth, &circles).into() }
         }
         ShapeKey::Lathe => {
             expect(items.len().max(4) & !1, "2 or more pairs of radius,y (an even count from 4 up)")?;

@@ -1,5 +1,6 @@
 //! Reads URDF into a draft. Where the specification and RViz differ, it follows RViz, as robots do.
 
+mod collisions;
 mod inertial;
 mod joints;
 mod materials;
@@ -74,6 +75,7 @@ pub(super) fn read(load: &mut Load, text: Span, arguments: &[Argument]) -> Check
     reader.read_inertials(&links);
     reader.read_joints(&robot);
     reader.read_visuals(&robot, &links);
+    reader.defer_collisions(&links);
     let unknown = arguments.iter().filter(|argument| !reader.draft.param_names.contains(&argument.name));
     reader.load.refuse_arguments(unknown, "param or xacro argument", &reader.draft);
     if reader.load.report.is_full() { Err(Diagnostic::echo()) } else { Ok(reader.draft) }

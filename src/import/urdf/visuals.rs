@@ -1,4 +1,4 @@
-//! What there is to see of each link.
+//! What there is to see of each link. Its collision shapes are written in the same way.
 
 use super::materials::Materials;
 use super::{UrdfReader, values};
@@ -53,15 +53,32 @@ impl<'a> UrdfReader<'a, '_> {
         let mut unpainted = Vec::new();
         for visual in &visuals {
             let first = self.draft.geoms.len();
-            let added =
-                if visual.shape.name == "mesh" { self.add_mesh(visual, &paths) } else { self.add_solid(visual) };
-            self.take(added);
+            self.add_shape(visual, &paths);
             let geoms = &self.draft.geoms;
             unpainted.extend((first..geoms.len()).filter(|&at| !visual.is_painted && !has_own_color(&geoms[at])));
         }
         if unpainted.len() < self.draft.geoms.len() {
             unpainted.into_iter().for_each(|at| self.draft.geoms[at].material.color = NEUTRAL);
         }
+    }
+
+    /// Adds a geom for each `<collision>`, with its link.
+    pub(super) fn read_collisions(&mut self, collisions: &'a [(ObjectId, Element)]) {
+        let (role, mut shapes) = (Role { is_seen: false, collides: true }, Vec::new());
+        for &(object, ref collision) in collisions {
+            let origin = self.take(values::origin(collision)).unwrap_or_default().to_homogeneous();
+            match collision.child("geometry").and_then(|geometry| geometry.children.first()) {
+                Some(shape) => shapes.push(Visual { object, shape, origin, color: NEUTRAL, role, is_painted: false }),
+                None => self.warn(collision.location.error("this collision has no geometry, so it is not checked")),
+            }
+        }
+        let paths = self.find_meshes(&shapes);
+        shapes.iter().for_each(|shape| self.add_shape(shape, &paths));
+    }
+
+    fn add_shape(&mut self, visual: &Visual, paths: &HashMap<&str, Option<PathBuf>>) {
+        let added = if visual.shape.name == "mesh" { self.add_mesh(visual, paths) } else { self.add_solid(visual) };
+        self.take(added);
     }
 
     /// Reads every mesh that can be found, and returns the file of each address.

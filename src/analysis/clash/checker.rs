@@ -1,0 +1,106 @@
+//! Checks a mechanism for clashes.
+
+use super::closest::LeastGap;
+use super::course::Course;
+use super::findings::{Clash, Findings};
+use super::pairs::Pairs;
+use super::skips::{Skip, SkipReason};
+use super::{Pair, meetings};
+use crate::diagnostic::{Checked, Diagnostic, Report};
+use crate::kinematics::{Mechanism, Posing, State};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+/// Finds the objects that hit one another, and the least gap among the rest.
+///
+/// ```
+/// let text = "[OBJECT cart]\nType = slide\nAxis = X\nBox = 2, 2, 2\n[OBJECT post]\nAt = 10, 0, 0\nBox = 1, 9, 1";
+/// let model = armini::Loader::default().load_text("cart.ini", text).into_result()?;
+/// let found = armini::Checker::new(&model, 0.0)?.sweep(model.start(), "cart", [0.0, 20.0], 1)?;
+/// let [from, to] = found.clashes[0].span.unwrap();
+/// assert!((from - 8.5).abs() < 1e-6 && (to - 11.5).abs() < 1e-6);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Checker {
+    pairs: Pairs,
+    warnings: Report,
+}
+
+impl Checker {
+    /// A gap under `clearance` counts as a clash. It fails if a robot's collision shapes cannot be read.
+    pub fn new(mechanism: &Arc<Mechanism>, clearance: f64) -> Result<Self, Report> {
+        if !(0.0..f64::INFINITY).contains(&clearance) {
+            return Err(Diagnostic::error("a clearance is a length from 0 up").into());
+        }
+        let mut warnings = Report::default();
+        let pairs = Pairs::new(mechanism, clearance, &mut warnings);
+        if warnings.has_errors() { Err(warnings) } else { Ok(Self { pairs, warnings }) }
+    }
+
+    /// The warnings about a robot's collision shapes.
+    pub fn warnings(&self) -> &Report {
+        &self.warnings
+    }
+
+    /// Checks one pose.
+    pub fn at(&self, state: &State) -> Findings {
+        self.at_ignoring(state, &[])
+    }
+
+    /// The same, but some pairs of names cannot be the closest.
+    pub fn at_ignoring(&self, state: &State, ignored: &[[String; 2]]) -> Findings {
+        let (pairs, frames) = (&self.pairs, self.pairs.mechanism.world_frames(state));
+        let near = pairs.near(&pairs.in_pose(&frames), pairs.clearance).into_iter();
+        let mut clashing: BTreeSet<_> = near.filter(|&pair| pairs.clash(pair, state, &frames)).collect();
+        let clashes = clashing.iter().map(|&pair| Clash { pair: pairs.names(pair), span: None }).collect();
+        clashing.extend(ignored.iter().filter_map(|names| self.find(names)));
+        Findings { clashes, closest: LeastGap::new(pairs, &clashing).in_pose(state, &frames) }
+    }
+
+    /// Checks all the way as a joint is driven from one value to another. More `steps` are taken wherever they are needed.
+    pub fn sweep(&self, state: State, joint: &str, ends: [f64; 2], steps: usize) -> Checked<Findings> {
+        let mechanism = &self.pairs.mechanism;
+        self.along(&Course::of_joint(mechanism, state, mechanism.model.find_dof(joint)?, ends, steps)?)
+    }
+
+    /// The same between two times of what plays from a pose, as in [`Mechanism::play`].
+    pub fn play(&self, posing: &Posing, ends: [f64; 2], steps: usize) -> Checked<Findings> {
+        self.along(&Course::posed(&self.pairs.mechanism, posing, ends, steps)?)
+    }
+
+    fn along(&self, course: &Course) -> Checked<Findings> {
+        let meetings = meetings::all(&self.pairs, course)?;
+        let clashing = meetings.iter().map(|&(pair, _)| pair).collect();
+        let clash = |(pair, span)| Clash { pair: self.pairs.names(pair), span: Some(span) };
+        let closest = LeastGap::new(&self.pairs, &clashing).along(course)?;
+        Ok(Findings { clashes: meetings.into_iter().map(clash).collect(), closest })
+    }
+
+    /// How many pairs of objects with shapes there are, the skipped ones included.
+    pub fn pair_count(&self) -> usize {
+        self.pairs.bodies.len() * self.pairs.bodies.len().saturating_sub(1) / 2
+    }
+
+    /// What is not checked. No pair is in two of these.
+    pub fn skips(&self) -> Vec<Skip> {
+        let mut bodies = BTreeMap::<_, Vec<_>>::new();
+        for (collider, &body) in self.pairs.bodies.iter().enumerate() {
+            bodies.entry(body).or_default().push(self.pairs.name(collider).to_owned());
+        }
+        let rigid =
+            bodies.into_values().filter(|objects| objects.len() > 1).map(|objects| (objects, SkipReason::Rigid));
+        let others = self.pairs.skipped.iter().map(|(&pair, &reason)| (self.pairs.names(pair).into(), reason));
+        rigid.chain(others).map(|(objects, reason)| Skip { objects, reason }).collect()
+    }
+
+    /// How many ropes, and groups of planes that stretch, there are. They are not checked.
+    pub fn stretching_count(&self) -> usize {
+        self.pairs.mechanism.model.geoms.iter().filter(|geom| geom.shape.rigid().is_none()).count()
+    }
+
+    fn find(&self, names: &[String; 2]) -> Option<Pair> {
+        let directory = self.pairs.mechanism.model.directory();
+        let [a, b] = names.each_ref().map(|name| self.pairs.colliders.index(directory.object(name).ok()?));
+        Some([a.min(b)?, a.max(b)?])
+    }
+}

@@ -1,0 +1,223 @@
+//! A movement, cut into steps that are short enough for a few samples to tell all that happens in them.
+
+use crate::diagnostic::{Checked, Diagnostic};
+use crate::expression::Enclosure;
+use crate::geometry::proximity::SAMPLES;
+use crate::kinematics::{Mechanism, Playback, Posing, Sampler, State};
+use crate::limits::{CLASH_POSES, CLASH_STEPS, Limit};
+use crate::model::{Coupling, DofId, Frames};
+use std::{cell::Cell, rc::Rc};
+
+/// The most degrees that a joint turns in a step.
+const MOST_TURN: f64 = 12.0;
+/// However many steps are asked for, the first cut is into this many.
+const FIRST_STEPS: std::ops::RangeInclusive<usize> = 16..=4096;
+/// A link may stray from its samples by this many radians, or model sizes, before a step is cut for it.
+const STRAY: f64 = 1e-3;
+/// As a fraction of the course. What changes within so short a step is a jump.
+const SHORTEST: f64 = 1e-8;
+
+/// A pose on the way.
+pub struct Sample {
+    /// The time, or the swept joint's value.
+    pub at: f64,
+    pub frames: Frames,
+    sampler: Sampler,
+}
+
+impl Sample {
+    pub fn state(&self) -> &State {
+        &self.sampler.state
+    }
+}
+
+/// Evenly spaced samples.
+pub struct Step(pub [Rc<Sample>; SAMPLES]);
+
+impl Step {
+    pub fn first(&self) -> &Sample {
+        &self.0[0]
+    }
+
+    pub fn middle(&self) -> &Sample {
+        &self.0[SAMPLES / 2]
+    }
+
+    pub fn last(&self) -> &Sample {
+        &self.0[SAMPLES - 1]
+    }
+
+    pub fn length(&self) -> f64 {
+        (self.last().at - self.first().at).abs()
+    }
+
+    /// The least and the greatest value of a joint.
+    fn spread(&self, id: DofId) -> [f64; 2] {
+        let values = self.0.iter().map(|sample| sample.state().value(id));
+        values.fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], value| [low.min(value), high.max(value)])
+    }
+}
+
+pub struct Course<'a> {
+    mechanism: &'a Mechanism,
+    start: Sampler,
+    /// The joint that is swept, or else the movement that plays.
+    along: Result<DofId, Playback>,
+    pub ends: [f64; 2],
+    steps: usize,
+    /// It is asked at each pose, and may end the check.
+    pub is_wanted: &'a dyn Fn() -> bool,
+    poses: Cell<usize>,
+    curved_links: Vec<&'a Coupling>,
+}
+
+impl<'a> Course<'a> {
+    pub fn of_joint(
+        mechanism: &'a Mechanism,
+        mut state: State,
+        swept: DofId,
+        ends: [f64; 2],
+        steps: usize,
+    ) -> Checked<Self> {
+        let (leader, _) = mechanism.model.setting(swept, ends[0]).and(mechanism.model.setting(swept, ends[1]))?;
+        state.hold(leader);
+        Ok(Self::new(mechanism, Sampler::along_dof(state, leader), Ok(swept), ends, steps))
+    }
+
+    pub fn posed(mechanism: &'a Mechanism, posing: &Posing, ends: [f64; 2], steps: usize) -> Checked<Self> {
+        let (state, playback) = mechanism.pose_to_play(posing, true)?;
+        Ok(Self::of_time(mechanism, state, playback, ends, steps))
+    }
+
+    pub fn of_time(mechanism: &'a Mechanism, state: State, playback: Playback, ends: [f64; 2], steps: usize) -> Self {
+        Self::new(mechanism, Sampler::in_time(state, playback.clone()), Err(playback), ends, steps)
+    }
+
+    fn new(
+        mechanism: &'a Mechanism,
+        start: Sampler,
+        along: Result<DofId, Playback>,
+        ends: [f64; 2],
+        steps: usize,
+    ) -> Self {
+        let curved_links = mechanism.model.couplings.iter().filter(|link| link.affine().is_none()).collect();
+        let steps = steps.clamp(*FIRST_STEPS.start(), *FIRST_STEPS.end());
+        Self { mechanism, start, along, ends, steps, is_wanted: &|| true, poses: Cell::new(0), curved_links }
+    }
+
+    /// A fraction of its length, but no less than its positions can tell apart.
+    pub fn fraction(&self, fraction: f64) -> f64 {
+        let [from, to] = self.ends;
+        (fraction * (to - from).abs()).max(1e-14 * from.abs().max(to.abs()))
+    }
+
+    /// The nearest position that is on the course.
+    pub fn clamp(&self, at: f64) -> f64 {
+        at.clamp(self.ends[0].min(self.ends[1]), self.ends[0].max(self.ends[1]))
+    }
+
+    pub fn first(&self) -> Checked<Rc<Sample>> {
+        self.go(self.start.clone(), self.ends[0])
+    }
+
+    /// The pose at a position. It is come to from one nearby, so that loops keep their assembly.
+    pub fn sample(&self, from: &Sample, at: f64) -> Checked<Rc<Sample>> {
+        self.go(from.sampler.clone(), at)
+    }
+
+    fn go(&self, mut sampler: Sampler, at: f64) -> Checked<Rc<Sample>> {
+        self.poses.update(|poses| poses + 1);
+        within(CLASH_POSES, self.poses.get() as f64)?;
+        if !(self.is_wanted)() {
+            return Err(Diagnostic::echo());
+        }
+        let model = &self.mechanism.model;
+        let position = self.along.as_ref().map_or(Ok(at), |&id| model.setting(id, at).map(|(_, value)| value))?;
+        sampler.seek(self.mechanism, position).map_err(|stop| stop.explain(model))?;
+        Ok(Rc::new(Sample { at, frames: self.mechanism.world_frames(&sampler.state), sampler }))
+    }
+
+    /// Shows `visit` each step in turn.
+    pub fn for_each_step(&self, mut visit: impl FnMut(&Step) -> Checked<()>) -> Checked<()> {
+        let (mut last, mut count) = (self.first()?, 0.0);
+        for end in self.breaks()? {
+            let from = last.at;
+            let mut samples = [(); SAMPLES].map(|()| last.clone());
+            for (nth, sample) in samples.iter_mut().enumerate().skip(1) {
+                let at = if nth == SAMPLES - 1 { end } else { from + (end - from) * nth as f64 / (SAMPLES - 1) as f64 };
+                last = self.sample(&last, at)?;
+                *sample = last.clone();
+            }
+            let mut pending = vec![Step(samples)];
+            while let Some(step) = pending.pop() {
+                let turn = self.greatest_turn(&step);
+                within(CLASH_STEPS, count + turn / MOST_TURN)?;
+                if (turn > MOST_TURN || self.may_hide_a_bump(&step)) && step.length() > self.fraction(SHORTEST) {
+                    pending.extend(self.halves(&step)?.into_iter().rev());
+                } else {
+                    count += 1.0;
+                    visit(&step)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn halves(&self, Step([a, b, c, d, e]): &Step) -> Checked<[Step; 2]> {
+        let half = |[a, b, c]: [&Rc<Sample>; 3]| {
+            let between = |from: &Sample, to: &Sample| self.sample(from, f64::midpoint(from.at, to.at));
+            Ok(Step([a.clone(), between(a, b)?, b.clone(), between(b, c)?, c.clone()]))
+        };
+        Ok([half([a, b, c])?, half([c, d, e])?])
+    }
+
+    /// Where the first steps end: at each key of a motion, and so often that no joint runs there and back unseen.
+    fn breaks(&self) -> Checked<Vec<f64>> {
+        let (model, [from, to]) = (&self.mechanism.model, self.ends);
+        let (mut steps, mut keys) = (self.steps as f64, Vec::new());
+        match &self.along {
+            &Ok(id) => steps = steps.max(model.dofs[id].quantity.choose((to - from).abs() / MOST_TURN, 0.0)),
+            Err(playback) => {
+                for (id, speed) in playback.runners(model) {
+                    let dof = &model.dofs[id];
+                    let stride = (dof.range.high - dof.range.low).min(dof.quantity.choose(MOST_TURN, f64::INFINITY));
+                    steps = steps.max(((to - from) * speed / stride).abs());
+                }
+                if let Some(motion) = playback.motion.map(|at| &model.motions[at]).filter(|own| own.duration() > 0.0) {
+                    keys.extend(motion.keys_between(from, to).take(CLASH_STEPS.most).map(|(time, _)| time));
+                }
+            }
+        }
+        within(CLASH_STEPS, steps + keys.len() as f64)?;
+        let steps = steps.ceil();
+        keys.extend((1..steps as usize).map(|step| from + (to - from) * step as f64 / steps).chain([to]));
+        keys.sort_by(|a, b| (a - from).abs().total_cmp(&(b - from).abs()));
+        keys.dedup();
+        Ok(keys)
+    }
+
+    fn greatest_turn(&self, step: &Step) -> f64 {
+        let turn = |(id, dof): (DofId, &crate::model::Dof)| {
+            let [low, high] = step.spread(id);
+            dof.quantity.choose(high - low, 0.0)
+        };
+        self.mechanism.model.dofs.iter_enumerated().map(turn).fold(0.0, f64::max)
+    }
+
+    /// Whether a link's formula might take values well beyond those at the samples, by interval arithmetic.
+    fn may_hide_a_bump(&self, step: &Step) -> bool {
+        let model = &self.mechanism.model;
+        let moving = |id| Enclosure::moving(step.first().state().value(id), step.last().state().value(id));
+        let leaders = Vec::from_iter(model.dofs.keys().filter(|_| !self.curved_links.is_empty()).map(moving));
+        self.curved_links.iter().any(|link| {
+            let ([least, most], [low, high]) = (link.formula.enclose(&leaders).bounds(), step.spread(link.follower));
+            let allowed = (high - low).max(STRAY * model.dofs[link.follower].quantity.per_radian_or(model.size));
+            (low - least).max(most - high) > allowed
+        })
+    }
+}
+
+fn within(limit: Limit, count: f64) -> Checked<()> {
+    let fault = || Diagnostic::error(format!("checking this movement would pass {limit}"));
+    if limit.is_passed_by(count) { Err(fault().hint("check a shorter stretch of it with `--sweep`")) } else { Ok(()) }
+}
