@@ -82,7 +82,7 @@ pub struct Picturing {
     #[arg(long, value_parser = ["on", "off"], default_value = "on", ignore_case = true)]
     aa: String,
     /// Show how the model is written; give several with commas
-    #[arg(long, value_name = "WHAT", value_parser = ["points", "planes", "frames", "back-faces", "com", "forces"], value_delimiter = ',')]
+    #[arg(long, value_name = "WHAT", value_parser = ["points", "planes", "frames", "back-faces", "com", "forces", "clashes"], value_delimiter = ',')]
     show: Vec<String>,
 }
 
@@ -101,6 +101,7 @@ impl Picturing {
                 back_faces: shows("back-faces"),
                 com: shows("com"),
                 forces: shows("forces"),
+                clashes: shows("clashes"),
             },
         }
     }

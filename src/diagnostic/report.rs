@@ -74,6 +74,11 @@ impl Report {
         sorted
     }
 
+    /// The diagnostic that would be shown first.
+    pub(crate) fn first(self) -> Diagnostic {
+        self.diagnostics().first().map_or_else(Diagnostic::echo, |&first| first.clone())
+    }
+
     /// The text to show, with terminal colours or without.
     pub fn render(&self, colored: bool) -> String {
         let sorted = self.diagnostics();

@@ -12,7 +12,7 @@ use nalgebra::Vector2;
 const WEIGHT: Color = Color::hex(0xffd666);
 const FORCE: Color = Color::hex(0xff7b72);
 const TORQUE: Color = Color::hex(0x7fdcf0);
-const EDGE: Color = Color::hex(0x101318);
+pub const EDGE: Color = Color::hex(0x101318);
 /// More arrows than this would hide the model.
 const MOST: usize = 200;
 

@@ -29,6 +29,8 @@ pub struct Marks {
     pub com: bool,
     /// An arrow for each `Force` and `Torque`, and for the weight.
     pub forces: bool,
+    /// The parts that clash, in red, and the least gap among the rest.
+    pub clashes: bool,
 }
 
 /// Draws text on a dark tag, which is legible on any background. `at` is the middle of its left side.
@@ -44,7 +46,7 @@ fn tag(font: &Font, at: Pixel, text: &str) -> Rect {
 impl Marks {
     /// Whether any of them is written over the picture.
     pub(crate) fn has_labels(self) -> bool {
-        self.points || self.planes || self.frames || self.com || self.forces
+        self.points || self.planes || self.frames || self.com || self.forces || self.clashes
     }
 
     pub(crate) fn draw(
@@ -55,13 +57,13 @@ impl Marks {
         posed: &PosedScene,
         (lens, style): (&Lens, Style),
     ) {
-        let PosedScene { frames, list } = posed;
+        let PosedScene { frames, list, clashes } = posed;
         let is_in_sight = |point: &Point, pixel: Pixel| {
             let is_nearer =
                 |hit: crate::render::Hit| (point - hit.point).dot(&lens.ray(pixel).direction) > model.size * 1e-3;
             matches!(style, Style::Wire | Style::Xray) || !list.pick(&lens.ray(pixel)).is_some_and(is_nearer)
         };
-        let mut labels = Vec::new();
+        let mut labels = Vec::from_iter(clashes.as_ref().and_then(|own| own.draw(canvas, font, (model, frames), lens)));
         if self.com {
             labels.extend(loads::centre_of_mass(canvas, font, model, posed, lens));
         }

@@ -1,5 +1,6 @@
 //! From a posed mechanism to what is drawn, and from a pixel back to the object under it.
 
+mod clashes;
 mod envelope;
 mod framing;
 mod hull;
@@ -7,6 +8,7 @@ mod loads;
 mod marks;
 mod picture;
 
+pub use clashes::ClashMarks;
 pub use envelope::MotionEnvelope;
 pub use framing::{DEFAULT_FOV, FILL, Framing};
 pub use hull::outermost;
@@ -41,6 +43,8 @@ struct SceneMesh {
     prepared: Arc<PreparedMesh>,
     /// Its outermost positions, which are all that framing needs.
     hull: Vec<Point>,
+    /// Without its vertex colours, so that it can be shown to clash.
+    uncolored: OnceLock<Arc<PreparedMesh>>,
 }
 
 /// A scene in one pose, ready to be drawn or picked from.
@@ -48,6 +52,7 @@ pub struct PosedScene {
     pub frames: Frames,
     /// An item for each of the model's posed geoms, in their order.
     pub list: DrawList,
+    pub clashes: Option<ClashMarks>,
 }
 
 fn address(mesh: &Arc<Mesh>) -> usize {
@@ -66,6 +71,7 @@ impl Scene {
                 Arc::new(SceneMesh {
                     prepared: Arc::new(PreparedMesh::new(mesh.clone())),
                     hull: outermost(&mesh.positions),
+                    uncolored: OnceLock::new(),
                 })
             };
             (address, earlier.and_then(|earlier| earlier.meshes.get(&address).cloned()).unwrap_or_else(fresh))
@@ -101,13 +107,13 @@ impl Scene {
         let mut items: Vec<_> = self.mechanism.model.posed_geoms(&frames).map(item).collect();
         let biases = self.depth_biases.get_or_init(|| depth_biases(&items));
         items.iter_mut().zip(biases).for_each(|(item, &bias)| item.depth_bias = bias);
-        PosedScene { frames, list: DrawList { items, lines, stage } }
+        PosedScene { frames, list: DrawList { items, lines, stage }, clashes: None }
     }
 
     /// The point under a pixel, on the object that it belongs to. A corner within `reach` pixels is taken instead.
     pub fn pick(
         &self,
-        PosedScene { frames, list }: &PosedScene,
+        PosedScene { frames, list, .. }: &PosedScene,
         lens: &Lens,
         pixel: Pixel,
         reach: f64,

@@ -1,11 +1,13 @@
 //! Pictures of a mechanism with no window.
 
+use super::clashes::ClashMarks;
 use super::envelope::MotionEnvelope;
 use super::framing::Framing;
 use super::marks::Marks;
 use super::{PosedScene, Scene};
+use crate::analysis::clash::Checker;
 use crate::canvas::{DisplayList, Font, Rasterizer, Rect};
-use crate::diagnostic::{Checked, Diagnostic};
+use crate::diagnostic::{Checked, Diagnostic, Report};
 use crate::geometry::Point;
 use crate::kinematics::{Mechanism, Playback, Posing, State};
 use crate::limits::PICTURE_SIDE;
@@ -101,6 +103,7 @@ pub struct Picture {
     options: PictureOptions,
     /// It frames the model at first, and may be moved between pictures. With its eye on its target, it sees nothing.
     pub camera: Camera,
+    checker: Option<Checker>,
     renderer: Renderer,
     image: Image,
 }
@@ -133,7 +136,16 @@ impl Picture {
         let framing =
             Framing { envelope: &envelope, size: options.size, space: Rect::of_size(options.size), turntable };
         let camera = framing.camera(&options.view.or(mechanism.model.view));
-        Ok(Self { scene, envelope, options: *options, camera, renderer: Renderer::default(), image: Image::default() })
+        let checker = options.marks.clashes.then(|| Checker::new(mechanism, 0.0)).transpose().map_err(Report::first)?;
+        Ok(Self {
+            scene,
+            envelope,
+            options: *options,
+            camera,
+            checker,
+            renderer: Renderer::default(),
+            image: Image::default(),
+        })
     }
 
     pub(crate) fn size(&self) -> [usize; 2] {
@@ -151,7 +163,10 @@ impl Picture {
     pub(crate) fn draw_into(&mut self, state: &State, image: &mut Image) {
         let (mechanism, PictureOptions { size, marks, .. }) = (&self.scene.mechanism, self.options);
         image.resize(size);
-        let (posed, settings) = (self.pose(state), render_settings(&self.options, &mechanism.model.view, state));
+        let (mut posed, settings) = (self.pose(state), render_settings(&self.options, &mechanism.model.view, state));
+        if let Some(checker) = &self.checker {
+            self.scene.show_clashes(&mut posed, ClashMarks::find(checker, mechanism, state));
+        }
         draw(&mut self.renderer, (&mechanism.model, &posed), &self.camera, &settings, marks, image);
     }
 

@@ -1,6 +1,7 @@
 //! The events that the workbench receives, and the requests that it makes.
 
 use super::capture::Capture;
+use super::inspection::{Inspection, Verdict};
 use crate::canvas::Pixel;
 use crate::diagnostic::{Diagnostic, Report};
 use crate::model::Param;
@@ -46,6 +47,8 @@ pub enum Event {
     Loaded(Option<Arc<Scene>>, Report),
     /// The answer to a [`Request::Try`]. With no scene, the report says why those values do not work.
     Tried(Option<Arc<Scene>>, Report),
+    /// The answer to a [`Request::Inspect`].
+    Inspected(Verdict),
     /// Something to tell the user.
     Notice(String),
 }
@@ -53,6 +56,7 @@ pub enum Event {
 pub enum Request {
     /// Load the model again with these params at other values.
     Try(Vec<Param>),
+    Inspect(Box<Inspection>),
     Capture(Capture),
     Print(String),
     Quit(Result<(), Diagnostic>),

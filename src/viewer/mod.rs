@@ -6,6 +6,7 @@
 mod capture;
 mod editor;
 mod event;
+mod inspection;
 mod keys;
 mod sections;
 mod settings;

@@ -68,6 +68,11 @@ impl Checker {
         self.along(&Course::posed(&self.pairs.mechanism, posing, ends, steps)?)
     }
 
+    /// Only where the clashes begin and end.
+    pub(crate) fn spans(&self, course: &Course) -> Checked<Vec<[f64; 2]>> {
+        Ok(meetings::all(&self.pairs, course)?.into_iter().map(|(_, span)| span).collect())
+    }
+
     fn along(&self, course: &Course) -> Checked<Findings> {
         let meetings = meetings::all(&self.pairs, course)?;
         let clashing = meetings.iter().map(|&(pair, _)| pair).collect();

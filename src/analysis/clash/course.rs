@@ -14,6 +14,8 @@ const MOST_TURN: f64 = 12.0;
 const FIRST_STEPS: std::ops::RangeInclusive<usize> = 16..=4096;
 /// A link may stray from its samples by this many radians, or model sizes, before a step is cut for it.
 const STRAY: f64 = 1e-3;
+/// The least fraction of a step that such a link is bounded over.
+const SHORTEST_STRETCH: f64 = 1.0 / 256.0;
 /// As a fraction of the course. What changes within so short a step is a jump.
 const SHORTEST: f64 = 1e-8;
 
@@ -207,12 +209,28 @@ impl<'a> Course<'a> {
     /// Whether a link's formula might take values well beyond those at the samples, by interval arithmetic.
     fn may_hide_a_bump(&self, step: &Step) -> bool {
         let model = &self.mechanism.model;
-        let moving = |id| Enclosure::moving(step.first().state().value(id), step.last().state().value(id));
-        let leaders = Vec::from_iter(model.dofs.keys().filter(|_| !self.curved_links.is_empty()).map(moving));
+        let value = |id: DofId, fraction: f64| {
+            let [from, to] = [step.first(), step.last()].map(|end| end.state().value(id));
+            from + (to - from) * fraction
+        };
+        let mut values =
+            vec![Enclosure::moving(0.0, 0.0); if self.curved_links.is_empty() { 0 } else { model.dofs.len() }];
         self.curved_links.iter().any(|link| {
-            let ([least, most], [low, high]) = (link.formula.enclose(&leaders).bounds(), step.spread(link.follower));
+            let ([low, high], leaders) = (step.spread(link.follower), Vec::from_iter(link.leaders()));
             let allowed = (high - low).max(STRAY * model.dofs[link.follower].quantity.per_radian_or(model.size));
-            (low - least).max(most - high) > allowed
+            // The bounds are loose over a long stretch, and halving it for the formula alone costs little.
+            let mut pending = vec![[0.0, 1.0]];
+            while let Some([from, to]) = pending.pop() {
+                leaders.iter().for_each(|&id| values[id.index()] = Enclosure::moving(value(id, from), value(id, to)));
+                let [least, most] = link.formula.enclose(&values).bounds();
+                if (low - least).max(most - high) > allowed {
+                    if to - from < SHORTEST_STRETCH {
+                        return true;
+                    }
+                    pending.extend([[from, f64::midpoint(from, to)], [f64::midpoint(from, to), to]]);
+                }
+            }
+            false
         })
     }
 }

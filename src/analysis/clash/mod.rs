@@ -13,6 +13,7 @@ mod skips;
 
 pub use checker::Checker;
 pub use colliders::Colliders;
+pub use course::Course;
 pub use findings::{Clash, Closest, Findings};
 pub use skips::{Skip, SkipReason};
 

@@ -9,6 +9,7 @@ pub use window::prepare;
 use super::Settings;
 use super::capture::Capture;
 use super::event::{Event, Request};
+use super::inspection::Inspection;
 use super::workbench::Workbench;
 use crate::diagnostic::Report;
 use crate::render::Image;
@@ -60,6 +61,7 @@ pub fn run(settings: Settings, show: fn(&Report)) -> Result<()> {
             saver_events.send(Event::Notice(notice));
         }
     });
+    let (poses, cycles) = (start_inspector(events.clone())?, start_inspector(events.clone())?);
     // The queue holds one picture, so the workbench never runs far ahead of the screen.
     let (frames, to_show) = mpsc::sync_channel(1);
     let (spares, spare_images) = mpsc::channel();
@@ -68,6 +70,7 @@ pub fn run(settings: Settings, show: fn(&Report)) -> Result<()> {
     let worker = thread::spawn(move || {
         let carry_out = |request| match request {
             Request::Try(trials) => _ = reloader.send(reload::Message::Try(trials)),
+            Request::Inspect(due) => _ = if due.cycle.is_some() { &cycles } else { &poses }.send(due),
             Request::Capture(capture) => _ = captures.send(capture),
             Request::Print(text) => _ = writeln!(std::io::stdout(), "{text}"),
             Request::Quit(_) => {}
@@ -80,6 +83,14 @@ pub fn run(settings: Settings, show: fn(&Report)) -> Result<()> {
     // A film that is being saved is finished first.
     saver.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
     outcome
+}
+
+/// A thread that checks for clashes. It is a pool of its own, so that its jobs never hold up the renderer's.
+fn start_inspector(events: EventSender) -> Result<Sender<Box<Inspection>>> {
+    let (sender, inbox) = mpsc::channel::<Box<Inspection>>();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
+    pool.spawn(move || inbox.iter().filter_map(|due| due.run()).for_each(|found| events.send(Event::Inspected(found))));
+    Ok(sender)
 }
 
 /// Runs the workbench. It sleeps unless there is an event, or something moves.
@@ -101,12 +112,19 @@ fn work(
         };
         let first =
             inbox.recv_timeout(wake.map_or(Duration::MAX, |wake| wake.saturating_duration_since(Instant::now())));
+        let mut only_verdicts = first.is_ok();
         for (time, event) in first.into_iter().chain(inbox.try_iter()) {
             has_loaded |= matches!(event, Event::Loaded(..));
+            only_verdicts &= matches!(event, Event::Inspected(_));
             workbench.handle(seconds(time), event);
         }
         let now = Instant::now();
+        // Each frame asks for a verdict, which must not bring the next frame early.
+        if only_verdicts && workbench.is_moving() && wake.is_some_and(|wake| now < wake) {
+            continue;
+        }
         workbench.tick(seconds(now));
+        workbench.request_inspections();
         for request in std::mem::take(&mut workbench.requests) {
             match request {
                 Request::Quit(outcome) => return Ok(outcome?),

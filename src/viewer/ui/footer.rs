@@ -6,7 +6,6 @@ use super::status::Status;
 use crate::appearance::Style;
 use crate::canvas::{Pixel, Rect};
 use crate::diagnostic::number;
-use crate::viewer::editor::PoseEditor;
 use crate::viewer::keys::{Action, BINDINGS};
 use crate::viewer::viewport::Viewport;
 
@@ -20,7 +19,7 @@ pub fn paint(painter: &mut Painter, status: &Status, hover: Hover, viewport: &Vi
     if line.top > footer.top + 1.0 {
         timeline(
             painter,
-            &viewport.editor,
+            viewport,
             Rect { top: footer.top + painter.px(6.0), bottom: line.top + painter.px(2.0), ..inner },
         );
     }
@@ -88,7 +87,7 @@ fn hints(painter: &mut Painter, status: &Status, hover: Hover, viewport: &Viewpo
     }
 }
 
-fn timeline(painter: &mut Painter, editor: &PoseEditor, area: Rect) {
+fn timeline(painter: &mut Painter, Viewport { editor, clashes, .. }: &Viewport, area: Rect) {
     let (model, theme, y) = (editor.model(), painter.theme, area.centre().y.round());
     let button = Rect { right: area.left + painter.px(22.0), ..area };
     play_icon(painter, Pixel::new(button.left, y), editor.is_playing());
@@ -108,6 +107,11 @@ fn timeline(painter: &mut Painter, editor: &PoseEditor, area: Rect) {
     for key in motion.iter().flat_map(|motion| motion.keys.iter().take(200)) {
         let x = (track.left + track.width() * key.time / cycle).round();
         painter.canvas.rect(Rect::new(x, y - painter.px(5.0), painter.px(1.0), painter.px(9.0)), 0.0, theme.dim);
+    }
+    for span in clashes.spans.iter().flatten() {
+        let [from, to] = span.map(|fraction| (track.left + track.width() * fraction).round());
+        let mark = Rect::new(from, y - painter.px(11.0), (to - from).max(painter.px(2.0)), painter.px(5.0));
+        painter.canvas.rect(mark, 0.0, theme.error);
     }
     painter.track(track, [0.0, time / cycle], theme.accent, 5.0);
     painter.hotspots.push((track, Control::Timeline));

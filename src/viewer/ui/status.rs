@@ -44,6 +44,7 @@ impl Status<'_> {
             Action::BackFaces => switch(marks.back_faces),
             Action::CentreOfMass => switch(marks.com),
             Action::Forces => switch(marks.forces),
+            Action::Clashes => switch(marks.clashes),
             Action::Measure => switch(self.controls.is_measuring),
             Action::Panel => switch(self.controls.shows_panel),
             Action::TextSize => format!("{:.0}%", self.layout.scale * 100.0),

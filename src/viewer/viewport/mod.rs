@@ -1,6 +1,7 @@
 //! The viewport: the model on show, with its pose, camera and cached picture.
 
 mod camera;
+mod clashes;
 mod edits;
 mod gauges;
 mod picture;
@@ -19,6 +20,7 @@ use crate::render::{Camera, Image, Lens, RenderSettings};
 use crate::scene::{self, DEFAULT_FOV, MotionEnvelope, PictureOptions, PosedScene, Scene};
 use crate::viewer::editor::PoseEditor;
 use camera::ViewCamera;
+use clashes::ClashWatch;
 use picture::{CachedPicture, Highlight, PictureInputs};
 use selection::Selection;
 use std::sync::Arc;
@@ -33,6 +35,7 @@ pub struct Viewport {
     pub camera: ViewCamera,
     pub selection: Selection,
     pub gauges: Gauges,
+    pub clashes: ClashWatch,
     /// What the window was opened with.
     posing: Posing,
     /// The pose that the camera last followed.
@@ -50,6 +53,7 @@ impl Viewport {
             ViewCamera::new(options.view.or(own), envelope.clone(), options.size, Rect::of_size(options.size), now);
         Ok(Self {
             gauges: Gauges::new(&scene.mechanism),
+            clashes: ClashWatch::new(&scene.mechanism),
             scene,
             editor,
             paths: envelope.paths.clone(),
@@ -72,6 +76,7 @@ impl Viewport {
         let (state, playback) = opening.unwrap_or_else(|_| (scene.mechanism.start(), Playback::of(new)));
         let earlier = std::mem::replace(&mut self.envelope, envelope(&scene, &state, &playback));
         self.gauges = Gauges::new(&scene.mechanism);
+        self.clashes = ClashWatch::new(&scene.mechanism);
         (self.scene, self.followed) = (scene, None);
         self.picture.invalidate();
         self.retrace();
@@ -148,6 +153,7 @@ impl Viewport {
     /// Traces the model's cycle again, from the pose that it is in now.
     pub fn retrace(&mut self) {
         self.gauges.across = None;
+        self.clashes.forget_cycle();
         let paths = self.scene.paths(&self.editor.state, &self.editor.playback);
         if paths != self.paths {
             self.paths = paths;
@@ -204,9 +210,17 @@ impl Viewport {
             render_settings: self.render_settings(options),
             size: self.camera.size,
             highlight,
+            clashing: options.marks.clashes.then(|| self.clashes.marks.clashing.clone()),
         };
-        let pose = || picture::pose(&self.scene, &self.editor, self.envelope.stage, &self.paths, highlight);
-        self.picture.draw(inputs, pose, pace, image)
+        let marks = options.marks.clashes.then(|| self.clashes.marks.clone());
+        let pose = || {
+            let mut posed = picture::pose(&self.scene, &self.editor, self.envelope.stage, &self.paths, highlight);
+            marks.iter().for_each(|marks| self.scene.show_clashes(&mut posed, marks.clone()));
+            posed
+        };
+        let drawn = self.picture.draw(inputs, pose, pace, image);
+        self.picture.relabel(marks);
+        drawn
     }
 
     /// The options that give the picture in the model's space, with no controls around it.
@@ -216,7 +230,10 @@ impl Viewport {
 
     /// That picture, with nothing tinted.
     pub fn still(&mut self, options: &PictureOptions) -> Image {
-        let (model, posed) = (self.editor.model(), self.untinted());
+        let (model, mut posed) = (self.editor.model(), self.untinted());
+        if options.marks.clashes {
+            self.scene.show_clashes(&mut posed, self.clashes.marks.clone());
+        }
         let render_settings = scene::render_settings(options, &model.view, &self.editor.state);
         let (size, camera) = shot::cropped(&self.camera);
         let mut image = Image::new(size);

@@ -4,9 +4,10 @@ use crate::geometry::Point;
 use crate::kinematics::State;
 use crate::model::{DofId, ObjectId};
 use crate::render::{Camera, Image, RenderSettings, Renderer, Stage};
-use crate::scene::{PosedScene, Scene};
+use crate::scene::{ClashMarks, PosedScene, Scene};
 use crate::viewer::editor::PoseEditor;
 use rayon::prelude::*;
+use std::collections::BTreeSet;
 
 /// How much the chosen and the hovered parts are tinted.
 const CHOSEN_TINT: f32 = 0.3;
@@ -54,6 +55,8 @@ pub struct PictureInputs {
     pub render_settings: RenderSettings,
     pub size: [usize; 2],
     pub highlight: Highlight,
+    /// The objects that are red, while clashes are shown.
+    pub clashing: Option<BTreeSet<Option<ObjectId>>>,
 }
 
 #[derive(Default)]
@@ -72,6 +75,13 @@ impl CachedPicture {
     /// What the picture shows, unless it is out of date.
     pub fn posed(&self) -> Option<&PosedScene> {
         self.drawn.as_ref().map(|(_, posed)| posed)
+    }
+
+    /// The gap is drawn over the picture, so a new one needs no new picture.
+    pub fn relabel(&mut self, clashes: Option<ClashMarks>) {
+        if let Some((_, posed)) = &mut self.drawn {
+            posed.clashes = clashes;
+        }
     }
 
     pub fn invalidate(&mut self) {

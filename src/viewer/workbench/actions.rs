@@ -20,6 +20,7 @@ impl Workbench {
             Action::BackFaces => marks.back_faces ^= true,
             Action::CentreOfMass => marks.com ^= true,
             Action::Forces => marks.forces ^= true,
+            Action::Clashes => marks.clashes ^= true,
             Action::Panel => controls.shows_panel ^= true,
             Action::Help => controls.shows_help ^= true,
             Action::TextSize => {
@@ -135,6 +136,7 @@ impl Workbench {
             Action::Pose => format!("pose: {state}"),
             Action::Motion => format!("motion: {state}"),
             Action::Style | Action::Projection => state,
+            Action::Clashes => format!("checking for clashes is {state}"),
             Action::BackFaces => format!("back faces {state}"),
             Action::Measure if self.controls.is_measuring => "click two points on the model".into(),
             Action::SaveGif => "saving a GIF…".into(),

@@ -9,6 +9,7 @@ mod tests;
 
 use super::Settings;
 use super::event::{Event, Request};
+use super::inspection::Verdict;
 use super::ui::{Controls, Layout, Status, Ui};
 use super::viewport::Viewport;
 use crate::diagnostic::Report;
@@ -73,6 +74,7 @@ impl Workbench {
             Event::Closed => self.requests.push(Request::Quit(Ok(()))),
             Event::Loaded(scene, report) => self.loaded(scene, report),
             Event::Tried(scene, report) => self.tried(scene, &report),
+            Event::Inspected(verdict) => self.inspected(verdict),
             Event::Notice(text) => self.tell(text),
         }
         let layout = self.layout();
@@ -99,6 +101,22 @@ impl Workbench {
         self.tell_of_stop();
         if self.notice_ends.take_if(|ends| *ends <= self.now).is_some() {
             (self.controls.notice, self.is_stale) = (None, true);
+        }
+    }
+
+    /// Asks for what is about to be drawn to be checked for clashes, if that is on.
+    pub fn request_inspections(&mut self) {
+        let Some(Viewport { clashes, editor, .. }) = &mut self.viewport else { return };
+        if self.options.marks.clashes {
+            self.requests.extend(clashes.due(editor).into_iter().map(|due| Request::Inspect(Box::new(due))));
+        } else {
+            clashes.forget();
+        }
+    }
+
+    fn inspected(&mut self, verdict: Verdict) {
+        if let Some(Err(fault)) = self.viewport.as_mut().map(|viewport| viewport.clashes.take(verdict)) {
+            self.tell(format!("the cycle is not checked: {}", fault.message().replace('`', "")));
         }
     }
 

@@ -713,3 +713,36 @@ fn a_measure_is_shown_live_with_its_curve_over_the_cycle_or_the_chosen_joint() {
         assert!(session.bench.layout().space.right < 800.0);
     }
 }
+
+#[test]
+fn clashes_show_once_they_are_checked_and_late_answers_are_dropped() {
+    let text = |post: f64| {
+        format!(
+            "[OBJECT cart]\nType=slide\nAxis=X\nLimits=0,8\nSpeed=1\nBox=2,2,2\n[OBJECT post]\nAt={post},0,0\nBox=2,4,1"
+        )
+    };
+    let mut session = Session::open(&text(1.0));
+    let due = |session: &mut Session| {
+        session.bench.request_inspections();
+        let run = |request| if let Request::Inspect(due) = request { due.run() } else { None };
+        Vec::from_iter(std::mem::take(&mut session.bench.requests).into_iter().filter_map(run))
+    };
+    let has_red = |session: &Session| {
+        session.image.pixels().iter().map(|pixel| pixel.to_le_bytes()).any(|[b, g, r, _]| r > 150 && g < 60 && b < 60)
+    };
+    assert!(due(&mut session).is_empty());
+    session.send(Event::KeyDown(Key::Typed('x')));
+    let verdicts = due(&mut session);
+    assert!(!has_red(&session) && due(&mut session).is_empty());
+    verdicts.into_iter().for_each(|verdict| session.send(Event::Inspected(verdict)));
+    assert!(has_red(&session));
+    // They overlap for the first and the last 3 of 16 seconds.
+    let spans = session.viewport().clashes.spans.clone().unwrap();
+    assert_eq!(Vec::from_iter(spans.as_flattened().iter().map(|at| (at * 16e3).round())), [0.0, 3e3, 13e3, 16e3]);
+
+    session.save(&text(0.5));
+    let late = due(&mut session);
+    session.save(&text(20.0));
+    due(&mut session).into_iter().chain(late).for_each(|verdict| session.send(Event::Inspected(verdict)));
+    assert!(!has_red(&session) && session.viewport().clashes.spans == Some(Vec::new()));
+}
