@@ -79,6 +79,18 @@ fn each_plays_through_without_a_jam() {
 }
 
 #[test]
+fn none_passes_through_itself() {
+    for name in samples::names() {
+        // These two have long cycles, in which each turn is much like the first.
+        let first_turn = ["clock", "geneva"].contains(&name).then_some("--sweep=time=0:2.4:1");
+        run(&Vec::from_iter(["clash", name].into_iter().chain(first_turn)));
+    }
+    for sweep in ["shoulder=-50:50:1", "elbow=-125:125:1", "wrist=-100:100:1", "hand=-180:180:1"] {
+        run(&["clash", "robot-arm", "--sweep", sweep]);
+    }
+}
+
+#[test]
 fn the_classic_samples_use_only_the_classic_format() {
     const SECTIONS: [&str; 4] = ["[POINTS]", "[PLANES]", "[OBJECTS]", "[LINKS]"];
     const KEYS: &str = "Num Name Unit Desc Points Planes Axis Offset Parent Type Limits Start Speed Color Sides Angle";
