@@ -37,7 +37,7 @@ impl ExportFormat {
             Motions | Holders | Stretching => held_by(&[Glb]),
             Colors => held_by(&[Urdf, Ini, Glb, Obj]),
             BlendedColors => held_by(&[Ini, Glb, Obj]),
-            NonlinearCouplings | Loops | Speeds | Poses | Descriptions | CollisionShapes | Traces | Loads
+            NonlinearCouplings | Loops | Speeds | Poses | Descriptions | CollisionShapes | Touches | Traces | Loads
             | Measures | Params | View => Support::Dropped,
         }
     }

@@ -27,6 +27,8 @@ pub enum Feature {
     Stretching,
     /// Geoms that are not seen.
     CollisionShapes,
+    /// Pairs that are not checked for clashes.
+    Touches,
     Traces,
     Mass,
     /// Forces, torques and a gravity of its own.
@@ -55,6 +57,7 @@ impl Feature {
             Self::BlendedColors => "colours that blend across a face",
             Self::Stretching => "shapes that stretch",
             Self::CollisionShapes => "collision shapes",
+            Self::Touches => "the pairs that may touch",
             Self::Traces => "traces",
             Self::Mass => "mass and inertia",
             Self::Loads => "loads",
@@ -72,8 +75,8 @@ impl Feature {
                 Some(Joints)
             }
             BlendedColors => Some(Colors),
-            Joints | Poses | Motions | Holders | Descriptions | Colors | CollisionShapes | Traces | Mass | Loads
-            | Measures | Params | View => None,
+            Joints | Poses | Motions | Holders | Descriptions | Colors | CollisionShapes | Touches | Traces | Mass
+            | Loads | Measures | Params | View => None,
         }
     }
 }
@@ -124,6 +127,7 @@ impl Model {
             (Feature::BlendedColors, geoms.iter().any(|geom| !geom.shape.mesh().colors.is_empty())),
             (Feature::Stretching, geoms.iter().any(|geom| self.stretched_ends(geom.shape.anchors()).is_some())),
             (Feature::CollisionShapes, geoms.iter().any(|geom| geom.role.collides && !geom.role.is_seen)),
+            (Feature::Touches, objects.iter().any(|object| !object.touches.is_empty())),
             (Feature::Traces, !traces.is_empty()),
             (Feature::Mass, objects.iter().any(|object| object.mass != mass::Mass::Unstated)),
             (Feature::Loads, self.has_loads() || *gravity != mass::EARTH_GRAVITY),

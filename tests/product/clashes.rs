@@ -184,6 +184,21 @@ fn the_command_reports_in_words_and_sweeps_a_param() {
     assert!(status == 1 && said.contains("the limit of 100,000 steps"), "{said}");
 }
 
+#[test]
+fn a_time_gives_one_pose_and_a_picture_shows_its_clashes() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = format!("{CART}Limits = 0, 8\nSpeed = 1\nBox = 2,2,2\n[OBJECT post]\nAt = 6,0,0\nBox = 1,4,1");
+    fs::write(folder.path().join("m.ini"), text).unwrap();
+    for (time, clashes) in [("--time=4", false), ("--time=5", true)] {
+        let (status, printed, _) = outcome(armini(folder.path()).args(["clash", "m.ini", time]));
+        assert!(status == i32::from(clashes) && printed.contains("in this pose"), "{printed}");
+        let render = "render m.ini -o - --frames 1 --size 300x300 --show clashes".split(' ');
+        let picture = armini(folder.path()).args(render).arg(time).output().unwrap().stdout;
+        assert_eq!(picture.len(), 300 * 300 * 4);
+        assert_eq!(picture.chunks(4).any(|pixel| pixel[2] > 150 && pixel[1] < 60), clashes);
+    }
+}
+
 fn shape() -> impl Strategy<Value = String> {
     let kinds = [
         "Box = 3, 0.05, 1",

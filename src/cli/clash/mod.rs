@@ -18,7 +18,7 @@ use std::path::PathBuf;
 pub struct ClashCommand {
     /// A file, or a built-in sample
     model: PathBuf,
-    /// Check along a joint, a param or `time` [default: the model's cycle, or else the one pose]
+    /// Check along a joint, a param or `time` [default: the model's cycle, or else, as with --time, the one pose]
     #[arg(long, value_name = Sweep::FORM, value_parser = Sweep::parse)]
     sweep: Option<Sweep>,
     /// Count a gap under this as a clash, in the model's unit
@@ -44,6 +44,7 @@ impl ClashCommand {
         super::show(checker.warnings());
         let sweep = match self.sweep.clone() {
             Some(sweep) => Some(sweep.of(mechanism)?),
+            None if posing.time.is_some() => None,
             None => mechanism.period(&posing)?.map(|seconds| Sweep::of_time(seconds, 1)),
         };
         let (model, loading) = (&self.model, &self.loading);
@@ -51,7 +52,7 @@ impl ClashCommand {
         let findings = match &run {
             Some(run) => self.along(run, &checker)?,
             None => {
-                if mechanism.plays(&posing)? {
+                if posing.time.is_none() && mechanism.plays(&posing)? {
                     super::warn(
                         "this movement never comes round, so one pose is checked; give `--sweep time=…`".into(),
                     );

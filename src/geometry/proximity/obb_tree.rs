@@ -2,14 +2,14 @@
 //! points opens far fewer of them than of boxes that follow the axes.
 
 use super::convex::{AffineMap, Convex};
-use crate::geometry::Vector;
+use crate::geometry::{Bounds, Vector};
 use nalgebra::{Matrix3, SymmetricEigen};
 
-const PIECES_A_LEAF: usize = 4;
+const PIECES_A_LEAF: usize = 2;
 /// Fewer pieces than this are not worth waking a thread for.
 const PIECES_A_JOB: usize = 4096;
-/// A box's axes are judged from about this many of its pieces.
-const SAMPLE: usize = 64;
+/// A box's axes, and how to split it, are judged from about this many of its pieces.
+const SAMPLE: usize = 32;
 
 #[derive(Clone, Copy, Default)]
 pub struct Obb {
@@ -33,14 +33,21 @@ impl Obb {
         let eigen = SymmetricEigen::try_new(products - sum * sum.transpose() / count, f64::EPSILON, 64);
         let axes = eigen.map(|eigen| eigen.eigenvectors.transpose());
         let axes = axes.filter(|axes| axes.is_orthogonal(1e-13)).unwrap_or_else(Matrix3::identity);
-        let (mut low, mut high) = (Vector::repeat(f64::INFINITY), Vector::repeat(f64::NEG_INFINITY));
-        for piece in pieces {
-            piece.for_each_corner(|corner| {
-                let along = axes * (corner - origin);
-                (low, high) = (low.inf(&along), high.sup(&along));
-            });
-        }
-        Self { axes, centre: origin + axes.tr_mul(&(low + high)) / 2.0, half: (high - low) / 2.0 }
+        let bounds = pieces.iter().fold(Bounds::EMPTY, |all, piece| all.union(bounds_along(piece, &axes)));
+        Self { axes, centre: axes.tr_mul(&bounds.centre().coords), half: bounds.extent() / 2.0 }
+    }
+
+    /// No more than the distance to another box, placed by a rigid map.
+    #[inline]
+    pub fn gap_at(&self, other: &Self, map: &AffineMap) -> f64 {
+        let (centre, turn) =
+            (self.axes * (map.apply(&other.centre) - self.centre), self.axes * map.linear * other.axes.transpose());
+        let (here, there, spread) = (centre.abs(), turn.tr_mul(&centre).abs(), turn.abs());
+        // From each to a box round the other in its own axes, and along the line between their centres.
+        let one = (here - self.half - spread * other.half).sup(&Vector::zeros());
+        let another = (there - other.half - spread.tr_mul(&self.half)).sup(&Vector::zeros());
+        let along = (centre.norm_squared() - here.dot(&self.half) - there.dot(&other.half)) / centre.norm();
+        one.norm_squared().max(another.norm_squared()).sqrt().max(along)
     }
 
     /// No more than the distance to the hull of another box's images under some maps.
@@ -104,8 +111,9 @@ fn first_share(pieces: usize) -> Option<(usize, usize)> {
 fn build(pieces: &mut [Convex], boxes: &mut [Obb]) {
     boxes[0] = Obb::around(pieces);
     let Some((middle, below)) = first_share(pieces.len()) else { return };
-    let axis = widest_axis(pieces, &boxes[0].axes);
-    pieces.select_nth_unstable_by(middle, |a, b| a.centre().dot(&axis).total_cmp(&b.centre().dot(&axis)));
+    let axes = boxes[0].axes;
+    let way = best_split(pieces, middle, &axes);
+    pieces.select_nth_unstable_by(middle, |a, b| sort_key(a, way, &axes).total_cmp(&sort_key(b, way, &axes)));
     let ((first, second), (first_boxes, second_boxes)) = (pieces.split_at_mut(middle), boxes[1..].split_at_mut(below));
     if middle > PIECES_A_JOB {
         rayon::join(|| build(first, first_boxes), || build(second, second_boxes));
@@ -115,11 +123,42 @@ fn build(pieces: &mut [Convex], boxes: &mut [Obb]) {
     }
 }
 
-/// The axis along which the pieces' centres spread most. Slivers that lie side by side spread across their length.
-fn widest_axis(pieces: &[Convex], axes: &Matrix3<f64>) -> Vector {
-    let sample = pieces.iter().step_by(pieces.len().div_ceil(SAMPLE));
-    let spread = crate::geometry::Bounds::of(sample.map(|piece| (axes * piece.centre()).into())).extent();
-    axes.row(spread.imax()).transpose()
+/// Pieces are split by their place along one of a box's axes or, as a fourth `way`, by size. That parts the long slivers
+/// of a drawing from the fine facets among them.
+#[inline]
+fn sort_key(piece: &Convex, way: usize, axes: &Matrix3<f64>) -> f64 {
+    let (centre, mut reach) = (piece.centre(), 0.0_f64);
+    if way < 3 {
+        return axes.row(way).tr_dot(&centre);
+    }
+    piece.for_each_corner(|corner| reach = reach.max((corner - centre).norm_squared()));
+    reach
+}
+
+/// The way that gives the children the least surface area, judged from a sample.
+fn best_split(pieces: &[Convex], middle: usize, axes: &Matrix3<f64>) -> usize {
+    let entry = |piece| ([0, 1, 2, 3].map(|way| sort_key(piece, way, axes)), bounds_along(piece, axes));
+    let mut sample: Vec<_> = pieces.iter().step_by(pieces.len().div_ceil(SAMPLE)).map(entry).collect();
+    let middle = sample.len() * middle / pieces.len();
+    let area = |some: &[(_, Bounds)]| {
+        let sides = some.iter().fold(Bounds::EMPTY, |all, (_, own)| all.union(*own)).extent();
+        sides.dot(&sides.yzx())
+    };
+    let areas = [0, 1, 2, 3].map(|way| {
+        sample.select_nth_unstable_by(middle, |a, b| a.0[way].total_cmp(&b.0[way]));
+        area(&sample[..middle]) + area(&sample[middle..])
+    });
+    nalgebra::Vector4::from(areas).imin()
+}
+
+#[inline]
+fn bounds_along(piece: &Convex, axes: &Matrix3<f64>) -> Bounds {
+    let mut bounds = Bounds::EMPTY;
+    piece.for_each_corner(|corner| {
+        let along = (axes * corner).into();
+        bounds = bounds.union(Bounds { low: along, high: along });
+    });
+    bounds
 }
 
 impl<'a> Subtree<'a> {

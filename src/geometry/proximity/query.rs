@@ -6,7 +6,7 @@ use super::obb_tree::{Obb, Subtree};
 use super::passage::{Passage, SAMPLES};
 use super::solid::Solid;
 use crate::geometry::Frame;
-use std::ops::ControlFlow::{self, Break, Continue};
+use std::{cmp::Ordering, collections::BinaryHeap};
 
 /// Pairs that tie with the best, as on parallel faces, are passed over: each must be nearer by this fraction.
 const TIE: f64 = 1e-10;
@@ -14,19 +14,32 @@ const TIE: f64 = 1e-10;
 /// The nearest points, in the first solid's frame, unless they are more than `far` apart. Any two that are within `near`
 /// will do.
 pub fn nearest(solids @ [first, second]: [&Solid; 2], frame: &Frame, near: f64, far: f64) -> Option<Nearest> {
-    let (pose, mut best) = (Pose::new(frame), None);
-    let mut offer = |a: &Convex, b: &Convex, limit: f64| {
-        let Some(found) = pieces(a, b, &[pose.forth], near, limit) else { return Continue(limit) };
-        best = Some(found);
-        if found.distance <= near { Break(()) } else { Continue(found.distance * (1.0 - TIE)) }
-    };
-    let bound = |a: &Obb, b: &Obb, limit: f64| pose.boxes(a, b, limit);
-    let [a, b] = solids.map(|solid| solid.tree.root());
-    if bound(a.obb(), b.obb(), far) > far || descend([a, b], far, &bound, &mut offer).is_break() {
-        return best;
+    let (map, mut best, mut limit) = (AffineMap::from(frame), None, far);
+    let roots @ [a, b] = solids.map(|solid| solid.tree.root());
+    let gap = a.obb().gap_at(b.obb(), &map);
+    if gap > far {
+        return None;
     }
-    let inside = first.enclosed(second, &pose.forth);
-    let inside = inside.or_else(|| second.enclosed(first, &pose.back).map(|point| pose.forth.apply(&point)));
+    // Each descent starts from the nearest boxes left, so few are opened that are farther apart than the answer.
+    let (mut queue, mut next) = (BinaryHeap::new(), Some(Queued { gap, pair: roots }));
+    while let Some(Queued { pair, .. }) = next.take().or_else(|| queue.pop()).filter(|own| own.gap <= limit) {
+        if let Some(halves) = split(pair) {
+            let [one, other] = halves.map(|pair @ [a, b]| Queued { gap: a.obb().gap_at(b.obb(), &map), pair });
+            let [nearer, farther] = if one.gap <= other.gap { [one, other] } else { [other, one] };
+            queue.extend(Some(farther).filter(|own| own.gap <= limit));
+            next = Some(nearer).filter(|own| own.gap <= limit);
+            continue;
+        }
+        for (a, b) in pair[0].pieces.iter().flat_map(|a| pair[1].pieces.iter().map(move |b| (a, b))) {
+            let Some(found) = pieces(a, b, &[map], near, limit) else { continue };
+            if found.distance <= near {
+                return Some(found);
+            }
+            (best, limit) = (Some(found), found.distance * (1.0 - TIE));
+        }
+    }
+    let inside = first.enclosed(second, &map);
+    let inside = inside.or_else(|| second.enclosed(first, &(&frame.inverse()).into()).map(|point| map.apply(&point)));
     inside.map(|point| Nearest { distance: 0.0, points: [point.into(); 2] }).or(best)
 }
 
@@ -43,41 +56,21 @@ pub fn stays_beyond(solids: [&Solid; 2], frames: &[Frame; SAMPLES], margin: f64)
     let error = |passage: &Passage, moved: &Obb| passage.error(&moved.centre, moved.half.norm());
     let roots @ [a, b] = solids.map(|solid| solid.tree.root());
     let (forth_error, back_error) = (error(&forth, b.obb()), error(&back, a.obb()));
-    let bound = |a: &Obb, b: &Obb, limit: f64| {
-        let gap = a.gap_to(b, &forth.controls) - forth_error;
-        if gap > limit { gap } else { gap.max(b.gap_to(a, &back.controls) - back_error) }
+    let may_be_near = |a: &Obb, b: &Obb| {
+        a.gap_to(b, &forth.controls) <= margin + forth_error && b.gap_to(a, &back.controls) <= margin + back_error
     };
     let comes_near = |a, b, passage: &Passage, reach: f64| pieces(a, b, &passage.controls, reach, reach).is_some();
     let is_near = |a, b| comes_near(a, b, &forth, margin + forth_error) && comes_near(b, a, &back, margin + back_error);
-    !any(roots, margin, bound, is_near)
+    !any(roots, &may_be_near, &is_near)
 }
 
 /// Whether the same two pieces are within `margin` at every sample of a step. Being convex, they cannot part and meet
 /// again along a straight path.
 pub fn stays_within(solids: [&Solid; 2], frames: &[Frame; SAMPLES], margin: f64) -> bool {
-    let poses = frames.each_ref().map(Pose::new);
-    let bound = |a: &Obb, b: &Obb, limit: f64| poses[0].boxes(a, b, limit).max(poses[SAMPLES - 1].boxes(a, b, limit));
-    let is_near = |a, b| poses.iter().all(|pose| pieces(a, b, &[pose.forth], margin, margin).is_some());
-    any(solids.map(|solid| solid.tree.root()), margin, bound, is_near)
-}
-
-/// From the second solid's frame to the first's, and the other way.
-struct Pose {
-    forth: AffineMap,
-    back: AffineMap,
-}
-
-impl Pose {
-    fn new(frame: &Frame) -> Self {
-        Self { forth: frame.into(), back: (&frame.inverse()).into() }
-    }
-
-    /// No more than the distance between two boxes. Past `limit`, it need not be close.
-    #[inline]
-    fn boxes(&self, a: &Obb, b: &Obb, limit: f64) -> f64 {
-        let gap = a.gap_to(b, &[self.forth]);
-        if gap > limit { gap } else { gap.max(b.gap_to(a, &[self.back])) }
-    }
+    let maps = frames.each_ref().map(AffineMap::from);
+    let may_be_near = |a: &Obb, b: &Obb| a.gap_at(b, &maps[0]).max(a.gap_at(b, &maps[SAMPLES - 1])) <= margin;
+    let is_near = |a, b| maps.iter().all(|&map| pieces(a, b, &[map], margin, margin).is_some());
+    any(solids.map(|solid| solid.tree.root()), &may_be_near, &is_near)
 }
 
 /// The distance from a piece to the hull of another's images under some maps.
@@ -91,38 +84,51 @@ fn pieces<const N: usize>(a: &Convex, b: &Convex, maps: &[AffineMap; N], near: f
     gjk(support, maps[N / 2].apply(&b.centre()) - a.centre(), near, far)
 }
 
-/// Whether any two pieces pass a test, of those whose boxes are within `margin`.
+/// Whether any two pieces pass a test, of those whose boxes `may_pass`.
 fn any<'a>(
-    roots @ [a, b]: [Subtree<'a>; 2],
-    margin: f64,
-    bound: impl Fn(&Obb, &Obb, f64) -> f64,
-    test: impl Fn(&'a Convex, &'a Convex) -> bool,
+    pair @ [a, b]: [Subtree<'a>; 2],
+    may_pass: &impl Fn(&Obb, &Obb) -> bool,
+    test: &impl Fn(&'a Convex, &'a Convex) -> bool,
 ) -> bool {
-    let mut visit = |a, b, limit| if test(a, b) { Break(()) } else { Continue(limit) };
-    bound(a.obb(), b.obb(), margin) <= margin && descend(roots, margin, &bound, &mut visit).is_break()
+    may_pass(a.obb(), b.obb())
+        && match split(pair) {
+            Some(halves) => halves.into_iter().any(|half| any(half, may_pass, test)),
+            None => a.pieces.iter().any(|a| b.pieces.iter().any(|b| test(a, b))),
+        }
 }
 
-/// Shows `visit` the pairs of pieces whose boxes are within a limit, which it may lower. Nearer boxes come first.
-fn descend<'a>(
-    [a, b]: [Subtree<'a>; 2],
-    mut limit: f64,
-    bound: &impl Fn(&Obb, &Obb, f64) -> f64,
-    visit: &mut impl FnMut(&'a Convex, &'a Convex, f64) -> ControlFlow<(), f64>,
-) -> ControlFlow<(), f64> {
-    let pairs = match (a.children(), b.children()) {
-        (Some(_), Some(halves)) if b.obb().half.max() > a.obb().half.max() => halves.map(|b| [a, b]),
-        (Some(halves), _) => halves.map(|a| [a, b]),
-        (None, Some(halves)) => halves.map(|b| [a, b]),
-        (None, None) => {
-            let mut all = a.pieces.iter().flat_map(|a| b.pieces.iter().map(move |b| (a, b)));
-            return all.try_fold(limit, |limit, (a, b)| visit(a, b, limit));
-        }
-    };
-    let gaps = pairs.map(|[a, b]| bound(a.obb(), b.obb(), limit));
-    for child in if gaps[1] < gaps[0] { [1, 0] } else { [0, 1] } {
-        if gaps[child] <= limit {
-            limit = descend(pairs[child], limit, bound, visit)?;
-        }
+/// The pairs that opening the larger box gives, unless both are leaves.
+#[inline]
+fn split<'a>([a, b]: [Subtree<'a>; 2]) -> Option<[[Subtree<'a>; 2]; 2]> {
+    match (a.children(), b.children()) {
+        (Some(_), Some([one, other])) if b.obb().half.sum() > a.obb().half.sum() => Some([[a, one], [a, other]]),
+        (Some([one, other]), _) => Some([[one, b], [other, b]]),
+        (None, halves) => halves.map(|[one, other]| [[a, one], [a, other]]),
     }
-    Continue(limit)
 }
+
+/// Two boxes, of which the nearest come first from a heap.
+struct Queued<'a> {
+    gap: f64,
+    pair: [Subtree<'a>; 2],
+}
+
+impl Ord for Queued<'_> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        other.gap.total_cmp(&self.gap)
+    }
+}
+
+impl PartialOrd for Queued<'_> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Queued<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Queued<'_> {}
