@@ -44,6 +44,7 @@ pub fn build(mut draft: Draft, file: &Location, report: &mut Report) -> Option<M
         dofs,
         tree: tree?,
         geoms: draft.geoms,
+        collisions: draft.collisions,
         traces: draft.traces,
         point_tables: draft.point_tables,
         couplings,

@@ -26,6 +26,7 @@ impl CollisionSource {
 /// One link's collision shapes.
 #[derive(Clone)]
 pub struct CollisionShapes {
+    pub object: ObjectId,
     pub source: Arc<CollisionSource>,
     /// The link, as its own robot numbers it.
     pub link: ObjectId,
@@ -39,13 +40,12 @@ impl Model {
         let geoms = self.geoms.iter().filter(|geom| geom.role.collides);
         let mut parts: Vec<_> = geoms.filter_map(|geom| Some((geom.object, geom.shape.rigid()?.clone()))).collect();
         let mut reported = foldhash::HashSet::default();
-        for (id, object) in self.objects.iter_enumerated() {
-            let Some(CollisionShapes { source, link, transform }) = object.collision.as_deref() else { continue };
+        for CollisionShapes { object, source, link, transform } in &self.collisions {
             let (links, faults) = crate::once::get_or_build(&source.shapes, &source.read);
             if reported.insert(Arc::as_ptr(source)) {
                 report.absorb(faults.clone());
             }
-            let placed = |part: &Part| (Some(id), Part { transform: transform * part.transform, ..part.clone() });
+            let placed = |part: &Part| (Some(*object), Part { transform: transform * part.transform, ..part.clone() });
             parts.extend(links[*link].iter().map(placed));
         }
         let mut by_object = BTreeMap::<_, Vec<_>>::new();

@@ -1,5 +1,6 @@
 //! What a file says, not yet checked.
 
+use super::collision::CollisionShapes;
 use super::coupling::Coupling;
 use super::dof::Quantity;
 use super::geom::{Geom, Trace};
@@ -35,6 +36,7 @@ pub struct Draft {
     pub joints: PerJoint<Joint>,
     pub dofs: PerDof<DraftDof>,
     pub geoms: Vec<Geom>,
+    pub collisions: Vec<CollisionShapes>,
     pub traces: Vec<Trace>,
     pub point_tables: Vec<PointTable>,
     pub couplings: Vec<Coupling>,

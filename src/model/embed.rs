@@ -121,9 +121,6 @@ fn embed_objects(draft: &mut Draft, inner: &Model, value: impl Fn(DofId) -> f64,
         load: map.load(object.load),
         is_portable: object.is_portable,
         touches: object.touches.iter().map(|id| id.shifted(map.objects)).collect(),
-        collision: object.collision.as_deref().map(|own| {
-            Box::new(CollisionShapes { transform: map.transform(Some(own.link)) * own.transform, ..own.clone() })
-        }),
         location: object.location.clone(),
     }));
     draft.joints.extend(inner.joints.iter().map(|joint| Joint {
@@ -163,6 +160,11 @@ fn embed_geoms(draft: &mut Draft, inner: &Model, map: &Mapping) {
             }),
         };
         Geom { object: Some(map.object(geom.object)), shape, location: geom.location.clone(), ..*geom }
+    }));
+    draft.collisions.extend(inner.collisions.iter().map(|own| CollisionShapes {
+        object: own.object.shifted(map.objects),
+        transform: map.transform(Some(own.object)) * own.transform,
+        ..own.clone()
     }));
     draft.traces.extend(inner.traces.iter().map(|trace| Trace {
         object: trace.object.shifted(map.objects),

@@ -105,6 +105,8 @@ impl Model {
             point_tables: _,
             poses: _,
             includes: _,
+            // A robot's reader lists them in `not_carried`.
+            collisions: _,
             not_carried: _,
             size: _,
             lookups: _,

@@ -75,6 +75,7 @@ pub struct Model {
     pub tree: Tree,
     /// In the order that they are drawn.
     pub geoms: Vec<Geom>,
+    pub collisions: Vec<CollisionShapes>,
     pub traces: Vec<Trace>,
     pub point_tables: Vec<PointTable>,
     /// Leaders come before their followers, and there are no rings.

@@ -1,6 +1,5 @@
 //! Rigid bodies, and points on them.
 
-use super::collision::CollisionShapes;
 use super::ids::{Frames, JointId, ObjectId};
 use super::mass::{AppliedLoad, Mass};
 use crate::diagnostic::Location;
@@ -21,8 +20,6 @@ pub struct Object {
     pub is_portable: bool,
     /// The objects that it is not checked against for clashes.
     pub touches: Vec<ObjectId>,
-    /// What it collides by, if that is not what is seen of it.
-    pub collision: Option<Box<CollisionShapes>>,
     pub location: Location,
 }
 
@@ -39,7 +36,7 @@ impl Object {
             load: AppliedLoad::default(),
             is_portable: false,
             touches: Vec::new(),
-            collision: None,
+
             location,
         }
     }

@@ -5,11 +5,11 @@ use crate::geometry::{Bounds, Vector};
 
 pub struct BroadPhase {
     /// Each comes after its children.
-    nodes: Vec<Node>,
+    nodes: Vec<BoxNode>,
 }
 
 #[derive(Clone, Copy)]
-struct Node {
+struct BoxNode {
     bounds: Bounds,
     /// The rigid body that all its boxes are on, if there is one. Pairs on one body are passed over.
     body: Option<usize>,
@@ -25,7 +25,7 @@ enum Below {
 impl BroadPhase {
     /// From each collider's box and rigid body.
     pub fn new(boxes: impl Iterator<Item = (Bounds, usize)>) -> Self {
-        let leaf = |(index, (bounds, body))| Node { bounds, body: Some(body), below: Below::Leaf(index) };
+        let leaf = |(index, (bounds, body))| BoxNode { bounds, body: Some(body), below: Below::Leaf(index) };
         let (mut leaves, mut tree) = (Vec::from_iter(boxes.enumerate().map(leaf)), Self { nodes: Vec::new() });
         if !leaves.is_empty() {
             tree.add(&mut leaves);
@@ -33,17 +33,17 @@ impl BroadPhase {
         tree
     }
 
-    fn add(&mut self, leaves: &mut [Node]) -> usize {
+    fn add(&mut self, leaves: &mut [BoxNode]) -> usize {
         let node = if let [only] = leaves {
             *only
         } else {
             let axis = Bounds::of(leaves.iter().map(|leaf| leaf.bounds.centre())).extent().imax();
-            let (middle, place) = (leaves.len() / 2, |leaf: &Node| leaf.bounds.low[axis] + leaf.bounds.high[axis]);
+            let (middle, place) = (leaves.len() / 2, |leaf: &BoxNode| leaf.bounds.low[axis] + leaf.bounds.high[axis]);
             leaves.select_nth_unstable_by(middle, |a, b| place(a).total_cmp(&place(b)));
             let children = [self.add(&mut leaves[..middle]), self.add(&mut leaves[middle..])];
             let [a, b] = children.map(|child| self.nodes[child]);
             let body = a.body.filter(|_| a.body == b.body);
-            Node { bounds: a.bounds.union(b.bounds), body, below: Below::Children(children) }
+            BoxNode { bounds: a.bounds.union(b.bounds), body, below: Below::Children(children) }
         };
         self.nodes.push(node);
         self.nodes.len() - 1

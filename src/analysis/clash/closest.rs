@@ -1,7 +1,7 @@
 //! The least gap: in a pose, and over a movement by branch and bound.
 
 use super::Pair;
-use super::course::{Course, Sample, Step};
+use super::course::{Course, CourseStep, Waypoint};
 use super::findings::Closest;
 use super::pairs::Pairs;
 use crate::diagnostic::Checked;
@@ -23,7 +23,7 @@ pub struct LeastGap<'a> {
     clashing: &'a BTreeSet<Pair>,
     best: Option<(Pair, Nearest)>,
     /// Where on a course that is, and the length of the step that it was found in.
-    place: Option<(Rc<Sample>, f64)>,
+    place: Option<(Rc<Waypoint>, f64)>,
 }
 
 impl<'a> LeastGap<'a> {
@@ -81,7 +81,7 @@ impl<'a> LeastGap<'a> {
         is_closer
     }
 
-    fn try_sample(&mut self, pair: Pair, sample: &Rc<Sample>, length: f64) -> bool {
+    fn try_sample(&mut self, pair: Pair, sample: &Rc<Waypoint>, length: f64) -> bool {
         let is_closer = self.try_pair(pair, sample.state(), &sample.frames);
         if is_closer {
             self.place = Some((sample.clone(), length));
@@ -89,7 +89,7 @@ impl<'a> LeastGap<'a> {
         is_closer
     }
 
-    fn within(&mut self, course: &Course, step: &Step, mut some: Vec<Pair>) -> Checked<()> {
+    fn within(&mut self, course: &Course, step: &CourseStep, mut some: Vec<Pair>) -> Checked<()> {
         let gap = self.to_beat(PRECISION);
         some.retain(|&pair| gap > 0.0 && !self.pairs.stays_beyond(pair, step, gap));
         if some.is_empty() || step.length() <= course.fraction(SHORTEST) {

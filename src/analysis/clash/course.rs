@@ -20,32 +20,32 @@ const SHORTEST_STRETCH: f64 = 1.0 / 256.0;
 const SHORTEST: f64 = 1e-8;
 
 /// A pose on the way.
-pub struct Sample {
+pub struct Waypoint {
     /// The time, or the swept joint's value.
     pub at: f64,
     pub frames: Frames,
     sampler: Sampler,
 }
 
-impl Sample {
+impl Waypoint {
     pub fn state(&self) -> &State {
         &self.sampler.state
     }
 }
 
 /// Evenly spaced samples.
-pub struct Step(pub [Rc<Sample>; SAMPLES]);
+pub struct CourseStep(pub [Rc<Waypoint>; SAMPLES]);
 
-impl Step {
-    pub fn first(&self) -> &Sample {
+impl CourseStep {
+    pub fn first(&self) -> &Waypoint {
         &self.0[0]
     }
 
-    pub fn middle(&self) -> &Sample {
+    pub fn middle(&self) -> &Waypoint {
         &self.0[SAMPLES / 2]
     }
 
-    pub fn last(&self) -> &Sample {
+    pub fn last(&self) -> &Waypoint {
         &self.0[SAMPLES - 1]
     }
 
@@ -118,16 +118,16 @@ impl<'a> Course<'a> {
         at.clamp(self.ends[0].min(self.ends[1]), self.ends[0].max(self.ends[1]))
     }
 
-    pub fn first(&self) -> Checked<Rc<Sample>> {
+    pub fn first(&self) -> Checked<Rc<Waypoint>> {
         self.go(self.start.clone(), self.ends[0])
     }
 
     /// The pose at a position. It is come to from one nearby, so that loops keep their assembly.
-    pub fn sample(&self, from: &Sample, at: f64) -> Checked<Rc<Sample>> {
+    pub fn sample(&self, from: &Waypoint, at: f64) -> Checked<Rc<Waypoint>> {
         self.go(from.sampler.clone(), at)
     }
 
-    fn go(&self, mut sampler: Sampler, at: f64) -> Checked<Rc<Sample>> {
+    fn go(&self, mut sampler: Sampler, at: f64) -> Checked<Rc<Waypoint>> {
         self.poses.update(|poses| poses + 1);
         within(CLASH_POSES, self.poses.get() as f64)?;
         if !(self.is_wanted)() {
@@ -136,11 +136,11 @@ impl<'a> Course<'a> {
         let model = &self.mechanism.model;
         let position = self.along.as_ref().map_or(Ok(at), |&id| model.setting(id, at).map(|(_, value)| value))?;
         sampler.seek(self.mechanism, position).map_err(|stop| stop.explain(model))?;
-        Ok(Rc::new(Sample { at, frames: self.mechanism.world_frames(&sampler.state), sampler }))
+        Ok(Rc::new(Waypoint { at, frames: self.mechanism.world_frames(&sampler.state), sampler }))
     }
 
     /// Shows `visit` each step in turn.
-    pub fn for_each_step(&self, mut visit: impl FnMut(&Step) -> Checked<()>) -> Checked<()> {
+    pub fn for_each_step(&self, mut visit: impl FnMut(&CourseStep) -> Checked<()>) -> Checked<()> {
         let (mut last, mut count) = (self.first()?, 0.0);
         for end in self.breaks()? {
             let from = last.at;
@@ -150,7 +150,7 @@ impl<'a> Course<'a> {
                 last = self.sample(&last, at)?;
                 *sample = last.clone();
             }
-            let mut pending = vec![Step(samples)];
+            let mut pending = vec![CourseStep(samples)];
             while let Some(step) = pending.pop() {
                 let turn = self.greatest_turn(&step);
                 within(CLASH_STEPS, count + turn / MOST_TURN)?;
@@ -165,10 +165,10 @@ impl<'a> Course<'a> {
         Ok(())
     }
 
-    pub fn halves(&self, Step([a, b, c, d, e]): &Step) -> Checked<[Step; 2]> {
-        let half = |[a, b, c]: [&Rc<Sample>; 3]| {
-            let between = |from: &Sample, to: &Sample| self.sample(from, f64::midpoint(from.at, to.at));
-            Ok(Step([a.clone(), between(a, b)?, b.clone(), between(b, c)?, c.clone()]))
+    pub fn halves(&self, CourseStep([a, b, c, d, e]): &CourseStep) -> Checked<[CourseStep; 2]> {
+        let half = |[a, b, c]: [&Rc<Waypoint>; 3]| {
+            let between = |from: &Waypoint, to: &Waypoint| self.sample(from, f64::midpoint(from.at, to.at));
+            Ok(CourseStep([a.clone(), between(a, b)?, b.clone(), between(b, c)?, c.clone()]))
         };
         Ok([half([a, b, c])?, half([c, d, e])?])
     }
@@ -198,7 +198,7 @@ impl<'a> Course<'a> {
         Ok(keys)
     }
 
-    fn greatest_turn(&self, step: &Step) -> f64 {
+    fn greatest_turn(&self, step: &CourseStep) -> f64 {
         let turn = |(id, dof): (DofId, &crate::model::Dof)| {
             let [low, high] = step.spread(id);
             dof.quantity.choose(high - low, 0.0)
@@ -207,7 +207,7 @@ impl<'a> Course<'a> {
     }
 
     /// Whether a link's formula might take values well beyond those at the samples, by interval arithmetic.
-    fn may_hide_a_bump(&self, step: &Step) -> bool {
+    fn may_hide_a_bump(&self, step: &CourseStep) -> bool {
         let model = &self.mechanism.model;
         let value = |id: DofId, fraction: f64| {
             let [from, to] = [step.first(), step.last()].map(|end| end.state().value(id));

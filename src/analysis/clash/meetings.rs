@@ -1,7 +1,7 @@
 //! Continuous collision detection: each step is halved until every pair is proved clear, or clashing, all through it.
 
 use super::Pair;
-use super::course::{Course, Sample, Step};
+use super::course::{Course, CourseStep, Waypoint};
 use super::pairs::Pairs;
 use crate::diagnostic::Checked;
 use std::collections::BTreeMap;
@@ -42,12 +42,12 @@ struct Search<'a> {
 
 impl Search<'_> {
     /// Each pair, and whether it clashes.
-    fn judged(&self, some: impl Iterator<Item = Pair>, at: &Sample) -> Vec<(Pair, bool)> {
+    fn judged(&self, some: impl Iterator<Item = Pair>, at: &Waypoint) -> Vec<(Pair, bool)> {
         some.map(|pair| (pair, self.pairs.clash(pair, at.state(), &at.frames))).collect()
     }
 
     /// `some` are judged at the step's end.
-    fn within(&mut self, step: &Step, some: Vec<(Pair, bool)>) -> Checked<()> {
+    fn within(&mut self, step: &CourseStep, some: Vec<(Pair, bool)>) -> Checked<()> {
         let mut unsure = Vec::new();
         for (pair, after) in some {
             let before = self.open.contains_key(&pair);
@@ -69,7 +69,7 @@ impl Search<'_> {
 
     /// Where a pair that only just clashes comes apart, toward one end of the course. Parts that go on sliding along one
     /// another never do, and then the clash's own end is given.
-    fn first_touch(&self, pair: Pair, clashing: &Sample, end: f64) -> Checked<f64> {
+    fn first_touch(&self, pair: Pair, clashing: &Waypoint, end: f64) -> Checked<f64> {
         let course = self.course;
         let touch = |at| course.sample(clashing, at).map(|there| self.pairs.touch(pair, there.state(), &there.frames));
         let (mut inside, mut reach) = (clashing.at, course.fraction(SHORTEST));

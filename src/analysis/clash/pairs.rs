@@ -3,7 +3,7 @@
 use super::Pair;
 use super::broad_phase::BroadPhase;
 use super::colliders::{Collider, Colliders};
-use super::course::Step;
+use super::course::CourseStep;
 use super::skips::{self, Joins, SkipReason};
 use crate::diagnostic::Report;
 use crate::geometry::proximity::{self, Passage, SAMPLES, Solid};
@@ -55,7 +55,7 @@ impl Pairs {
         self.broad_phase(|own| Bounds::of(own.bounds.corners().map(|corner| own.frame(frames) * corner)))
     }
 
-    pub fn over_step(&self, step: &Step) -> BroadPhase {
+    pub fn over_step(&self, step: &CourseStep) -> BroadPhase {
         self.broad_phase(|own| Passage::new(&step.0.each_ref().map(|at| own.frame(&at.frames))).bounds(&own.bounds))
     }
 
@@ -74,7 +74,7 @@ impl Pairs {
         a == b
     }
 
-    fn is_held_through(&self, pair: Pair, step: &Step) -> bool {
+    fn is_held_through(&self, pair: Pair, step: &CourseStep) -> bool {
         step.0.iter().all(|sample| self.is_held(pair, sample.state()))
     }
 
@@ -84,7 +84,7 @@ impl Pairs {
         a.frame(frames).inv_mul(&b.frame(frames))
     }
 
-    fn frames(&self, pair: Pair, step: &Step) -> [Frame; SAMPLES] {
+    fn frames(&self, pair: Pair, step: &CourseStep) -> [Frame; SAMPLES] {
         step.0.each_ref().map(|sample| self.frame(pair, &sample.frames))
     }
 
@@ -110,7 +110,7 @@ impl Pairs {
     }
 
     /// Whether a pair that `clashes` at both ends of a step, or at neither, is sure to be so all through it.
-    pub fn is_steady(&self, pair: Pair, step: &Step, clashes: bool) -> bool {
+    pub fn is_steady(&self, pair: Pair, step: &CourseStep, clashes: bool) -> bool {
         let ((solids, margin), frames) = (self.rule(pair), self.frames(pair, step));
         self.is_held_through(pair, step)
             || (clashes && proximity::stays_within(solids, &frames, margin))
@@ -118,7 +118,7 @@ impl Pairs {
     }
 
     /// Whether a pair is sure to be more than `gap` apart all through a step.
-    pub fn stays_beyond(&self, pair: Pair, step: &Step, gap: f64) -> bool {
+    pub fn stays_beyond(&self, pair: Pair, step: &CourseStep, gap: f64) -> bool {
         self.is_held_through(pair, step)
             || proximity::stays_beyond(self.both(pair).map(Collider::whole), &self.frames(pair, step), gap)
     }

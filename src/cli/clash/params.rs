@@ -10,13 +10,13 @@ const FEWEST_STEPS: usize = 32;
 /// As a fraction of the range.
 const PRECISION: f64 = 1e-6;
 
-type Names = [String; 2];
+type NamedPair = [String; 2];
 /// A value, and the pairs that clash there.
-type Verdict = (f64, Vec<Names>);
+type Judged = (f64, Vec<NamedPair>);
 
 pub fn check(run: &Run, posing: &Posing, clearance: f64) -> Result<Findings> {
     let ([from, to], steps, mut loader) = (run.ends()?, run.sweep.steps.max(FEWEST_STEPS), run.loader());
-    let mut check = |value: f64, ignored: &[Names]| -> Result<Findings> {
+    let mut check = |value: f64, ignored: &[NamedPair]| -> Result<Findings> {
         let (mechanism, state) = run.load_at(&mut loader, posing, value)?;
         Ok(Checker::new(&mechanism, clearance)?.at_ignoring(&state, ignored))
     };
@@ -51,9 +51,9 @@ pub fn check(run: &Run, posing: &Posing, clearance: f64) -> Result<Findings> {
 fn meetings(
     places: impl Iterator<Item = f64>,
     shortest: f64,
-    mut judge: impl FnMut(f64) -> Result<Verdict>,
+    mut judge: impl FnMut(f64) -> Result<Judged>,
 ) -> Result<Vec<Clash>> {
-    let (mut clashes, mut last) = (Vec::<Clash>::new(), None::<Verdict>);
+    let (mut clashes, mut last) = (Vec::<Clash>::new(), None::<Judged>);
     for place in places {
         let mut ahead = vec![judge(place)?];
         while let Some(next) = ahead.pop() {

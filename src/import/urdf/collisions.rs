@@ -6,6 +6,7 @@ use crate::import::load::Load;
 use crate::import::options::LoadOptions;
 use crate::import::xml::Element;
 use crate::model::{CollisionShapes, CollisionSource, Draft, ObjectId, PerObject};
+use std::collections::BTreeSet;
 
 impl UrdfReader<'_, '_> {
     pub(super) fn defer_collisions(&mut self, links: &[&Element]) {
@@ -13,7 +14,7 @@ impl UrdfReader<'_, '_> {
             Vec::from_iter(element.all("collision").map(|collision| (ObjectId::from(link), collision.clone())))
         };
         let written: Vec<_> = links.iter().enumerate().flat_map(own).collect();
-        let owners: Vec<_> = written.iter().map(|&(link, _)| link).collect();
+        let owners = BTreeSet::from_iter(written.iter().map(|&(link, _)| link));
         let (world, path, count) = (self.load.files.world, self.path.to_owned(), links.len());
         let options = LoadOptions { params: Vec::new(), measures: Vec::new(), ..self.load.options.clone() };
         let source = CollisionSource::new(move || {
@@ -29,9 +30,8 @@ impl UrdfReader<'_, '_> {
             }
             (parts, load.report)
         });
-        for link in owners {
-            let shapes = CollisionShapes { source: source.clone(), link, transform: Transform::identity() };
-            self.draft.objects[link].collision = Some(Box::new(shapes));
-        }
+        let shapes =
+            |link| CollisionShapes { object: link, source: source.clone(), link, transform: Transform::identity() };
+        self.draft.collisions.extend(owners.into_iter().map(shapes));
     }
 }
