@@ -30,17 +30,16 @@ pub struct Layer {
 /// The samples of a tile.
 pub struct Samples {
     layers: Box<[Layer; BLOCKS * MOST_SAMPLES]>,
-    /// For each block, a lower bound on its samples' inverse depth.
+    /// For each block, a lower bound on its samples' inverse depth. It is raised only when a test against it fails,
+    /// which costs less than keeping it up to date.
     hierarchical_z: [Lanes<f32>; ACROSS],
-    /// A bit for each row of blocks that has been drawn in since. It is brought up to date only when a test needs it.
-    pub stale_rows: u32,
     /// How many layers each block has: 1 or `MOST_SAMPLES`. The busiest kernels are compiled for each, as `N`.
     pub count: usize,
 }
 
 impl Default for Samples {
     fn default() -> Self {
-        Self { layers: boxed(), hierarchical_z: Default::default(), stale_rows: 0, count: 1 }
+        Self { layers: boxed(), hierarchical_z: Default::default(), count: 1 }
     }
 }
 
@@ -67,7 +66,7 @@ impl Samples {
 
     #[inline(always)]
     pub fn clear<S: Simd>(&mut self, simd: S, count: usize, inverse_depth: f32, visibility_id: i32) {
-        (self.count, self.stale_rows) = (count, 0);
+        self.count = count;
         self.hierarchical_z = [floats(simd, inverse_depth).into(); ACROSS];
         for layer in &mut self.layers[..BLOCKS * count] {
             *layer = Layer {
@@ -81,40 +80,21 @@ impl Samples {
     #[inline(always)]
     pub fn hide<S: Simd>(&mut self, simd: S, tile: &Tile, screen_bounds: &ScreenBounds) -> bool {
         let ([columns, rows], lane) = (tile.blocks_under(&screen_bounds.rect), LANE.load(simd));
-        // What shows at all mostly shows in its middle.
-        let middle = self.layer((rows.start + rows.end - 1) / 2 * ACROSS + (columns.start + columns.end - 1) / 2, 0);
-        if middle.inverse_depth.load(simd).simd_le(screen_bounds.inverse_depth).any_true() {
-            return false;
-        }
-        let mut stale = self.stale_rows & ((1 << rows.end) - (1 << rows.start));
-        self.stale_rows ^= stale;
-        while stale != 0 {
-            self.refresh(simd, stale.trailing_zeros() as usize % ACROSS);
-            stale &= stale - 1;
-        }
-        let mut farthest = floats(simd, f32::MAX);
-        for row in &self.hierarchical_z[rows] {
-            farthest = farthest.min(row.load(simd));
-        }
         let columns = lane.simd_ge(columns.start as i32) & lane.simd_lt(columns.end as i32);
-        !(columns & farthest.simd_le(screen_bounds.inverse_depth)).any_true()
-    }
-
-    #[inline(never)]
-    fn refresh<S: Simd>(&mut self, simd: S, row: usize) {
-        kernel!(simd, {
-            let (mut quads, layers) = ([Quad::default(); ACROSS], &self.layers[row * ACROSS * self.count..]);
-            for (quad, layers) in quads.iter_mut().zip(layers.chunks_exact(self.count)) {
-                let mut farthest = layers[0].inverse_depth.load(simd);
-                for layer in &layers[1..] {
+        for row in rows {
+            let mut bounds = self.hierarchical_z[row].load(simd);
+            for column in each_lane(columns & bounds.simd_le(screen_bounds.inverse_depth)) {
+                let mut farthest = floats(simd, f32::MAX);
+                for layer in self.layers(row * ACROSS + column) {
                     farthest = farthest.min(layer.inverse_depth.load(simd));
                 }
-                let (upper, lower) = farthest.split();
-                let (first, second) = upper.min(lower).split();
-                *quad = first.min(second).to_array();
+                if farthest.simd_le(screen_bounds.inverse_depth).any_true() {
+                    return false;
+                }
+                bounds = lane.simd_eq(column as i32).select(floats(simd, farthest.reduce_min()), bounds);
+                self.hierarchical_z[row] = bounds.into();
             }
-            let [a, b, c, d] = gather(simd, |block| &quads[block]);
-            self.hierarchical_z[row] = a.min(b).min(c.min(d)).into();
-        });
+        }
+        true
     }
 }

@@ -14,7 +14,7 @@ use super::binning::{Backs, Binned, GUARD_BAND, PacketId, Pieces, Projected, Scr
 use super::lanes::*;
 use super::samples::{MOST_SAMPLES, Samples};
 use super::shade::{IdEncoder, IdEncoding};
-use super::tiles::{BLOCK, TILE, Tile};
+use super::tiles::Tile;
 use fill::Filler;
 use queue::Queue;
 use setup::Snapped;
@@ -59,12 +59,7 @@ impl Raster {
         kernel!(simd, {
             let (snapped, visibility_ids, live) = self.queue.pop(simd);
             let triangles = snapped.triangles::<N>();
-            let spans = snapped.spans(N);
-            self.filler.list(&triangles, &spans, live);
-            let (top, bottom) =
-                (live.select(spans.first[1], ints(simd, TILE as i32)), live.select(spans.last[1], ints(simd, 0)));
-            self.samples.stale_rows |=
-                (2 << (bottom.reduce_max() / BLOCK as i32)) - (1 << (top.reduce_min() / BLOCK as i32));
+            self.filler.list(&triangles, &snapped.spans(N), live);
             if N > 1 && self.is_shadow {
                 self.filler.fill::<S, N, false>(&triangles, visibility_ids, &mut self.samples);
             } else {
