@@ -19,6 +19,11 @@ impl Normals {
         self.0[lane] = bits(normal.x) << 20 | bits(normal.y) << 10 | bits(normal.z);
     }
 
+    #[inline(always)]
+    pub fn differ<S: Simd>(&self, simd: S, other: &Self) -> Mask<S> {
+        self.0.load(simd).simd_ne(other.0.load(simd))
+    }
+
     /// The normals, all about `UNIT` long.
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S) -> Vectors<S> {

@@ -112,21 +112,21 @@ impl Interpolator {
         kernel!(simd, {
             let (item, instance, packet) = (&binned.items[id.item], &binned.instances[id.item], binned.packet(id));
             let (corners, fronts) = (instance.corners(simd, packet), Mask::from_bitmask(simd, fronts.into()));
-            let weights = weights(corners, binned.pass.view.orthographic);
-            let [a, b, c] = if self.smooth {
-                let [a, b, c] = &item.prepared.normals()[id.packet];
-                [instance.turn(a.load(simd)), instance.turn(b.load(simd)), instance.turn(c.load(simd))]
-            } else {
-                [if instance.mirrored { -normal(&corners) } else { normal(&corners) }; 3]
-            };
-
             let (zero, side) = (Vectors::splat(simd, [0.0; 3]), fronts.select(floats(simd, 1.0), floats(simd, -1.0)));
-            let (mut planes, curved) = ([a * side, zero, zero], ((b - a).dot(b - a) + (c - a).dot(c - a)).simd_gt(0.0));
-            if curved.any_true() {
-                self.has_curves = true;
-                for (plane, weights) in planes.iter_mut().zip(&weights) {
-                    *plane = (weigh([a, b, c], weights) * side).or(curved, *plane);
+            let (mut planes, orthographic) = ([zero; 3], binned.pass.view.orthographic);
+            if self.smooth {
+                let [a, b, c] = &item.prepared.normals()[id.packet];
+                let (first, curved) = (instance.turn(a.load(simd)), a.differ(simd, b) | a.differ(simd, c));
+                planes[0] = first * side;
+                if curved.any_true() {
+                    self.has_curves = true;
+                    let normals = [first, instance.turn(b.load(simd)), instance.turn(c.load(simd))];
+                    for (plane, weights) in planes.iter_mut().zip(&weights(corners, orthographic)) {
+                        *plane = (weigh(normals, weights) * side).or(curved, *plane);
+                    }
                 }
+            } else {
+                planes[0] = normal(&corners) * if instance.mirrored { -side } else { side };
             }
             let mut color = ints(simd, if instance.blended { 0 } else { Color(instance.color).pixel() as i32 });
             if instance.backs == Backs::Flagged {
@@ -141,7 +141,8 @@ impl Interpolator {
                         stored.set(lane, highlighted(mesh.colors[corner as usize], item.highlight).0.map(f32::from));
                     }
                 }
-                let (colors, [p, q, r]) = ([all[0].load(simd), all[1].load(simd), all[2].load(simd)], weights);
+                let (colors, [p, q, r]) =
+                    ([all[0].load(simd), all[1].load(simd), all[2].load(simd)], weights(corners, orthographic));
                 let planes = [weigh(colors, &p), weigh(colors, &q), weigh(colors, &r)];
                 store(&mut self.colors, number, planes, [p[0], q[0], r[0]]);
             }
