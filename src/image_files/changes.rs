@@ -12,10 +12,12 @@ use rayon::prelude::*;
 use std::ops::Range;
 
 /// The error allowed, in levels: on black, more for each level of brightness and of contrast, and at most.
-const ON_BLACK: f32 = 1.3;
+const ON_BLACK: f32 = 1.4;
 const BY_BRIGHTNESS: f32 = 0.003;
-const BY_CONTRAST: f32 = 0.19;
+const BY_CONTRAST: f32 = 0.2;
 const MOST_ERROR: f32 = 14.0;
+/// In place of `ON_BLACK`, where most of the picture stands still. Errors stay on show there, as a mottle.
+const ON_STILL_BLACK: f32 = 0.5;
 /// A frame is cut into bands of about this many pixels, which are compressed side by side.
 const BAND_PIXELS: usize = 160_000;
 
@@ -49,6 +51,9 @@ impl Screen {
             bounds(&stirred, width)
         };
 
+        let is_still = before.is_none() || stirred.iter().filter(|&&flag| flag).count() < stirred.len() / 4;
+        let on_black = if is_still { ON_STILL_BLACK } else { ON_BLACK };
+
         let height = rows.len().div_ceil((rows.len() * columns.len()).div_ceil(BAND_PIXELS));
         let bands = self.shown[rows.start * width..rows.end * width].par_chunks_mut(height * width);
         self.memos.resize_with(self.memos.len().max(bands.len()), Memo::default);
@@ -58,6 +63,7 @@ impl Screen {
                 palette,
                 memo,
                 has_clear,
+                on_black,
                 needs: Vec::with_capacity(shown.len()),
                 loose: Vec::with_capacity(shown.len()),
             };
@@ -133,6 +139,7 @@ struct Band<'a> {
     palette: &'a Palette,
     memo: &'a mut Memo,
     has_clear: bool,
+    on_black: f32,
     /// For each pixel: the one entry that it must have, or `ENTRIES` more than its index in `loose`.
     needs: Vec<u32>,
     loose: Vec<LoosePixel>,
@@ -168,7 +175,7 @@ impl Band<'_> {
             let steps = around.map(|other| u16::from(green(other).abs_diff(green(row[x]))));
             // A thin line differs from all its neighbours, and must not be let fade away.
             let contrast = steps.iter().sum::<u16>().min(steps.into_iter().fold(0, u16::max) * 5 / 2);
-            let allowed = ON_BLACK + f32::from(green(row[x])) * BY_BRIGHTNESS + f32::from(contrast) * BY_CONTRAST;
+            let allowed = self.on_black + f32::from(green(row[x])) * BY_BRIGHTNESS + f32::from(contrast) * BY_CONTRAST;
 
             let color = if is_dithered { self.palette.color(nearest) } else { Ycc::of(row[x]) };
             let limit = allowed.min(MOST_ERROR).powi(2).max(self.palette.color(nearest).error(color));

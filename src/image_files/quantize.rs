@@ -5,7 +5,7 @@
 pub struct Ycc([f32; 3]);
 
 const LUMA: [f32; 3] = [0.3, 0.59, 0.11];
-const CHROMA: [f32; 2] = [0.3, 0.4];
+const CHROMA: [f32; 2] = [0.4, 0.5];
 
 impl Ycc {
     pub const FAR: Self = Self([1e6; 3]);
