@@ -80,7 +80,7 @@ pub fn add_inertia(
         let bearer = bearer.map_or_else(BodyMotion::default, |bearer| motions[bearer]);
         let through = |motion: BodyMotion, joint| motion.through(model, &model.joints[joint], (state, frames), rates);
         motions[id] = model.objects[id].joints().fold(bearer, through);
-        if inertias[id] == Inertia::default() {
+        if inertias[id].mass == 0.0 && inertias[id].tensor.amax() == 0.0 {
             continue;
         }
         let (Inertia { mass, centre, tensor }, turn) = (inertias[id], frames[id].rotation);

@@ -80,7 +80,7 @@ impl IniWriter<'_> {
         if model.joint_name(id) != object.name {
             self.entry("Joint", self.name(model.joint_name(id)));
         }
-        let [turn, shift] = turn_and_shift(&object.mount);
+        let [turn, shift] = turn_and_shift(&model.local_frame(id, |_| 0.0));
         shift.into_iter().for_each(|shift| self.entry("At", shift));
         turn.into_iter().for_each(|turn| self.entry("Turn", turn));
         let Some(id) = model.dofs_of(id).next() else { return };

@@ -97,7 +97,7 @@ pub fn write(job: &mut Job) -> io::Result<()> {
                 };
                 let child =
                     if chain.peek().is_some() { links.name(&format!("{name}_link")) } else { object.name.clone() };
-                writer.joint(&joint, &name, [&parent, &child], std::mem::take(&mut mount))?;
+                writer.joint(&joint, &name, [&parent, &child], std::mem::take(&mut mount) * joint.origin)?;
                 if chain.peek().is_some() {
                     writer.link(&child, &[], &Frame::identity(), None)?;
                 }

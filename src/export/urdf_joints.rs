@@ -1,7 +1,7 @@
 //! An object's joints as URDF's. What URDF has no type for, such as a ball, becomes a chain of hinges and slides.
 
 use crate::expression::Affine;
-use crate::geometry::Vector;
+use crate::geometry::{Frame, Vector};
 use crate::model::{DofId, Joint, JointKind, Model, ObjectId, Range, Twist};
 
 pub struct UrdfJoint<'a> {
@@ -10,19 +10,27 @@ pub struct UrdfJoint<'a> {
     pub axis: Option<Vector>,
     /// What it stands for, if it has just one value.
     pub dof: Option<DofId>,
+    /// From where the joint before it leads, or from the mount.
+    pub origin: Frame,
 }
 
 /// At least one, in the order that they act.
 pub fn of(model: &Model, object: ObjectId) -> Vec<UrdfJoint<'_>> {
-    let mut chain = Vec::new();
+    // URDF's joints turn about their link's origin, so one with an anchor needs a step there and a step back.
+    let (mut chain, mut back) = (Vec::new(), Frame::identity());
     for joint in model.objects[object].joints().map(|joint| &model.joints[joint]) {
+        let first = chain.len();
         match whole(model, joint) {
             Some(whole) => chain.push(whole),
             None => chain.extend(joint.kind.chain().iter().map(|&nth| single(model, joint.dof(nth)))),
         }
+        if let Some(first) = chain.get_mut(first) {
+            first.origin = joint.at_anchor(joint.apply(back, |_| 0.0));
+            back = (-joint.anchor).into();
+        }
     }
-    if chain.is_empty() {
-        chain.push(UrdfJoint { name: model.joint_name(object), kind: "fixed", axis: None, dof: None });
+    if chain.is_empty() || back != Frame::identity() {
+        chain.push(UrdfJoint { name: model.joint_name(object), kind: "fixed", axis: None, dof: None, origin: back });
     }
     chain
 }
@@ -38,7 +46,7 @@ fn whole<'a>(model: &Model, joint: &'a Joint) -> Option<UrdfJoint<'a>> {
         model.couplings.iter().any(|own| own.affine().is_some_and(|line| line.variable == id || own.follower == id))
     };
     let is_plain = !joint.is_mirrored() && joint.dofs().all(|id| model.dofs[id].range == Range::ALL && !is_linked(id));
-    is_plain.then_some(UrdfJoint { name: &joint.name, kind, axis, dof: None })
+    is_plain.then_some(UrdfJoint { name: &joint.name, kind, axis, dof: None, origin: Frame::identity() })
 }
 
 fn single(model: &Model, id: DofId) -> UrdfJoint<'_> {
@@ -48,7 +56,7 @@ fn single(model: &Model, id: DofId) -> UrdfJoint<'_> {
         Twist::Turn(_) if range(model, id) == Range::ALL => "continuous",
         Twist::Turn(_) => "revolute",
     };
-    UrdfJoint { name: &model.dofs[id].name, kind, axis: Some(twist.axis()), dof: Some(id) }
+    UrdfJoint { name: &model.dofs[id].name, kind, axis: Some(twist.axis()), dof: Some(id), origin: Frame::identity() }
 }
 
 pub fn mimic(model: &Model, id: DofId) -> Option<Affine<DofId>> {

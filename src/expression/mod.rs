@@ -16,6 +16,7 @@ pub use parse::{Namespace, parse};
 pub use syntax::{BUILT_IN, Callee, Leaf, Postfix};
 pub use token::{is_plain_name, quote, quoted_length, unquote};
 
+use builder::{Builder, Slot};
 use function::truth;
 
 /// Arithmetic on numbers and numbered variables. Its value is that of its last term.
@@ -77,6 +78,19 @@ impl<V: Into<usize>> From<Affine<V>> for Formula {
 }
 
 impl Formula {
+    /// The polynomial of a line that has these coefficients, from the constant up.
+    pub fn polynomial(coefficients: &[f64], line: Affine) -> Self {
+        let mut builder = Builder::default();
+        let variable = builder.variable(0);
+        let mut downward = coefficients.iter().rev().skip_while(|&&coefficient| coefficient == 0.0);
+        let mut sum = Slot::Constant(downward.next().copied().unwrap_or(0.0));
+        for &coefficient in downward {
+            let product = builder.apply(Function::Multiply, &[sum, variable]);
+            sum = builder.apply(Function::Add, &[product, Slot::Constant(coefficient)]);
+        }
+        builder.finish(sum).substitute(|_| line)
+    }
+
     /// Works out each term in any kind of number. Those that are skipped are not a number.
     pub fn work_out<T: Copy>(
         &self,

@@ -48,6 +48,13 @@ impl Mesh {
         mesh
     }
 
+    /// Adds another's faces, for a mesh that is only measured: their colours and diagonals are left out.
+    pub fn append(&mut self, other: &Self, transform: &Transform) {
+        let first = self.positions.len() as u32;
+        self.positions.extend(other.positions.iter().map(|at| transform.transform_point(at)));
+        self.triangles.extend(other.triangles.iter().map(|corners| corners.map(|corner| first + corner)));
+    }
+
     /// Winds every triangle the other way.
     pub fn turn_inside_out(&mut self) {
         self.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));

@@ -1,6 +1,7 @@
 //! Which reader a file goes to.
 
 use super::mesh::MeshFormat;
+use super::xml;
 use crate::paths;
 use std::path::Path;
 
@@ -12,6 +13,8 @@ pub enum ModelFormat {
     Ini,
     /// URDF or xacro.
     Urdf,
+    /// MuJoCo's XML.
+    Mjcf,
     /// STL, OBJ, COLLADA or glTF.
     Mesh,
 }
@@ -27,6 +30,10 @@ impl ModelFormat {
     }
 
     pub(super) fn of_text(text: &str) -> Self {
-        if text.trim_start().starts_with('<') { Self::Urdf } else { Self::Ini }
+        match text.trim_start().starts_with('<').then(|| xml::root_name(text)) {
+            Some(Some("mujoco" | "mujocoinclude")) => Self::Mjcf,
+            Some(_) => Self::Urdf,
+            None => Self::Ini,
+        }
     }
 }

@@ -9,7 +9,7 @@ use super::load::Load;
 use super::mesh::MeshCache;
 use super::options::{Argument, LoadOptions};
 use super::world::{Disk, World};
-use super::{address, ini, lone_mesh, urdf};
+use super::{address, ini, lone_mesh, mjcf, urdf};
 use crate::diagnostic::{Checked, Diagnostic, Location, Report, Source, Span};
 use crate::kinematics::Mechanism;
 use crate::limits::INCLUDE_DEPTH;
@@ -234,6 +234,7 @@ impl IncludeTree {
                 self.include(load, path, given, from)
             })?,
             ModelFormat::Urdf => urdf::read(load, text, arguments)?,
+            ModelFormat::Mjcf => mjcf::read(load, text, arguments)?,
             ModelFormat::Mesh => {
                 lone_mesh::read(load, &file, from).inspect(|draft| load.refuse_arguments(arguments, "param", draft))?
             }

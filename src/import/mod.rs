@@ -14,7 +14,9 @@ mod loader;
 mod locate;
 mod lone_mesh;
 mod mesh;
+mod mjcf;
 mod options;
+mod solids;
 #[cfg(test)]
 mod testing;
 pub mod urdf;

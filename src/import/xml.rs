@@ -1,7 +1,7 @@
 //! XML as a tree that remembers its lines. It is as forgiving as the parser in ROS: name spaces are not checked, and
 //! a declaration may stand anywhere.
 
-use crate::diagnostic::{Checked, Diagnostic, Location, Span};
+use crate::diagnostic::{Checked, Diagnostic, Location, Span, count};
 use crate::limits::{XML_DEPTH, XML_ELEMENTS};
 use quick_xml::events::{BytesStart, Event, attributes::AttrError, attributes::Attributes};
 use quick_xml::{Reader, escape::unescape};
@@ -65,6 +65,29 @@ impl Element {
     /// The first element with this name, at any depth.
     pub fn find(&self, name: &str) -> Option<&Self> {
         self.descendants().find(|element| element.name == name)
+    }
+}
+
+impl Attribute {
+    /// Exactly `N` numbers.
+    pub fn numbers<const N: usize>(&self) -> Checked<[f64; N]> {
+        numbers(&self.value, &self.location)?.try_into().map_err(|_| {
+            let (name, found) = (&self.name, excerpt(&self.value));
+            self.location.error(format!("`{name}` takes {}, found `{found}`", count(N, "number")))
+        })
+    }
+}
+
+/// The tag of a document's root, without parsing the rest.
+pub fn root_name(text: &str) -> Option<&str> {
+    let mut reader = Reader::from_str(text);
+    loop {
+        let start = reader.buffer_position() as usize + 1;
+        match reader.read_event().ok()? {
+            Event::Start(tag) | Event::Empty(tag) => return text.get(start..start + tag.name().0.len()),
+            Event::Eof => return None,
+            _ => {}
+        }
     }
 }
 

@@ -44,7 +44,7 @@ pub struct Pivot {
     pub end: usize,
     pub column: usize,
     pub twist: Twist,
-    /// The frame that its joint leads to.
+    /// The frame that its joint leads to, at the joint's anchor.
     pub frame: Frame,
 }
 
@@ -97,7 +97,7 @@ impl Constraint {
                 for joint in object.joints().map(|joint| &model.joints[joint]) {
                     let own = columns.split_off(..joint.dofs().len()).unwrap_or_default();
                     local = joint.apply(local, |nth| value(own[nth]));
-                    let frame = *last.insert(parent * local);
+                    let frame = joint.at_anchor(*last.insert(parent * local));
                     for (nth, &column) in own.iter().enumerate() {
                         // A ball's own axes are those that its angles turn about when all are 0.
                         let from = |nth: usize| if rotations.of(column).is_some() { 0.0 } else { value(own[nth]) };

@@ -31,6 +31,15 @@ pub struct Equations {
     pub idle_spins: Vec<IdleSpin>,
     /// Each takes one more row, after those.
     pub angle_rules: Vec<AngleRule>,
+    /// These are the last.
+    pub spring_rows: Vec<SpringRow>,
+}
+
+/// The sum of the first columns' steps from their start, each times its share, is 0.
+#[derive(Clone)]
+pub struct SpringRow {
+    pub shares: DVector<f64>,
+    pub start: Vec<f64>,
 }
 
 /// The residual at some values, and its Jacobian: a column for each value.
@@ -88,6 +97,7 @@ impl Equations {
             rotations: Rotations::default(),
             idle_spins: Vec::new(),
             angle_rules: Vec::new(),
+            spring_rows: Vec::new(),
         }
     }
 
@@ -102,7 +112,8 @@ impl Equations {
 
     pub fn linearize(&self, model: &Model, values: &[f64]) -> Linearization {
         let first_rule = self.first_spin() + self.idle_spins.len();
-        let rows = first_rule + self.angle_rules.len();
+        let first_spring = first_rule + self.angle_rules.len();
+        let rows = first_spring + self.spring_rows.len();
         let (mut residual, mut jacobian) = (DVector::zeros(rows), DMatrix::zeros(rows, self.dofs.len()));
         let mut walk = Walk { pivots: Vec::with_capacity(8), ..Walk::default() };
         for constraint in &self.constraints {
@@ -114,6 +125,12 @@ impl Equations {
         }
         for (rule, row) in self.angle_rules.iter().zip(first_rule..) {
             residual[row] = rule.linearize(values, |column, slope| jacobian[(row, column)] += slope);
+        }
+        for (SpringRow { shares, start }, row) in self.spring_rows.iter().zip(first_spring..) {
+            for (own, (share, start)) in shares.iter().zip(start).enumerate() {
+                residual[row] += share * (values[own] - start) / self.units[own];
+                self.rotations.slopes(own, values).for_each(|(column, rate)| jacobian[(row, column)] += share * rate);
+            }
         }
         // The chain rule: a leader also has the effect of each value that follows it.
         for Follower { index, formula, .. } in self.followers.list().iter().rev() {

@@ -87,7 +87,8 @@ impl Draft {
             speed: None,
             assembled: None,
         }));
-        self.joints.push_and_get_key(Joint { name, object, kind, axis, mirror: Vector::repeat(1.0), first_dof });
+        let (anchor, mirror) = (Vector::zeros(), Vector::repeat(1.0));
+        self.joints.push(Joint { name, object, kind, axis, anchor, zero: 0.0, mirror, first_dof });
         self.joints[joint].dofs().next()
     }
 

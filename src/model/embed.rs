@@ -127,6 +127,8 @@ fn embed_objects(draft: &mut Draft, inner: &Model, value: impl Fn(DofId) -> f64,
         name: map.name(&joint.name),
         object: joint.object.shifted(map.objects),
         first_dof: joint.first_dof.shifted(map.dofs),
+        anchor: joint.anchor.component_mul(&map.signs) * map.factor,
+        zero: joint.dofs().next().map_or(0.0, |id| joint.zero * map.value_factor(&inner.dofs[id])),
         ..joint.mirrored(map.signs)
     }));
     draft.dofs.extend(inner.dofs.iter_enumerated().map(|(id, dof)| {
@@ -199,6 +201,7 @@ fn embed_constraints(draft: &mut Draft, inner: &Model, map: &Mapping) {
                 .collect(),
             length: closed.length * map.factor,
             free: closed.free.iter().map(|(id, location)| (id.shifted(map.dofs), location.clone())).collect(),
+            stiffnesses: closed.stiffnesses.clone(),
             included: true,
             location: closed.location.clone(),
         }

@@ -1,6 +1,7 @@
 //! What a model has that some file format might not hold.
 
 use super::dof::Dof;
+use super::joint::Joint;
 use super::object::Attachment;
 use super::settings::View;
 use super::{Model, mass};
@@ -9,7 +10,7 @@ use std::collections::BTreeSet;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Feature {
     Joints,
-    /// More than one joint on one object.
+    /// More than one joint on one object, or one that turns about another point than its pivot.
     CompoundJoints,
     StartValues,
     Speeds,
@@ -43,7 +44,7 @@ impl Feature {
     pub fn name(self) -> &'static str {
         match self {
             Self::Joints => "joints and their limits",
-            Self::CompoundJoints => "several joints on one object",
+            Self::CompoundJoints => "several joints on one object, or a joint away from its pivot",
             Self::StartValues => "start values",
             Self::Speeds => "speeds",
             Self::AffineCouplings => "links",
@@ -115,7 +116,10 @@ impl Model {
             |dof: &Dof| dof.is_drivable() && dof.range.clamp(dof.first_value().unwrap_or(0.0)) != dof.range.clamp(0.0);
         let present = [
             (Feature::Joints, !dofs.is_empty()),
-            (Feature::CompoundJoints, objects.iter().any(|object| object.joints().len() > 1)),
+            (
+                Feature::CompoundJoints,
+                objects.iter().any(|object| object.joints().len() > 1) || self.joints.iter().any(Joint::has_anchor),
+            ),
             (Feature::StartValues, dofs.iter().any(starts_elsewhere)),
             (Feature::Speeds, dofs.iter().any(|dof| dof.speed.is_some())),
             (Feature::AffineCouplings, couplings.iter().any(|coupling| coupling.affine().is_some())),

@@ -15,6 +15,10 @@ pub struct Joint {
     pub kind: JointKind,
     /// In the object's own frame. A planar joint's is the normal of its plane.
     pub axis: Unit<Vector>,
+    /// What it turns about, if that is not the object's pivot.
+    pub anchor: Vector,
+    /// The value at which a hinge or a slide leaves its object where it is mounted.
+    pub zero: f64,
     /// 1 or -1 for each coordinate: how a joint of several values has been mirrored.
     pub(super) mirror: Vector,
     pub(super) first_dof: DofId,
@@ -113,16 +117,34 @@ impl Joint {
     #[inline]
     pub fn apply(&self, frame: Frame, value: impl Fn(usize) -> f64) -> Frame {
         let Frame { translation, rotation } = frame;
-        match self.kind {
+        let moved = match self.kind {
             JointKind::Hinge => {
-                Frame::from_parts(translation, rotation * Rotation::from_axis_angle(&self.axis, value(0).to_radians()))
+                let angle = (value(0) - self.zero).to_radians();
+                Frame::from_parts(translation, rotation * Rotation::from_axis_angle(&self.axis, angle))
             }
-            JointKind::Slide => {
-                Frame::from_parts((translation.vector + rotation * self.axis.scale(value(0))).into(), rotation)
-            }
+            JointKind::Slide => Frame::from_parts(
+                (translation.vector + rotation * self.axis.scale(value(0) - self.zero)).into(),
+                rotation,
+            ),
             JointKind::Ball | JointKind::Free | JointKind::Planar => frame * self.several(value),
             JointKind::Fixed => frame,
+        };
+        if !self.has_anchor() {
+            return moved;
         }
+        let slip = rotation * self.anchor - moved.rotation * self.anchor;
+        Frame::from_parts((moved.translation.vector + slip).into(), moved.rotation)
+    }
+
+    #[inline]
+    pub fn has_anchor(&self) -> bool {
+        self.anchor != Vector::zeros()
+    }
+
+    /// The frame that it leads to, with its origin moved to the anchor.
+    #[inline]
+    pub fn at_anchor(&self, frame: Frame) -> Frame {
+        if self.has_anchor() { frame * Frame::from(self.anchor) } else { frame }
     }
 
     /// The movement of a joint of several values.

@@ -176,11 +176,12 @@ impl Model {
         self.apply_joints(self.objects[object].mount, self.objects[object].joints(), value)
     }
 
-    /// The frame in the world that a degree of freedom's joint leads to: its object's, less any later joints.
+    /// The frame in the world that a degree of freedom's joint leads to: its object's, less any later joints, at the
+    /// joint's anchor.
     pub fn joint_frame(&self, frames: &Frames, id: DofId, value: impl Fn(DofId) -> f64) -> Frame {
         let Dof { object, joint, .. } = self.dofs[id];
         let later = self.objects[object].joints().skip_while(|&own| own <= joint);
-        frames[object] * self.apply_joints(Frame::identity(), later, value).inverse()
+        self.joints[joint].at_anchor(frames[object] * self.apply_joints(Frame::identity(), later, value).inverse())
     }
 
     /// How a degree of freedom moves things, in that frame.

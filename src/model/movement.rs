@@ -100,6 +100,8 @@ pub struct Loop {
     pub length: f64,
     /// The joints that the solver may move, and where each is written.
     pub free: Vec<(DofId, Location)>,
+    /// If they may be more than the loop needs: the stiffness of each one's spring. They then move as little as they can.
+    pub stiffnesses: Vec<f64>,
     /// Whether it came, already closed, with an included model.
     pub included: bool,
     pub location: Location,

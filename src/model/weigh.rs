@@ -9,7 +9,6 @@ use crate::diagnostic::Checked;
 use crate::geometry::csg::{self, CutFault, Operand};
 use crate::geometry::{Mesh, Moments, Point, Transform, Vector, is_closed, shapes, volume};
 use crate::limits::OBJECT_CUT_WORK;
-use nalgebra::Matrix3;
 use rayon::prelude::*;
 use std::f64::consts::{PI, TAU};
 use std::sync::{Arc, LazyLock};
@@ -79,13 +78,7 @@ fn weigh(object: &Object, parts: &[&Part], metres: f64) -> Checked<Inertia> {
         _ => Moments::of_surface(&whole(&operands)),
     };
     let mass = total + density * moments.amount * metres.powi(3);
-    let covariance = moments.covariance * (mass * metres * metres);
-    let tensor = Matrix3::from_diagonal_element(covariance.trace()) - covariance;
-    Ok(if moments.amount > 0.0 {
-        Inertia { mass, centre: moments.centroid, tensor }
-    } else {
-        Inertia { mass, ..Inertia::default() }
-    })
+    Ok(if moments.amount > 0.0 { Inertia::of(mass, &moments, metres) } else { Inertia { mass, ..Inertia::default() } })
 }
 
 fn solid(operands: &[Operand]) -> Result<Moments, CutFault> {
@@ -102,11 +95,7 @@ fn solid(operands: &[Operand]) -> Result<Moments, CutFault> {
 fn whole(operands: &[Operand]) -> Mesh {
     let mut whole = Mesh::default();
     for Operand { pieces, transform, .. } in operands {
-        for (mesh, _) in pieces {
-            let first = whole.positions.len() as u32;
-            whole.positions.extend(mesh.positions.iter().map(|at| transform.transform_point(at)));
-            whole.triangles.extend(mesh.triangles.iter().map(|corners| corners.map(|corner| first + corner)));
-        }
+        pieces.iter().for_each(|(mesh, _)| whole.append(mesh, transform));
     }
     whole
 }

@@ -29,9 +29,12 @@ impl Placing {
     }
 }
 
-/// Whether it takes more than one value to say where an object is in its parent.
+/// Whether an object may both move and turn in its parent.
 pub fn moves_freely(model: &Model, id: ObjectId) -> bool {
-    model.objects[id].is_portable || model.dofs_of(id).nth(1).is_some()
+    let object = &model.objects[id];
+    object.is_portable
+        || model.dofs_of(id).nth(1).is_some()
+        || object.joints().any(|joint| model.joints[joint].has_anchor())
 }
 
 /// The ropes, in the order of their nodes.

@@ -54,7 +54,16 @@ fn closed_loop(section: &Section, resolver: &Resolver, draft: &Draft, report: &m
         .collect();
     let (name, location) = (section.name.clone(), section.header.location());
     let (to, cam) = other?;
-    Some(Loop { name, ends: [pin?, to], cam, length: length.unwrap_or(0.0), free, included: false, location })
+    Some(Loop {
+        name,
+        ends: [pin?, to],
+        cam,
+        length: length.unwrap_or(0.0),
+        free,
+        stiffnesses: Vec::new(),
+        included: false,
+        location,
+    })
 }
 
 fn attachment(resolver: &Resolver, value: Span, key: &str) -> Checked<Attachment> {

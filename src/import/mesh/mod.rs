@@ -115,15 +115,19 @@ impl MeshFile {
         role: Role,
         location: &Location,
     ) -> impl Iterator<Item = Geom> {
+        self.parts(transform).zip(&self.pieces).map(move |(part, piece)| Geom {
+            object: Some(object),
+            shape: Shape::Rigid(part),
+            role,
+            material: Material { color: piece.color.unwrap_or(color), two_sided: self.two_sided },
+            location: location.clone(),
+        })
+    }
+
+    pub fn parts(&self, transform: Transform) -> impl Iterator<Item = Part> {
         self.pieces.iter().enumerate().map(move |(index, piece)| {
             let primitive = Primitive::File { path: self.path.clone(), piece: index, own_color: piece.color };
-            Geom {
-                object: Some(object),
-                shape: Shape::Rigid(Part { mesh: piece.mesh.clone(), transform, primitive }),
-                role,
-                material: Material { color: piece.color.unwrap_or(color), two_sided: self.two_sided },
-                location: location.clone(),
-            }
+            Part { mesh: piece.mesh.clone(), transform, primitive }
         })
     }
 }

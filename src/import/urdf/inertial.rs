@@ -20,12 +20,7 @@ pub fn read(inertial: &Element, report: &mut Report) -> Inertia {
     for (name, (row, column)) in TENSOR_PARTS {
         [tensor[(row, column)], tensor[(column, row)]] = [number("inertia", name); 2];
     }
-    let turn = frame.rotation.to_rotation_matrix().into_inner();
-    Inertia {
-        mass: number("mass", "value"),
-        centre: frame.translation.vector.into(),
-        tensor: turn * tensor * turn.transpose(),
-    }
+    Inertia { mass: number("mass", "value"), tensor, ..Inertia::default() }.moved(&frame)
 }
 
 fn or_zero<T: Default>(read: Checked<T>, report: &mut Report) -> T {

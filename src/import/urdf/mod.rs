@@ -49,7 +49,8 @@ pub(super) fn read(load: &mut Load, text: Span, arguments: &[Argument]) -> Check
     if robot.name != "robot" {
         let fault = robot.location.error(format!("a URDF file holds a <robot>, not <{}>", robot.name));
         return Err(match robot.name.as_str() {
-            "sdf" | "mujoco" => fault.hint("SDFormat and MJCF are not read; look for the robot's URDF or xacro file"),
+            "sdf" => fault.hint("SDFormat is not read; look for the robot's URDF, xacro or MJCF file"),
+            "mujoco" => fault.hint("this is MJCF: give the file the extension `.xml`"),
             _ => fault,
         });
     }

@@ -1,8 +1,8 @@
 //! Names, numbers and origins.
 
-use crate::diagnostic::{Checked, count};
+use crate::diagnostic::Checked;
 use crate::geometry::{Frame, Rotation, Vector};
-use crate::import::xml::{self, Attribute, Element};
+use crate::import::xml::{Attribute, Element};
 
 pub fn name(element: &Element) -> Checked<&str> {
     let name = element.required("name")?;
@@ -15,17 +15,9 @@ pub fn name(element: &Element) -> Checked<&str> {
     }
 }
 
-/// Exactly `N` numbers.
-pub fn numbers<const N: usize>(attribute: &Attribute) -> Checked<[f64; N]> {
-    xml::numbers(&attribute.value, &attribute.location)?.try_into().map_err(|_| {
-        let (name, found) = (&attribute.name, xml::excerpt(&attribute.value));
-        attribute.location.error(format!("`{name}` takes {}, found `{found}`", count(N, "number")))
-    })
-}
-
-/// The same, unless the attribute is left out or blank.
+/// Exactly `N` numbers, unless the attribute is left out or blank.
 pub fn optional<const N: usize>(element: &Element, name: &str) -> Checked<Option<[f64; N]>> {
-    element.attribute(name).filter(|attribute| !attribute.value.trim().is_empty()).map(numbers).transpose()
+    element.attribute(name).filter(|attribute| !attribute.value.trim().is_empty()).map(Attribute::numbers).transpose()
 }
 
 /// Where a joint or a visual lies. Of several origins, the first counts.

@@ -104,7 +104,7 @@ impl<'a> UrdfReader<'a, '_> {
             Some(scale) => match xml::numbers(&scale.value, &scale.location)?[..] {
                 [] => Vector::repeat(1.0),
                 [factor] => Vector::repeat(factor),
-                _ => values::numbers::<3>(scale)?.into(),
+                _ => scale.numbers::<3>()?.into(),
             },
             None => Vector::repeat(1.0),
         };
@@ -124,9 +124,9 @@ impl<'a> UrdfReader<'a, '_> {
 
     fn add_solid(&mut self, visual: &Visual) -> Checked<()> {
         let shape = visual.shape;
-        let length = |name| values::numbers(shape.required(name)?).map(|[length]| length);
+        let length = |name| shape.required(name)?.numbers().map(|[length]| length);
         match shape.name.trim_start_matches("drake:") {
-            "box" => self.add_unit(visual, Primitive::Cube, values::numbers(shape.required("size")?)?, 0.0),
+            "box" => self.add_unit(visual, Primitive::Cube, shape.required("size")?.numbers()?, 0.0),
             "sphere" => self.add_unit(visual, Primitive::Sphere, [length("radius")?; 3], 0.0),
             "ellipsoid" => self.add_unit(visual, Primitive::Sphere, [length("a")?, length("b")?, length("c")?], 0.0),
             kind @ ("cylinder" | "capsule") => {

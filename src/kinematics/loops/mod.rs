@@ -11,6 +11,7 @@ mod nearby;
 mod newton;
 mod parallelogram;
 mod path;
+mod springs;
 mod system;
 mod track;
 mod unspin;

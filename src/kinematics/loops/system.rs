@@ -1,7 +1,7 @@
 //! Loops that share free joints, and so are solved together. The free degrees of freedom come first among its values.
 
-use super::balls;
 use super::parallelogram::Parallelogram;
+use super::{balls, springs};
 use crate::expression::Formula;
 use crate::kinematics::constraint::Tie;
 use crate::kinematics::followers::Follower;
@@ -45,6 +45,9 @@ impl System {
         let loose_tolerance = (1e-5 * model.size / equations.span).clamp(1e-9, 1e-3);
         // Reach does not need the loops to determine every free joint.
         balls::free(model, &mut equations, goal.free.len(), goal.reach.is_empty().then_some(loose_tolerance));
+        if goal.reach.is_empty() {
+            springs::settle(model, &mut equations, &goal.loops, goal.free.len());
+        }
         Self {
             drivers: (goal.free.len()..equations.dofs.len()).filter(|&column| !is_follower[column]).collect(),
             limits: equations.dofs.iter().map(|&id| model.dofs[id].limits).collect(),

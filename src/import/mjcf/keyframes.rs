@@ -1,0 +1,66 @@
+//! `<key>`s, which are poses.
+
+use super::MjcfReader;
+use super::bodies::FreshNames;
+use super::orientation::quaternion;
+use crate::diagnostic::{Checked, count};
+use crate::geometry::{Frame, Vector};
+use crate::import::xml::{self, Attribute};
+use crate::model::{DofId, DraftPose, Joint, JointKind, ball};
+use foldhash::HashSet;
+
+impl MjcfReader<'_, '_> {
+    pub(super) fn read_keyframes(&mut self) {
+        let free = self.draft.loops.iter().flat_map(|closed| &closed.free).map(|&(id, _)| id);
+        let undriven: HashSet<_> = free.chain(self.draft.couplings.iter().map(|coupling| coupling.follower)).collect();
+        let mut names = FreshNames::besides([DraftPose::START]);
+        for (instance, key) in self.children_of("keyframe") {
+            let values = key.attribute("qpos").map_or(Ok(Vec::new()), |qpos| self.values(instance, qpos));
+            let Some(values) = self.take(values) else { continue };
+            let driven = values.into_iter().filter(|(id, _)| !undriven.contains(id));
+            let values = driven.map(|(id, value)| (id, self.draft.dofs[id].limits.clamp(value), key.location.clone()));
+            let (own, name) =
+                (&self.instances[instance], key.get("name").filter(|name| !name.is_empty()).unwrap_or("key"));
+            let name = names.after(&format!("{}{name}{}", own.prefix, own.suffix));
+            self.draft.poses.push(DraftPose::Written {
+                name,
+                values: values.collect(),
+                holds: Default::default(),
+                shading: None,
+            });
+        }
+    }
+
+    /// A `qpos` that ends early leaves the other joints at their start.
+    fn values(&self, instance: usize, qpos: &Attribute) -> Checked<Vec<(DofId, f64)>> {
+        let numbers = xml::numbers(&qpos.value, &qpos.location)?;
+        let joints = self.instances[instance].joints.iter().map(|&id| &self.draft.joints[id]);
+        // A quaternion has one number more than a ball has angles.
+        let width = |joint: &Joint| joint.dofs().len() + usize::from(joint.ball_angles().is_some());
+        let needed: usize = joints.clone().map(width).sum();
+        if numbers.len() != needed && (numbers.len() > needed || instance > 0) {
+            let fault = format!(
+                "this key is left out, since it has {} for the model's {needed}",
+                count(numbers.len(), "number")
+            );
+            return Err(qpos.location.error(fault).warning());
+        }
+        let (mut rest, mut values) = (&numbers[..], Vec::new());
+        let angles = |rotation| ball::angles_near(rotation, Vector::zeros());
+        for joint in joints {
+            let own: Vec<f64> = match (joint.kind, rest.split_off(..width(joint))) {
+                (JointKind::Hinge, Some(&[angle])) => vec![angle.to_degrees()],
+                (_, Some(&[length])) => vec![length],
+                (_, Some(&[w, x, y, z])) => angles(quaternion([w, x, y, z], qpos)?).as_slice().into(),
+                (_, Some(&[at_x, at_y, at_z, w, x, y, z])) => {
+                    let world = Frame::from_parts([at_x, at_y, at_z].into(), quaternion([w, x, y, z], qpos)?);
+                    let moved = self.rest[joint.object].inv_mul(&world);
+                    moved.translation.vector.iter().chain(&angles(moved.rotation)).copied().collect()
+                }
+                _ => break,
+            };
+            values.extend(joint.dofs().zip(own));
+        }
+        Ok(values)
+    }
+}

@@ -1,0 +1,106 @@
+//! Reads MJCF into a draft. MuJoCo's XML reference is the specification.
+//!
+//! `document` reads the files and their settings, `bodies` walks the tree, and the rest read what refers to that.
+
+mod bodies;
+mod document;
+mod equality;
+mod geoms;
+mod inertia;
+mod joints;
+mod keyframes;
+mod meshes;
+mod orientation;
+mod scope;
+mod styled;
+
+use super::load::Load;
+use super::options::Argument;
+use super::xml::Element;
+use crate::diagnostic::{Checked, Diagnostic, Span};
+use crate::geometry::{Frame, Vector};
+use crate::model::{Attachment, Draft, DraftPose, JointId, ObjectId, PerJoint, PerObject, Up};
+use crate::paths;
+use document::Document;
+use scope::{Instance, Named};
+
+/// The sections that a model has no place for, and what a conversion calls them.
+const NOT_CARRIED: [(&str, &str); 3] = [("actuator", "actuators"), ("tendon", "tendons"), ("sensor", "sensors")];
+
+struct MjcfReader<'a, 'l> {
+    load: &'a mut Load<'l>,
+    /// The model's own, and then those that it may attach.
+    documents: &'a [Document],
+    instances: Vec<Instance<'a>>,
+    draft: Draft,
+    /// Each object's frame in the world, as it is written.
+    rest: PerObject<Frame>,
+    stiffnesses: PerJoint<f64>,
+    bodies: Named<'a, ObjectId>,
+    joints: Named<'a, JointId>,
+    sites: Named<'a, Attachment>,
+    /// How many elements have been met, counting each copy.
+    visited: usize,
+}
+
+pub(super) fn read(load: &mut Load, text: Span, arguments: &[Argument]) -> Checked<Draft> {
+    let documents = document::read_all(load, text)?;
+    let root = &documents[0].root;
+    let name = root.get("model").filter(|name| !name.is_empty());
+    let name = name.map_or_else(|| paths::stem(root.location.path()), Into::into);
+    let mut reader = MjcfReader {
+        load,
+        documents: &documents,
+        instances: Vec::new(),
+        draft: Draft { name, up: Up::Z, poses: vec![DraftPose::start()], ..Draft::default() },
+        rest: PerObject::new(),
+        stiffnesses: PerJoint::new(),
+        bodies: Named::new("body"),
+        joints: Named::new("joint"),
+        sites: Named::new("site"),
+        visited: 0,
+    };
+    let errors = reader.load.report.error_count();
+    reader.read_tree()?;
+    // What refers to a body that has a fault would only repeat it.
+    if reader.load.report.error_count() == errors {
+        reader.read_equalities();
+        reader.read_keyframes();
+    }
+    reader.read_settings(root);
+    reader.load.refuse_arguments(arguments, "param", &reader.draft);
+    if reader.load.report.is_full() { Err(Diagnostic::echo()) } else { Ok(reader.draft) }
+}
+
+impl MjcfReader<'_, '_> {
+    /// The value, or `None` once its fault is recorded.
+    fn take<T>(&mut self, result: Checked<T>) -> Option<T> {
+        self.load.report.take(result)
+    }
+
+    /// Warns that something that would change a frame, a shape or a mass is left out.
+    fn leave_out(&mut self, element: &Element, what: &str) {
+        self.load.report.add(element.location.error(format!("{what} is not supported, so it is left out")).warning());
+    }
+
+    fn read_settings(&mut self, root: &Element) {
+        if let Some(written) = root.all("option").filter_map(|option| option.attribute("gravity")).last()
+            && let Some(gravity) = self.take(written.numbers().map(Vector::from))
+        {
+            if gravity.xy().norm() == 0.0 && gravity.z <= 0.0 {
+                self.draft.gravity = Some(gravity.z.abs());
+            } else {
+                self.load.report.add(written.location.error("gravity that is not along -Z is ignored").warning());
+            }
+        }
+        let soft = root.all("deformable").chain(root.all("asset")).flat_map(|section| &section.children);
+        for element in soft.filter(|element| ["skin", "flex"].contains(&element.name.as_str())) {
+            self.leave_out(element, &format!("<{}>", element.name));
+        }
+        let held = NOT_CARRIED.iter().filter(|(tag, _)| root.child(tag).is_some());
+        self.draft.not_carried.extend(held.map(|&(_, what)| what.into()));
+    }
+}
+
+#[cfg(test)]
+mod tests;
