@@ -4,7 +4,7 @@ use anyhow::Result;
 use armini::{ConvertOptions, Converted, text::count};
 use std::{io::Write, path::PathBuf};
 
-/// Write a model as URDF, INI, glTF, STL or OBJ
+/// Write a model as URDF, MJCF, INI, glTF, STL or OBJ
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  armini convert lamp.ini lamp.urdf\n  armini convert robot.urdf robot.ini\n  \
                         armini convert crane crane.stl --set boom=40")]
@@ -12,13 +12,13 @@ pub struct Convert {
     /// A file, or a built-in sample
     #[arg(value_name = "IN")]
     model: PathBuf,
-    /// A .urdf, .ini, .glb, .stl or .obj file
+    /// A .urdf, .xml (MJCF), .ini, .glb, .stl or .obj file
     #[arg(value_name = "OUT")]
     output: PathBuf,
-    /// Write URDF even if it cannot move as the model does
+    /// Write URDF or MJCF even if it cannot move as the model does
     #[arg(long)]
     lossy: bool,
-    /// Replace a URDF or INI file, or a side file, that armini did not write or that has been edited since
+    /// Replace a URDF, MJCF or INI file, or a side file, that armini did not write or that has been edited since
     #[arg(long)]
     force: bool,
     /// What goes before the path of each mesh in URDF, such as package://my_robot/urdf

@@ -8,6 +8,7 @@ use std::path::Path;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ExportFormat {
     Urdf,
+    Mjcf,
     Ini,
     Glb,
     Stl,
@@ -15,8 +16,14 @@ pub enum ExportFormat {
 }
 
 impl Keyword for ExportFormat {
-    const WORDS: &[(&str, Self)] =
-        &[("urdf", Self::Urdf), ("ini", Self::Ini), ("glb", Self::Glb), ("stl", Self::Stl), ("obj", Self::Obj)];
+    const WORDS: &[(&str, Self)] = &[
+        ("urdf", Self::Urdf),
+        ("xml", Self::Mjcf),
+        ("ini", Self::Ini),
+        ("glb", Self::Glb),
+        ("stl", Self::Stl),
+        ("obj", Self::Obj),
+    ];
 }
 
 impl ExportFormat {
@@ -24,20 +31,25 @@ impl ExportFormat {
         Self::from_word(&paths::extension(path))
     }
 
+    pub fn name(self) -> String {
+        if self == Self::Mjcf { "MJCF".into() } else { self.word().to_uppercase() }
+    }
+
     /// What becomes of a feature. The match is exhaustive, so that a new one cannot vanish in silence.
     fn support(self, feature: Feature) -> Support {
         use {ExportFormat::*, Feature::*};
         let held_by = |formats: &[Self]| if formats.contains(&self) { Support::Held } else { Support::Dropped };
         match feature {
-            Joints | AffineCouplings => held_by(&[Urdf, Ini]),
+            Joints | AffineCouplings => held_by(&[Urdf, Mjcf, Ini]),
             CompoundJoints if self == Ini => Support::Refused,
-            CompoundJoints | Mass => held_by(&[Urdf]),
-            NonlinearCouplings | Loops | Stretching if self == Urdf => Support::Lossy,
-            StartValues => held_by(&[Ini]),
+            CompoundJoints | Mass => held_by(&[Urdf, Mjcf]),
+            NonlinearCouplings | Loops | Stretching if matches!(self, Urdf | Mjcf) => Support::Lossy,
+            StartValues => held_by(&[Mjcf, Ini]),
+            Poses => held_by(&[Mjcf]),
             Motions | Holders | Stretching => held_by(&[Glb]),
-            Colors => held_by(&[Urdf, Ini, Glb, Obj]),
+            Colors => held_by(&[Urdf, Mjcf, Ini, Glb, Obj]),
             BlendedColors => held_by(&[Ini, Glb, Obj]),
-            NonlinearCouplings | Loops | Speeds | Poses | Descriptions | CollisionShapes | Touches | Traces | Loads
+            NonlinearCouplings | Loops | Speeds | Descriptions | CollisionShapes | Touches | Traces | Loads
             | Measures | Params | View => Support::Dropped,
         }
     }

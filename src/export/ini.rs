@@ -99,7 +99,9 @@ impl IniWriter<'_> {
             let ends = [dof.limits.low, dof.limits.high];
             self.entry("Limits", ends.map(|end| tidy(end.clamp(-UNBOUNDED, UNBOUNDED))).join(", "));
         }
-        if dof.is_drivable() && joint.dofs().any(|id| state.value(id) != model.dofs[id].limits.clamp(0.0)) {
+        if (dof.is_drivable() || dof.is_free())
+            && joint.dofs().any(|id| state.value(id) != model.dofs[id].limits.clamp(0.0))
+        {
             self.entry("Start", Vec::from_iter(joint.dofs().map(|id| tidy(state.value(id)))).join(", "));
         }
     }
@@ -180,7 +182,7 @@ impl IniWriter<'_> {
 }
 
 fn not_a_robot() -> io::Error {
-    io::Error::other("only what a URDF or mesh file holds can be written as INI")
+    io::Error::other("only what a URDF, MJCF or mesh file holds can be written as INI")
 }
 
 /// The colour of a shape, or of those pieces of a mesh that have none of their own.

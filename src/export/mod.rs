@@ -5,6 +5,9 @@ mod format;
 mod glb;
 mod ini;
 mod job;
+mod losses;
+mod mesh_files;
+mod mjcf;
 mod names;
 mod numbers;
 mod precision;
@@ -12,6 +15,7 @@ mod rigid;
 mod stamp;
 mod urdf;
 mod urdf_joints;
+mod xml;
 
 use crate::appearance::Keyword;
 use crate::diagnostic::{Checked, Diagnostic, Report, list};
@@ -30,7 +34,7 @@ use std::{
 pub struct ConvertOptions {
     /// The pose to write, in any format but URDF.
     pub posing: Posing,
-    /// Whether to write URDF even if it cannot move as the model does.
+    /// Whether to write URDF or MJCF even if it cannot move as the model does.
     pub lossy: bool,
     /// Whether to replace a model or a side file that armini did not write, or that has been edited since.
     pub force: bool,
@@ -67,7 +71,7 @@ pub struct Converted {
     pub report: Report,
 }
 
-/// Writes a model as URDF, INI, GLB, STL or OBJ, as the extension of `path` says. It never replaces a file that the
+/// Writes a model as URDF, MJCF, INI, GLB, STL or OBJ, as the extension of `path` says. It never replaces a file that the
 /// model names.
 pub fn convert(loaded: &Loaded, path: &Path, options: &ConvertOptions) -> Result<Converted, Report> {
     let mechanism = loaded.whole()?;
@@ -75,9 +79,9 @@ pub fn convert(loaded: &Loaded, path: &Path, options: &ConvertOptions) -> Result
     loaded.protect(path)?;
     let mut report = Report::default();
     for feature in format.features(model, Support::Refused) {
-        report.add(Diagnostic::error(format!("{} cannot hold {}", format.word().to_uppercase(), feature.name())));
+        report.add(Diagnostic::error(format!("{} cannot hold {}", format.name(), feature.name())));
     }
-    for loss in format.features(model, Support::Lossy).flat_map(|feature| urdf::losses(model, feature)) {
+    for loss in format.features(model, Support::Lossy).flat_map(|feature| losses::losses(model, format, feature)) {
         report.add(if options.lossy { loss.warning() } else { loss });
     }
     if report.has_errors() {
@@ -96,6 +100,7 @@ pub fn convert(loaded: &Loaded, path: &Path, options: &ConvertOptions) -> Result
     };
     let written = match format {
         ExportFormat::Urdf => urdf::write(&mut job),
+        ExportFormat::Mjcf => mjcf::write(&mut job),
         ExportFormat::Ini => ini::write(&mut job),
         ExportFormat::Glb => glb::write(&mut job),
         ExportFormat::Stl => baked::write_stl(&mut job),

@@ -5,7 +5,7 @@ use super::budget::{Allowance, Spent};
 use super::cut_cache::CutCache;
 use super::files::Files;
 use super::locate::Locator;
-use super::mesh::{MeshCache, MeshFile};
+use super::mesh::{MeshCache, MeshFile, MeshFormat};
 use super::options::{Argument, LoadOptions};
 use super::world::World;
 use crate::appearance::Color;
@@ -78,6 +78,16 @@ impl<'a> Load<'a> {
     /// The mesh that the line `from` asks for. Without it the rest of the model can still be drawn.
     pub fn mesh(&mut self, path: &Path, from: &Location) -> Checked<Arc<MeshFile>> {
         let mesh = self.meshes.get(&mut self.files, &mut self.report, path, Some(from));
+        mesh.map_err(|fault| fault.with_severity(Severity::Omission))
+    }
+
+    /// The same for a model that has no use for a mesh's colours, which are all that an OBJ file is warned of.
+    pub fn mesh_faces(&mut self, path: &Path, from: &Location) -> Checked<Arc<MeshFile>> {
+        let mut warnings = Report::default();
+        let mesh = self.meshes.get(&mut self.files, &mut warnings, path, Some(from));
+        if mesh.as_ref().is_ok_and(|mesh| mesh.format != MeshFormat::Obj || mesh.triangle_count() == 0) {
+            self.report.absorb(warnings);
+        }
         mesh.map_err(|fault| fault.with_severity(Severity::Omission))
     }
 

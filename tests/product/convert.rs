@@ -377,3 +377,18 @@ fn no_input_is_replaced_and_a_failure_leaves_nothing() {
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 4);
     assert_eq!(["a.obj", "b.mtl"].map(|name| fs::read_to_string(folder.path().join(name)).unwrap()), [mesh, paint]);
 }
+
+#[test]
+fn mjcf_keeps_the_loops_links_and_poses_of_a_model() {
+    let crank = "[MODEL]\nUnit=cm\n[OBJECT crank]\nAxis=Z\nStart=90\nBox=1,1,1\n[OBJECT piston]\nType=slide\nAxis=X\nStart=4\n\
+                 [OBJECT dial]\nAxis=Y\n[LINKS]\ndial = 2 * piston + 1\n[POSE back]\ncrank=180\n\
+                 [LOOP rod]\nPin=crank,3,0,0\nTo=piston,0,0,0\nLength=5\nFree=piston";
+    let folder = folder_with(&[("a.ini", crank)]);
+    run(folder.path(), &["convert", "a.ini", "a.xml"]);
+    let back = armini::load(folder.path().join("a.xml")).unwrap();
+    for (pose, piston) in [("start", 4.0), ("back", 2.0)] {
+        let state = back.pose(&armini::Posing { pose: Some(pose.into()), ..Default::default() }).unwrap();
+        crate::assert_near(back.value(&state, "piston").unwrap(), piston / 100.0, 1e-9);
+        crate::assert_near(back.value(&state, "dial").unwrap(), 2.0 * piston + 1.0, 1e-7);
+    }
+}

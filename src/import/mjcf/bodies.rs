@@ -4,36 +4,10 @@ use super::MjcfReader;
 use super::geoms::GeomUse;
 use super::scope::{Placed, Scope};
 use super::styled::Styled;
-use crate::diagnostic::{Checked, nearest};
+use crate::diagnostic::Checked;
 use crate::geometry::{Frame, Point};
-use crate::import::xml::Element;
 use crate::model::{Attachment, JointId, Object, ObjectId, PerObject};
 use foldhash::{HashMap, HashSet};
-
-/// The attributes whose misspelling would leave a model silently wrong, and MuJoCo's others that are near to them.
-const READ: [&str; 20] = [
-    "name",
-    "class",
-    "childclass",
-    "type",
-    "pos",
-    "quat",
-    "euler",
-    "axisangle",
-    "xyaxes",
-    "zaxis",
-    "axis",
-    "range",
-    "size",
-    "fromto",
-    "mass",
-    "density",
-    "mesh",
-    "material",
-    "limited",
-    "diaginertia",
-];
-const ALIKE: [&str; 9] = ["ref", "rgba", "user", "gap", "group", "margin", "fullinertia", "shellinertia", "simple"];
 
 impl<'a> MjcfReader<'a, '_> {
     pub(super) fn read_tree(&mut self) -> Checked<()> {
@@ -44,7 +18,6 @@ impl<'a> MjcfReader<'a, '_> {
         loop {
             let first_child = pending.len();
             for placed in contents.drain(..) {
-                self.check_spelling(placed.0);
                 let read = match (placed.0.name.as_str(), object) {
                     ("body", _) => {
                         pending.push((placed, object));
@@ -79,7 +52,7 @@ impl<'a> MjcfReader<'a, '_> {
     ) -> Checked<ObjectId> {
         let (body, scope) = placed;
         self.load.spent.add(1, 0.0, &body.location)?;
-        let mut object = Object::new(self.name_of(placed).unwrap_or_default(), body.location.clone());
+        let mut object = Object::new(scope.name_of(body).unwrap_or_default(), body.location.clone());
         object.parent = parent;
         object.mount = scope.frame * self.take(scope.document.frame(&Styled::plain(body))).unwrap_or_default();
         self.rest.push(parent.map_or(object.mount, |parent| self.rest[parent] * object.mount));
@@ -124,19 +97,6 @@ impl<'a> MjcfReader<'a, '_> {
             }
         }
         Ok(())
-    }
-
-    fn check_spelling(&mut self, element: &Element) {
-        let is_read = ["body", "joint", "geom", "inertial"].contains(&element.name.as_str());
-        for attribute in element.attributes.iter().filter(|_| is_read) {
-            let name = attribute.name.as_str();
-            if !(READ.contains(&name) || ALIKE.contains(&name))
-                && let Some(meant) = nearest(name, READ.into_iter())
-            {
-                let fault = attribute.location.error(format!("a <{}> has no attribute `{name}`", element.name));
-                self.load.report.add(fault.hint(format!("did you mean `{meant}`?")).warning());
-            }
-        }
     }
 
     /// A body is named after its place in the file, and a joint after its body.

@@ -56,9 +56,11 @@ pub fn read_all(load: &mut Load, text: Span) -> Checked<Vec<Document>> {
 /// A file in a folder that is given from the model's own file or, failing that, from the file that names it.
 fn find(load: &mut Load, model: &Path, folder: &str, file: &Attribute) -> PathBuf {
     let written = Path::new(folder).join(file.value.replace('\\', "/"));
-    let [usual, near] = [model, file.location.path()].map(|from| paths::beside(from, &written.to_string_lossy()));
-    load.addresses.insert((model.to_owned(), written.to_string_lossy().into()));
-    if load.files.note(&usual).is_none() && load.files.note(&near).is_some() { near } else { usual }
+    let (written, near) = (written.to_string_lossy(), file.location.path());
+    load.addresses.insert((model.to_owned(), written.to_string()));
+    let places = [paths::beside(model, &written), paths::beside(near, &written), paths::beside(near, &file.value)];
+    let tried = if near == model { 1 } else { places.len() };
+    places[..tried].iter().find(|place| load.files.note(place).is_some()).unwrap_or(&places[0]).clone()
 }
 
 impl Document {

@@ -8,9 +8,12 @@ use crate::diagnostic::{Checked, Location};
 use crate::expression::{Affine, Formula};
 use crate::geometry::Point;
 use crate::import::xml::{Attribute, Element};
-use crate::model::{Attachment, Coupling, DofId, JointId, Loop, ObjectId, PerJoint, Range};
+use crate::model::{Attachment, Coupling, DofId, Joint, JointId, Loop, ObjectId, PerJoint, Range};
 use crate::union_find::UnionFind;
 use foldhash::HashSet;
+
+/// The stiffness of a joint that is drawn at a limit, against which a spring is taken to press it.
+const STOP: f64 = 1e4;
 
 impl<'a> MjcfReader<'a, '_> {
     pub(super) fn read_equalities(&mut self) {
@@ -45,16 +48,20 @@ impl<'a> MjcfReader<'a, '_> {
     /// `joint1` less its `ref` is a polynomial of `joint2` less its own, in radians and metres.
     fn couple(&mut self, instance: usize, equality: &Styled<'a>, followers: &mut HashSet<DofId>) -> Checked<()> {
         let (element, terms) = (equality.own(), equality.leading("polycoef", [0.0, 1.0, 0.0, 0.0, 0.0])?);
-        let first = self.joints.find(instance, element.required("joint1")?)?;
+        let first = self.joints.find(&self.instances[instance], element.required("joint1")?)?;
         let Some(second) = element.attribute("joint2") else {
             return first.into_iter().try_for_each(|(_, joint)| {
                 let line = self.value_of_qpos(joint, &element.location)?;
+                if !followers.insert(line.variable) {
+                    self.leave_out(element, "a second equality for one joint");
+                    return Ok(());
+                }
                 let (dof, value) = (&mut self.draft.dofs[line.variable], line.apply(terms[0]));
                 (dof.limits, dof.start) = (Range { low: value, high: value }, Some((value, element.location.clone())));
                 Ok(())
             });
         };
-        for joints in pairs(&first, &self.joints.find(instance, second)?) {
+        for joints in pairs(&first, &self.joints.find(&self.instances[instance], second)?) {
             let [one, other] = joints.map(|joint| self.value_of_qpos(joint, &element.location));
             let (one, other) = (one?, other?);
             let is_line = terms[1] != 0.0 && terms[2..] == [0.0; 3];
@@ -90,12 +97,15 @@ impl<'a> MjcfReader<'a, '_> {
 
     fn connect(&mut self, instance: usize, element: &'a Element) -> Checked<()> {
         let all = if let Some(site) = element.attribute("site1") {
-            pairs(&self.sites.find(instance, site)?, &self.sites.find(instance, element.required("site2")?)?)
+            pairs(
+                &self.sites.find(&self.instances[instance], site)?,
+                &self.sites.find(&self.instances[instance], element.required("site2")?)?,
+            )
         } else {
             let bodies = |name: Option<&'a Attribute>| match name.filter(|name| name.value != "world") {
                 Some(name) => self
                     .bodies
-                    .find(instance, name)
+                    .find(&self.instances[instance], name)
                     .map(|all| all.into_iter().map(|(suffix, id)| (suffix, Some(id))).collect()),
                 None => Ok(vec![("".into(), None)]),
             };
@@ -122,7 +132,7 @@ impl<'a> MjcfReader<'a, '_> {
         Ok(())
     }
 
-    /// Those that an actuator drives, directly or through a fixed tendon, and those in a coupling with one.
+    /// Those that are locked or that an actuator drives, directly or through a fixed tendon, and those coupled to one.
     fn driven_joints(&mut self) -> PerJoint<bool> {
         let (actuators, mut names) = (self.children_of("actuator"), Vec::new());
         let pulled: HashSet<_> =
@@ -135,9 +145,11 @@ impl<'a> MjcfReader<'a, '_> {
         let joint = |&(instance, own): &(usize, &'a Element)| {
             Some((instance, Styled::plain(own).any_of(&["joint", "jointinparent"])?))
         };
-        let mut driven = PerJoint::from(vec![false; self.draft.joints.len()]);
+        let is_locked =
+            |joint: &Joint| joint.dofs().map(|id| self.draft.dofs[id].limits).any(|own| own.low == own.high);
+        let mut driven: PerJoint<_> = self.draft.joints.iter().map(is_locked).collect();
         for (instance, name) in names.into_iter().chain(actuators.iter().filter_map(joint)) {
-            let found = self.joints.find(instance, name);
+            let found = self.joints.find(&self.instances[instance], name);
             self.take(found).into_iter().flatten().for_each(|(_, id)| driven[id] = true);
         }
         let mut sets = UnionFind::new(driven.len());
@@ -182,9 +194,10 @@ impl<'a> MjcfReader<'a, '_> {
             for joint in joints.into_iter().filter(|joint| !driven[*joint] && !followers.contains(joint)) {
                 for id in draft.joints[joint].dofs() {
                     // MuJoCo's limits are soft, and have already chosen the first guess.
-                    draft.dofs[id].limits = Range::ALL;
+                    let Range { low, high } = std::mem::replace(&mut draft.dofs[id].limits, Range::ALL);
+                    let is_on_stop = [low, high].contains(&draft.joints[joint].zero);
                     closed.free.push((id, closed.location.clone()));
-                    closed.stiffnesses.push(self.stiffnesses[joint]);
+                    closed.stiffnesses.push(self.stiffnesses[joint] + if is_on_stop { STOP } else { 0.0 });
                 }
             }
         }

@@ -53,7 +53,7 @@ impl<'a> MjcfReader<'a, '_> {
             size = if matches!(kind, "box" | "ellipsoid") { [size[0], size[0], half] } else { [size[0], half, 0.0] };
         }
         let frame = scope.frame * frame;
-        let form = match (kind, geom.attribute("mesh")) {
+        let form = match (kind, geom.attribute("mesh").filter(|name| !name.value.is_empty())) {
             ("plane", _) => {
                 let world = object.map_or(frame, |id| self.rest[id] * frame);
                 if (world.rotation * Vector::z()).z > 1.0 - 1e-9 {

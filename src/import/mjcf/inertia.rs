@@ -39,9 +39,7 @@ impl MjcfReader<'_, '_> {
         }
         let mut all = PerObject::new();
         for (id, own) in summed.iter_enumerated() {
-            // This is where MuJoCo puts the `boundmass` of a body that has no other.
-            let bare = Inertia { centre: self.draft.objects[id].mount.translation.vector.into(), ..Inertia::default() };
-            let inertia = if own.is_empty() { inertials[id].unwrap_or(bare) } else { Inertia::sum(own) };
+            let inertia = if own.is_empty() { inertials[id].unwrap_or_default() } else { Inertia::sum(own) };
             all.push(self.take(bounded(inertia, &Styled::plain(&documents[id].compiler))).unwrap_or(inertia));
         }
         let total: f64 = all.iter().map(|inertia| inertia.mass).sum();

@@ -6,6 +6,7 @@ use super::scope::Placed;
 use super::styled::Styled;
 use crate::diagnostic::Checked;
 use crate::geometry::{Point, Vector};
+use crate::import::{urdf::UNBOUNDED, xml::Attribute};
 use crate::model::{JointKind, ObjectId, Range};
 
 impl<'a> MjcfReader<'a, '_> {
@@ -20,13 +21,17 @@ impl<'a> MjcfReader<'a, '_> {
             "slide" => (JointKind::Slide, 1.0),
             _ => (JointKind::Hinge, scope.document.degrees()?),
         };
+        let aligns = joint.attribute("align").or(scope.document.compiler.attribute("alignfree"));
+        if kind == JointKind::Free && aligns.is_some_and(|written| written.value == "true") {
+            self.leave_out(element, "aligning a free body with its inertia");
+        }
         let axis = joint.attribute("axis").filter(|_| kind.needs_axis());
         let axis = axis.map_or(Ok(Vector::z_axis()), |written| direction(written.numbers()?.into(), written))?;
         let anchor = scope.frame * Point::from(joint.numbers("pos")?.unwrap_or_default());
         let (zero, limits, stiffness) =
             (joint.number("ref", 0.0)? * unit, limits(&joint)?, joint.leading("stiffness", [0.0; 3])?[0]);
 
-        let (id, name) = (self.draft.joints.next_key(), self.name_of(placed).unwrap_or_default());
+        let (id, name) = (self.draft.joints.next_key(), scope.name_of(element).unwrap_or_default());
         let first = self.draft.add_joint(object, name, kind, scope.frame * axis);
         if matches!(kind, JointKind::Hinge | JointKind::Ball) {
             self.draft.joints[id].anchor = anchor.coords;
@@ -52,7 +57,8 @@ impl<'a> MjcfReader<'a, '_> {
 fn limits(joint: &Styled) -> Checked<Range> {
     let (limited, written) = (joint.word("limited", &["auto", "true", "false"])?, joint.attribute("range"));
     let Some(written) = written.filter(|_| limited != "false") else { return Ok(Range::ALL) };
-    match written.numbers()? {
+    let finite = Attribute { value: written.value.to_lowercase().replace("inf", "1e300"), ..written.clone() };
+    match finite.numbers()?.map(|end| if end.abs() < UNBOUNDED { end } else { f64::INFINITY.copysign(end) }) {
         [low, high] if low < high => Ok(Range { low, high }),
         _ if limited == "auto" => Ok(Range::ALL),
         _ => Err(written.location.error("a `range` runs from the lower limit to the higher")),

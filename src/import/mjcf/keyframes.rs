@@ -15,6 +15,9 @@ impl MjcfReader<'_, '_> {
         let undriven: HashSet<_> = free.chain(self.draft.couplings.iter().map(|coupling| coupling.follower)).collect();
         let mut names = FreshNames::besides([DraftPose::START]);
         for (instance, key) in self.children_of("keyframe") {
+            if key.attribute("mpos").or(key.attribute("mquat")).is_some() {
+                self.leave_out(key, "where a key puts a mocap body");
+            }
             let values = key.attribute("qpos").map_or(Ok(Vec::new()), |qpos| self.values(instance, qpos));
             let Some(values) = self.take(values) else { continue };
             let driven = values.into_iter().filter(|(id, _)| !undriven.contains(id));
@@ -51,9 +54,14 @@ impl MjcfReader<'_, '_> {
             let own: Vec<f64> = match (joint.kind, rest.split_off(..width(joint))) {
                 (JointKind::Hinge, Some(&[angle])) => vec![angle.to_degrees()],
                 (_, Some(&[length])) => vec![length],
-                (_, Some(&[w, x, y, z])) => angles(quaternion([w, x, y, z], qpos)?).as_slice().into(),
+                (_, Some(&[w, x, y, z])) => {
+                    angles(quaternion([w, x, y, z], qpos).unwrap_or_default()).as_slice().into()
+                }
                 (_, Some(&[at_x, at_y, at_z, w, x, y, z])) => {
-                    let world = Frame::from_parts([at_x, at_y, at_z].into(), quaternion([w, x, y, z], qpos)?);
+                    let world = Frame::from_parts(
+                        [at_x, at_y, at_z].into(),
+                        quaternion([w, x, y, z], qpos).unwrap_or_default(),
+                    );
                     let moved = self.rest[joint.object].inv_mul(&world);
                     moved.translation.vector.iter().chain(&angles(moved.rotation)).copied().collect()
                 }

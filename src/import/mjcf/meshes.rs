@@ -33,6 +33,10 @@ impl MjcfReader<'_, '_> {
         let asset = document.asset(name)?;
         let own = asset.own();
         let source = match (document.file_of(self.load, own), own.attribute("vertex").zip(own.attribute("face"))) {
+            (Some(path), _) if crate::paths::extension(&path) == "msh" => {
+                self.leave_out(own, "a mesh in the MSH format");
+                return Ok(None);
+            }
             (Some(path), _) => MeshSource::File(path),
             (None, Some((vertices, faces))) => MeshSource::Written(written(vertices, faces)?.into()),
             (None, None) => {
@@ -66,7 +70,7 @@ impl MeshUse {
     /// In its geom's frame.
     pub fn parts(&self, load: &mut Load) -> Checked<Vec<Part>> {
         Ok(match &self.source {
-            MeshSource::File(path) => load.mesh(path, &self.location)?.parts(self.transform).collect(),
+            MeshSource::File(path) => load.mesh_faces(path, &self.location)?.parts(self.transform).collect(),
             MeshSource::Written(part) => vec![Part { transform: self.transform, ..part.clone() }],
         })
     }

@@ -12,6 +12,7 @@ mod keyframes;
 mod meshes;
 mod orientation;
 mod scope;
+mod spelling;
 mod styled;
 
 use super::load::Load;
@@ -45,6 +46,7 @@ struct MjcfReader<'a, 'l> {
 
 pub(super) fn read(load: &mut Load, text: Span, arguments: &[Argument]) -> Checked<Draft> {
     let documents = document::read_all(load, text)?;
+    documents.iter().for_each(|document| spelling::check(&document.root, &mut load.report));
     let root = &documents[0].root;
     let name = root.get("model").filter(|name| !name.is_empty());
     let name = name.map_or_else(|| paths::stem(root.location.path()), Into::into);

@@ -13,9 +13,10 @@ use std::rc::Rc;
 
 /// One use of a document: the model's own, or one that is attached.
 pub struct Instance<'a> {
+    index: usize,
     pub document: &'a Document,
     /// What goes before and after its names.
-    pub prefix: String,
+    pub prefix: Rc<str>,
     pub suffix: Rc<str>,
     /// Its own and those that it attaches, in the order of `qpos`.
     pub joints: Vec<JointId>,
@@ -30,8 +31,15 @@ pub struct Scope<'a> {
     pub instance: usize,
     pub class: usize,
     pub frame: Frame,
+    pub prefix: Rc<str>,
     /// The numbers of the copies that it is in.
     pub suffix: Rc<str>,
+}
+
+impl Scope<'_> {
+    pub fn name_of(&self, element: &Element) -> Option<String> {
+        element.get("name").filter(|name| !name.is_empty()).map(|name| format!("{}{name}{}", self.prefix, self.suffix))
+    }
 }
 
 /// An element of a body, in its place.
@@ -44,25 +52,31 @@ type Copies<T> = Vec<(Rc<str>, T)>;
 pub struct Named<'a, T> {
     kind: &'static str,
     copies: HashMap<(usize, &'a str), Copies<T>>,
+    /// With its prefix and suffix, as a model names what it attaches or one of its copies.
+    by_full_name: HashMap<String, T>,
 }
 
 impl<'a, T: Copy> Named<'a, T> {
     pub fn new(kind: &'static str) -> Self {
-        Self { kind, copies: HashMap::default() }
+        Self { kind, copies: HashMap::default(), by_full_name: HashMap::default() }
     }
 
     pub fn add(&mut self, (element, scope): &Placed<'a>, value: T) {
+        self.by_full_name.extend(scope.name_of(element).map(|name| (name, value)));
         if let Some(name) = element.get("name") {
             self.copies.entry((scope.instance, name)).or_default().push((scope.suffix.clone(), value));
         }
     }
 
     /// There may be none in an attached model, of which only a part is used.
-    pub fn find(&self, instance: usize, name: &'a Attribute) -> Checked<Copies<T>> {
-        let known = self.copies.keys().filter(|key| key.0 == instance).map(|key| key.1);
-        match self.copies.get(&(instance, name.value.as_str())) {
-            None if instance == 0 => Err(unknown(self.kind, &name.value, &name.location, known)),
-            copies => Ok(copies.cloned().unwrap_or_default()),
+    pub fn find(&self, instance: &Instance, name: &'a Attribute) -> Checked<Copies<T>> {
+        let full = || self.by_full_name.get(&format!("{}{}{}", instance.prefix, name.value, instance.suffix));
+        let own = self.copies.get(&(instance.index, name.value.as_str())).cloned();
+        match own.or_else(|| full().map(|&only| vec![(instance.suffix.clone(), only)])) {
+            None if instance.host.is_none() => {
+                Err(unknown(self.kind, &name.value, &name.location, self.by_full_name.keys().map(String::as_str)))
+            }
+            copies => Ok(copies.unwrap_or_default()),
         }
     }
 }
@@ -84,20 +98,16 @@ impl<'a> MjcfReader<'a, '_> {
     pub(super) fn outermost_scope(&mut self) -> Scope<'a> {
         let (document, suffix) = (&self.documents[0], Rc::<str>::from(""));
         let own = Instance {
+            index: 0,
             document,
-            prefix: String::new(),
+            prefix: suffix.clone(),
             suffix: suffix.clone(),
             joints: Vec::new(),
             host: None,
             depth: 0,
         };
         self.instances.push(own);
-        Scope { document, instance: 0, class: MAIN_CLASS, frame: Frame::identity(), suffix }
-    }
-
-    pub(super) fn name_of(&self, (element, scope): &Placed) -> Option<String> {
-        let name = element.get("name").filter(|name| !name.is_empty())?;
-        Some(format!("{}{name}{}", self.instances[scope.instance].prefix, scope.suffix))
+        Scope { document, instance: 0, class: MAIN_CLASS, frame: Frame::identity(), prefix: suffix.clone(), suffix }
     }
 
     /// Adds what an element stands for: itself or, for a frame, a replicate or an attach, what is within it.
@@ -112,7 +122,7 @@ impl<'a> MjcfReader<'a, '_> {
         let (document, own) = (scope.document, Styled::plain(element));
         let within = |frame: Frame, suffix: Rc<str>| -> Checked<_> {
             let class = document.class(element, "childclass", scope.class)?;
-            Ok(Scope { class, frame: scope.frame * frame, suffix, ..*scope })
+            Ok(Scope { class, frame: scope.frame * frame, suffix, ..scope.clone() })
         };
         match element.name.as_str() {
             "frame" | "worldbody" => {
@@ -167,18 +177,19 @@ impl<'a> MjcfReader<'a, '_> {
         };
         let host = &self.instances[scope.instance];
         check_count(INCLUDE_DEPTH, host.depth as f64 + 1.0, &element.location)?;
-        let prefix = format!("{}{}", host.prefix, element.get("prefix").unwrap_or_default());
+        let prefix = Rc::<str>::from(format!("{}{}", host.prefix, element.get("prefix").unwrap_or_default()));
         let (instance, suffix) = (self.instances.len(), scope.suffix.clone());
         let own = Instance {
+            index: instance,
             document,
-            prefix,
+            prefix: prefix.clone(),
             suffix: suffix.clone(),
             joints: Vec::new(),
             host: Some(scope.instance),
             depth: host.depth + 1,
         };
         self.instances.push(own);
-        let inner = Scope { document, instance, class: MAIN_CLASS, frame: scope.frame, suffix };
+        let inner = Scope { document, instance, class: MAIN_CLASS, frame: scope.frame, prefix, suffix };
         let mut worlds = document.root.all("worldbody");
         let Some(wanted) = Styled::plain(element).any_of(&["body", "frame"]).filter(|own| own.value != "world") else {
             return worlds.try_for_each(|world| self.unfold(world, &inner, depth + 1, into));

@@ -54,7 +54,7 @@ proptest! {
     fn a_stiff_spring_stays_while_the_other_free_joints_close_the_loop(crank in -25.0..25.0_f64) {
         let five_bar = model(
             r#"<equality><connect body1="rod" body2="rocker" anchor="4 0 0"/></equality><actuator><motor joint="crank"/></actuator>"#,
-            r#"<body><joint name="crank"/><geom size="0.1"/><body name="rod" pos="0 2 0"><joint range="5 6"/></body></body>
+            r#"<body><joint name="crank"/><geom size="0.1"/><body name="rod" pos="0 2 0"><joint range="0.1 0.2"/></body></body>
                <body pos="5 0 0"><joint name="spring" stiffness="1e9"/><body name="rocker" pos="-1 0 0"><joint name="out"/></body></body>"#,
         );
         let state = posed(&five_bar, &[("crank", crank)]);
@@ -92,6 +92,18 @@ fn copies_are_numbered_and_each_gets_its_own_equality() {
 }
 
 #[test]
+fn a_model_may_name_one_copy_or_what_it_attaches() {
+    let sections = r#"<asset><model name="t" file="t.xml"/></asset><equality><joint joint1="p/j" joint2="j1" polycoef="0 3"/></equality>"#;
+    let mut folder = folder(
+        sections,
+        r#"<replicate count="2"><body><joint name="j"/></body></replicate><attach model="t" prefix="p/"/>"#,
+    );
+    folder.write("t.xml", r#"<mujoco><worldbody><body><joint name="j"/><geom size="1"/></body></worldbody></mujoco>"#);
+    let both = folder.model("m.xml");
+    assert!((both.value(&posed(&both, &[("j1", 10.0)]), "p/j").unwrap() - 30.0).abs() < 1e-12);
+}
+
+#[test]
 fn geoms_weigh_by_their_exact_volumes() {
     let capsule = inertia("", r#"<geom type="capsule" size="1 1" density="3" group="4"/>"#);
     assert!((capsule.mass - 10.0 * PI).abs() < 1e-12);
@@ -108,10 +120,11 @@ fn geoms_weigh_by_their_exact_volumes() {
 
 #[test]
 fn what_is_left_out_is_named() {
-    let weld =
-        r#"<equality><weld body1="a"/><weld body1="a" active="false"/></equality><deformable><skin/></deformable>"#;
+    let weld = r#"<compiler angel="radian"/><wordbody/><equality><weld body1="a"/><weld body1="a" active="false"/></equality><deformable><skin/></deformable>"#;
     let said = folder(weld, r#"<body name="a" poss="1 0 0"><flexcomp/><geom type="hfield"/></body>"#).warnings("m.xml");
-    for words in ["<weld>", "<skin>", "<flexcomp>", "`hfield`", "did you mean `pos`"] {
+    for words in
+        ["<weld>", "<skin>", "<flexcomp>", "`hfield`", "did you mean `pos`", "mean `angle`", "mean <worldbody>"]
+    {
         assert_eq!(said.matches(words).count(), 1, "{words} in {said}");
     }
 }

@@ -1,0 +1,114 @@
+//! Joints, their actuators, and their values as a `qpos`.
+
+use super::{Attributes, MjcfWriter, frame_in, quaternion};
+use crate::export::numbers::{precise_triple, tidy, triple};
+use crate::geometry::{Frame, Rotation};
+use crate::import::urdf::{UNBOUNDED, per_urdf_unit};
+use crate::kinematics::State;
+use crate::model::{DofId, Drive, Frames, Joint, JointKind, ObjectId, Range, Twist};
+use std::io;
+
+/// What one of MuJoCo's joints stands for.
+#[derive(Clone, Copy)]
+pub enum Coordinate {
+    Value(DofId),
+    /// The only joint of this object.
+    Ball(ObjectId),
+    Free(ObjectId),
+    /// The ball of the rod that stands for the loop with this index.
+    Rod(usize),
+}
+
+impl MjcfWriter<'_, '_> {
+    pub(super) fn joints(&mut self, object: ObjectId) -> io::Result<()> {
+        let (model, state) = (self.model, self.job.state);
+        for joint in model.objects[object].joints().map(|joint| &model.joints[joint]) {
+            let Some(first) = joint.dofs().next() else { continue };
+            let frame = self.frames[object].inv_mul(&model.joint_frame(self.frames, first, |id| state.value(id)));
+            let anchor = Some(self.in_metres(frame).translation.vector)
+                .filter(|at| at.amax() > 1e-13 * model.size * self.metres);
+            let anchor = anchor.map(|at| ("pos", precise_triple(at, " ")));
+            if let Some((kind, whole)) = self.whole(joint) {
+                self.xml.empty(
+                    "joint",
+                    &Vec::from_iter([("name", joint.name.clone()), ("type", kind.into())].into_iter().chain(anchor)),
+                )?;
+                self.coordinates.push(whole);
+                continue;
+            }
+            for id in joint.kind.chain().iter().map(|&nth| joint.dof(nth)) {
+                let (dof, twist) = (&model.dofs[id], model.twist(id, |id| state.value(id)));
+                let mut attributes = vec![("name", dof.name.clone())];
+                attributes.extend(if let Twist::Shift(_) = twist {
+                    Some(("type", "slide".into()))
+                } else {
+                    anchor.clone()
+                });
+                let axis = (frame.rotation * twist.axis()).map(|part| if part.abs() < 1e-14 { 0.0 } else { part });
+                attributes.push(("axis", triple(axis, " ")));
+                attributes.extend((state.value(id) != 0.0).then(|| ("ref", tidy(state.value(id) / self.per_unit(id)))));
+                let ends = [dof.range.low, dof.range.high]
+                    .map(|end| tidy((end / self.per_unit(id)).clamp(-UNBOUNDED, UNBOUNDED)));
+                attributes.extend((dof.range != Range::ALL && ends[0] != ends[1]).then(|| ("range", ends.join(" "))));
+                self.xml.empty("joint", &attributes)?;
+                self.coordinates.push(Coordinate::Value(id));
+            }
+        }
+        Ok(())
+    }
+
+    /// MuJoCo's joints of several values have no limits and no links, and a free one stands in the world.
+    fn whole(&self, joint: &Joint) -> Option<(&'static str, Coordinate)> {
+        let (model, object) = (self.model, &self.model.objects[joint.object]);
+        let whole = match joint.kind {
+            JointKind::Ball => ("ball", Coordinate::Ball(joint.object)),
+            JointKind::Free if object.parent.is_none() => ("free", Coordinate::Free(joint.object)),
+            JointKind::Free | JointKind::Hinge | JointKind::Slide | JointKind::Planar | JointKind::Fixed => {
+                return None;
+            }
+        };
+        let is_linked =
+            |id| model.couplings.iter().any(|own| own.follower == id || own.leaders().any(|leader| leader == id));
+        let is_plain = joint.dofs().all(|id| model.dofs[id].range == Range::ALL && !is_linked(id));
+        (is_plain && object.joints().len() == 1).then_some(whole)
+    }
+
+    /// The degrees in a radian, or the model's units in a metre.
+    pub(super) fn per_unit(&self, id: DofId) -> f64 {
+        per_urdf_unit(self.model.dofs[id].quantity, self.model.unit)
+    }
+
+    pub(super) fn actuators(&mut self) -> io::Result<()> {
+        let motor = |coordinate: &Coordinate| -> Option<(_, Attributes)> {
+            let &Coordinate::Value(id) = coordinate else { return None };
+            let dof = Some(&self.model.dofs[id])
+                .filter(|dof| dof.drive == Drive::Direct && dof.range.low < dof.range.high)?;
+            Some(("motor", vec![("name", dof.name.clone()), ("joint", dof.name.clone())]))
+        };
+        self.section("actuator", self.coordinates.iter().filter_map(motor).collect())
+    }
+
+    pub(super) fn qpos(&self, state: &State) -> String {
+        let (model, frames) = (self.model, &self.job.mechanism.world_frames(state));
+        let local = |frames: &Frames, id: ObjectId| -> Frame {
+            frame_in(model, frames, model.objects[id].parent).inv_mul(&frames[id])
+        };
+        let numbers = |coordinate: &Coordinate| -> Vec<f64> {
+            match *coordinate {
+                Coordinate::Value(id) => vec![state.value(id) / self.per_unit(id)],
+                Coordinate::Ball(id) => quaternion(local(self.frames, id).inv_mul(&local(frames, id)).rotation).into(),
+                Coordinate::Free(id) => {
+                    let world = self.in_metres(local(frames, id));
+                    world.translation.vector.iter().copied().chain(quaternion(world.rotation)).collect()
+                }
+                Coordinate::Rod(index) => {
+                    let [from, to] = [self.frames, frames].map(|frames| self.rod(index, frames));
+                    let half_turn =
+                        || Rotation::new(from.cross(&from.yzx().add_scalar(1.0)).normalize() * std::f64::consts::PI);
+                    quaternion(Rotation::rotation_between(&from, &to).unwrap_or_else(half_turn)).into()
+                }
+            }
+        };
+        Vec::from_iter(self.coordinates.iter().flat_map(numbers).map(tidy)).join(" ")
+    }
+}

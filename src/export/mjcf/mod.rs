@@ -1,0 +1,187 @@
+//! MJCF, Z-up and in metres and radians. The bodies stand as in the pose that is written, and each joint's `ref` is its
+//! value there, so MuJoCo starts with every loop closed.
+
+mod geoms;
+mod joints;
+mod ties;
+
+use super::job::Job;
+use super::mesh_files::MeshFiles;
+use super::names::Unique;
+use super::numbers::{precise_triple, tidy, triple};
+use super::rigid::{ByObject, Rigid};
+use super::xml::{NO_ATTRIBUTES, XmlWriter};
+use crate::geometry::{Frame, Rotation};
+use crate::kinematics::Posing;
+use crate::limits::XML_DEPTH;
+use crate::model::{DraftPose, Frames, Inertia, Model, ObjectId, PerObject, Up};
+use foldhash::HashMap;
+use joints::Coordinate;
+use std::{collections::BTreeMap, io};
+use ties::Site;
+
+type Attributes = Vec<(&'static str, String)>;
+
+struct MjcfWriter<'a, 'j> {
+    job: &'a mut Job<'j>,
+    model: &'j Model,
+    frames: &'a Frames,
+    xml: XmlWriter,
+    /// The length of the model's unit.
+    metres: f64,
+    bodies: Unique,
+    meshes: MeshFiles,
+    /// Each mesh's file, and whether it is flat.
+    assets: BTreeMap<String, bool>,
+    sites: HashMap<Option<ObjectId>, Vec<Site>>,
+    /// In the order of `qpos`.
+    coordinates: Vec<Coordinate>,
+}
+
+pub fn write(job: &mut Job) -> io::Result<()> {
+    let (model, frames) = (job.model, &job.mechanism.world_frames(job.state));
+    let inertias = model.inertias().map_err(|fault| io::Error::other(fault.summary()))?;
+    let inertias = Some(inertias).filter(|all| all.iter().any(|inertia| inertia.mass != 0.0));
+    let parts: Vec<_> = model
+        .posed_geoms(frames)
+        .filter(|posed| ties::stretching_rope(model, posed.geom).is_none())
+        .flat_map(|posed| geoms::loadable(Rigid::of(posed)))
+        .collect();
+    let mut writer = MjcfWriter {
+        job,
+        model,
+        frames,
+        xml: XmlWriter::new()?,
+        metres: model.unit.metres(),
+        bodies: Unique::besides(model.objects.iter().map(|object| object.name.as_str())),
+        meshes: MeshFiles::default(),
+        assets: BTreeMap::new(),
+        sites: ties::sites(model),
+        coordinates: Vec::new(),
+    };
+    writer.xml.open("mujoco", &[("model", &model.name)])?;
+    writer.settings(inertias)?;
+    writer.tree(&ByObject::new(model, &parts), inertias)?;
+    writer.assets()?;
+    writer.ties()?;
+    writer.actuators()?;
+    writer.keyframes()?;
+    writer.xml.close("mujoco")?;
+    writer.xml.finish(writer.job)
+}
+
+impl MjcfWriter<'_, '_> {
+    fn settings(&mut self, inertias: Option<&PerObject<Inertia>>) -> io::Result<()> {
+        // MuJoCo refuses a moving body with no mass, and steps a very light one badly.
+        let size = self.model.size * self.metres;
+        let least = inertias
+            .map_or(1e-3 * size.powi(3), |all| 1e-9 * all.iter().map(|inertia| inertia.mass.abs()).sum::<f64>());
+        let compiler = [
+            ("angle", "radian".into()),
+            ("inertiafromgeom", inertias.is_none().to_string()),
+            ("balanceinertia", "true".into()),
+            ("boundmass", format!("{:.1e}", least.max(1e-14))),
+            ("boundinertia", format!("{:.1e}", (least * size * size / 100.0).max(1e-14))),
+        ];
+        self.xml.empty("compiler", &compiler)?;
+        self.xml.empty(
+            "option",
+            &[("gravity", &*format!("0 0 {}", tidy(-self.model.gravity))), ("integrator", "implicitfast")],
+        )?;
+        self.xml.open("default", NO_ATTRIBUTES)?;
+        // MuJoCo collides convex hulls, and those of a mechanism's own parts overlap.
+        self.xml.empty("geom", &[("conaffinity", "0")])?;
+        self.xml.empty("site", &[("group", "3")])?;
+        self.xml.empty("equality", &[("solref", "0.005 1"), ("solimp", "0.99 0.999 0.001")])?;
+        self.xml.close("default")
+    }
+
+    fn tree(&mut self, parts: &ByObject, inertias: Option<&PerObject<Inertia>>) -> io::Result<()> {
+        let model = self.model;
+        let mut children = HashMap::<_, Vec<_>>::default();
+        model.objects.keys().rev().for_each(|id| children.entry(model.objects[id].parent).or_default().push(id));
+        self.xml.open("worldbody", NO_ATTRIBUTES)?;
+        parts.ground.iter().try_for_each(|part| self.geom(part))?;
+        let mut open = vec![None];
+        while let Some(&parent) = open.last() {
+            let Some(id) = children.get_mut(&parent).and_then(Vec::pop) else {
+                self.place_sites(parent)?;
+                self.xml.close(if open.pop().flatten().is_some() { "body" } else { "worldbody" })?;
+                continue;
+            };
+            if open.len() + 4 > XML_DEPTH.most {
+                return Err(io::Error::other(format!("its bodies would be nested deeper than {XML_DEPTH}")));
+            }
+            let own = &model.objects[id].name;
+            let mut attributes = vec![("name", if own == "world" { self.bodies.name(own) } else { own.clone() })];
+            attributes.extend(placed(self.in_metres(self.frame_of(parent).inv_mul(&self.frames[id]))));
+            self.xml.open("body", &attributes)?;
+            self.joints(id)?;
+            inertias.into_iter().try_for_each(|all| self.inertial(&all[id]))?;
+            parts.objects[id].iter().try_for_each(|part| self.geom(part))?;
+            open.push(Some(id));
+        }
+        Ok(())
+    }
+
+    /// From a body's frame, or from MuJoCo's world, to the model's world.
+    fn frame_of(&self, object: Option<ObjectId>) -> Frame {
+        frame_in(self.model, self.frames, object)
+    }
+
+    fn in_metres(&self, frame: Frame) -> Frame {
+        Frame::from_parts((frame.translation.vector * self.metres).into(), frame.rotation)
+    }
+
+    fn inertial(&mut self, Inertia { mass, centre, tensor }: &Inertia) -> io::Result<()> {
+        let Some(mut modes) = tensor.try_symmetric_eigen(f64::EPSILON, 100) else { return Ok(()) };
+        if modes.eigenvectors.determinant() < 0.0 {
+            modes.eigenvectors.column_mut(0).neg_mut();
+        }
+        let turn = Rotation::from_rotation_matrix(&nalgebra::Rotation3::from_matrix_unchecked(modes.eigenvectors));
+        let attributes = [
+            ("pos", precise_triple(centre.coords * self.metres, " ")),
+            ("quat", quaternion(turn).map(tidy).join(" ")),
+            ("mass", tidy(mass.max(0.0))),
+            ("diaginertia", triple(modes.eigenvalues.map(|moment| moment.max(0.0)), " ")),
+        ];
+        self.xml.empty("inertial", &attributes)
+    }
+
+    /// A section of empty elements, unless it has none.
+    fn section(&mut self, name: &str, elements: Vec<(&str, Attributes)>) -> io::Result<()> {
+        if elements.is_empty() {
+            return Ok(());
+        }
+        self.xml.open(name, NO_ATTRIBUTES)?;
+        elements.iter().try_for_each(|(tag, attributes)| self.xml.empty(tag, attributes))?;
+        self.xml.close(name)
+    }
+
+    fn keyframes(&mut self) -> io::Result<()> {
+        let mut keys = Vec::new();
+        for name in self.model.pose_names().filter(|name| name != DraftPose::START && !self.coordinates.is_empty()) {
+            let posing = Posing { pose: Some(name.clone()), ..Posing::default() };
+            let state = self.job.mechanism.pose(&posing).map_err(|fault| io::Error::other(fault.summary()))?;
+            keys.push(("key", vec![("name", name), ("qpos", self.qpos(&state))]));
+        }
+        self.section("keyframe", keys)
+    }
+}
+
+fn frame_in(model: &Model, frames: &Frames, object: Option<ObjectId>) -> Frame {
+    object.map_or_else(|| Frame::from_parts(Default::default(), model.up.turn_to(Up::Z).inverse()), |id| frames[id])
+}
+
+/// `pos` and `quat`, unless they are the defaults.
+fn placed(frame: Frame) -> Attributes {
+    let both = [
+        ("pos", precise_triple(frame.translation.vector, " ")),
+        ("quat", quaternion(frame.rotation).map(tidy).join(" ")),
+    ];
+    both.into_iter().filter(|(_, text)| !["0 0 0", "1 0 0 0"].contains(&text.as_str())).collect()
+}
+
+fn quaternion(turn: Rotation) -> [f64; 4] {
+    [turn.w, turn.i, turn.j, turn.k].map(|part| if part.abs() < 1e-14 { 0.0 } else { part })
+}

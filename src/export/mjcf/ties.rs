@@ -1,0 +1,114 @@
+//! What ties bodies together: loops as `connect`s, links as equality joints, and ropes as tendons.
+
+use super::joints::Coordinate;
+use super::{Attributes, MjcfWriter, frame_in, geoms};
+use crate::export::numbers::{precise_triple, tidy};
+use crate::export::xml::NO_ATTRIBUTES;
+use crate::geometry::{Point, Vector};
+use crate::model::{Attachment, Frames, Geom, Model, ObjectId, Rope, Shape};
+use foldhash::HashMap;
+use std::io;
+
+pub struct Site {
+    name: String,
+    point: Point,
+    /// The index of the loop whose rod starts here. The site is then at the rod's far end.
+    rod: Option<usize>,
+}
+
+pub fn stretching_rope<'a>(model: &Model, geom: &'a Geom) -> Option<&'a Rope> {
+    let Shape::Rope(rope) = &geom.shape else { return None };
+    model.stretched_ends(&rope.ends).map(|_| rope)
+}
+
+fn site_name(kind: &str, index: usize, end: usize) -> String {
+    format!("{kind}{}_{}", index + 1, ["a", "b"][end])
+}
+
+/// The ends of loops and ropes, by the object that each is on.
+pub fn sites(model: &Model) -> HashMap<Option<ObjectId>, Vec<Site>> {
+    let mut sites = HashMap::<_, Vec<_>>::default();
+    let mut add = |kind: &str, index: usize, ends: [Attachment; 2], is_rod: bool| {
+        for (end, Attachment { object, point }) in ends.into_iter().enumerate() {
+            let rod = (is_rod && end == 0).then_some(index);
+            sites.entry(object).or_default().push(Site { name: site_name(kind, index, end), point, rod });
+        }
+    };
+    for (index, closed) in model.loops.iter().enumerate().filter(|(_, closed)| closed.cam.is_empty()) {
+        add("loop", index, closed.ends, closed.length > 0.0);
+    }
+    let ropes = model.seen_geoms().filter_map(|geom| stretching_rope(model, geom));
+    ropes.enumerate().for_each(|(index, rope)| add("rope", index, rope.ends, false));
+    sites
+}
+
+impl MjcfWriter<'_, '_> {
+    pub(super) fn place_sites(&mut self, object: Option<ObjectId>) -> io::Result<()> {
+        for Site { name, point, rod } in self.sites.remove(&object).unwrap_or_default() {
+            let point = if object.is_some() { point } else { self.frame_of(None).inverse() * point };
+            let place = precise_triple(point.coords * self.metres, " ");
+            let Some(index) = rod else {
+                self.xml.empty("site", &[("name", name), ("pos", place)])?;
+                continue;
+            };
+            // A rod weighs nothing, so only the armature of its ball keeps its swing finite.
+            let reach = self.rod(index, self.frames) * self.metres;
+            let armature = format!("{:.1e}", self.typical_mass() * reach.norm_squared() / 10.0);
+            self.xml.open(
+                "body",
+                &[("name", self.bodies.name(&format!("{}_rod", self.model.loops[index].name))), ("pos", place)],
+            )?;
+            self.xml.empty("joint", &[("type", "ball"), ("armature", &armature)])?;
+            self.xml.empty("site", &[("name", name), ("pos", precise_triple(reach, " "))])?;
+            self.xml.close("body")?;
+            self.coordinates.push(Coordinate::Rod(index));
+        }
+        Ok(())
+    }
+
+    /// That of an average body, or a guess if none is given.
+    fn typical_mass(&self) -> f64 {
+        let all = self.model.inertias().map_or(0.0, |all| all.iter().map(|inertia| inertia.mass.abs()).sum());
+        let guess = 10.0 * (self.model.size * self.metres).powi(3);
+        (if all > 0.0 { all } else { guess }) / self.model.objects.len().max(1) as f64
+    }
+
+    /// From a loop's first end to its second, in the frame of the first's body.
+    pub(super) fn rod(&self, index: usize, frames: &Frames) -> Vector {
+        let [from, to] = self.model.loops[index].ends;
+        frame_in(self.model, frames, from.object).inverse() * (to.to_world(frames) - from.to_world(frames))
+    }
+
+    pub(super) fn ties(&mut self) -> io::Result<()> {
+        let (model, mut equalities) = (self.model, Vec::<(_, Attributes)>::new());
+        for (index, closed) in model.loops.iter().enumerate().filter(|(_, closed)| closed.cam.is_empty()) {
+            let [first, second] = [0, 1].map(|end| site_name("loop", index, end));
+            equalities.push(("connect", vec![("name", closed.name.clone()), ("site1", first), ("site2", second)]));
+        }
+        // Each joint is measured from its `ref`, where the link already holds.
+        for (follower, line) in
+            model.couplings.iter().filter_map(|coupling| Some((coupling.follower, coupling.affine()?)))
+        {
+            let slope = tidy(line.scale * self.per_unit(line.variable) / self.per_unit(follower));
+            let [first, second] = [follower, line.variable].map(|id| model.dofs[id].name.clone());
+            equalities
+                .push(("joint", vec![("joint1", first), ("joint2", second), ("polycoef", format!("0 {slope} 0 0 0"))]));
+        }
+        let locked = model.dofs.iter().filter(|dof| dof.range.low == dof.range.high && dof.coupling.is_none());
+        equalities.extend(locked.map(|dof| ("joint", vec![("joint1", dof.name.clone())])));
+        self.section("equality", equalities)?;
+
+        let ropes: Vec<_> =
+            model.seen_geoms().filter_map(|geom| Some((stretching_rope(model, geom)?, geom.material.color))).collect();
+        if ropes.is_empty() {
+            return Ok(());
+        }
+        self.xml.open("tendon", NO_ATTRIBUTES)?;
+        for (index, (rope, color)) in ropes.into_iter().enumerate() {
+            self.xml.open("spatial", &[("width", tidy(rope.radius * self.metres)), ("rgba", geoms::rgba(color))])?;
+            (0..2).try_for_each(|end| self.xml.empty("site", &[("site", site_name("rope", index, end))]))?;
+            self.xml.close("spatial")?;
+        }
+        self.xml.close("tendon")
+    }
+}
