@@ -10,8 +10,10 @@ use super::options::{Argument, LoadOptions};
 use super::world::World;
 use crate::appearance::Color;
 use crate::diagnostic::{Checked, Diagnostic, Location, Report, Severity};
-use crate::model::{Draft, palette};
+use crate::geometry::Transform;
+use crate::model::{CollisionShapes, CollisionSource, Draft, ObjectId, Part, PerObject, palette};
 use std::{
+    collections::BTreeSet,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -89,6 +91,28 @@ impl<'a> Load<'a> {
             self.report.absorb(warnings);
         }
         mesh.map_err(|fault| fault.with_severity(Severity::Omission))
+    }
+
+    /// Has `read` find the collision shapes of these links when they are first needed, in a load of its own.
+    pub fn defer_collisions(
+        &self,
+        draft: &mut Draft,
+        links: BTreeSet<ObjectId>,
+        read: impl Fn(&mut Load) -> Vec<(ObjectId, Part)> + Send + Sync + 'static,
+    ) {
+        let (world, count) = (self.files.world, draft.objects.len());
+        let options = LoadOptions { params: Vec::new(), measures: Vec::new(), ..self.options.clone() };
+        let source = CollisionSource::new(move || {
+            let (mut meshes, mut cuts): (MeshCache, _) = Default::default();
+            meshes.begin(options.collada_up);
+            let (mut load, mut parts) =
+                (Load::new(world, &options, &mut meshes, &mut cuts), PerObject::from(vec![Vec::new(); count]));
+            read(&mut load).into_iter().for_each(|(link, part)| parts[link].push(part));
+            (parts, load.report)
+        });
+        let shapes =
+            |link| CollisionShapes { object: link, source: source.clone(), link, transform: Transform::identity() };
+        draft.collisions.extend(links.into_iter().map(shapes));
     }
 
     /// Reports arguments that the file has no use for. `kind` is what it would call them.

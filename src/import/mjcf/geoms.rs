@@ -94,8 +94,13 @@ impl<'a> MjcfReader<'a, '_> {
         let is_painted = seen()
             .any(|geom| rgba(geom.document, &geom.element).is_ok_and(|(rgba, image)| rgba != GREY || image.is_some()));
         let (mut palette, mut averages) = (HashMap::default(), HashMap::default());
+        let mut hidden = Vec::new();
         for geom in geoms.iter().filter(|geom| geom.role.is_seen || geom.role.collides) {
-            if geom.form.path().is_some() && !geom.role.is_seen {
+            if let (Form::Mesh(mesh), Some(object), false) = (&geom.form, geom.object, geom.role.is_seen) {
+                hidden.push((
+                    object,
+                    MeshUse { transform: geom.frame.to_homogeneous() * mesh.transform, ..*mesh.clone() },
+                ));
                 continue;
             }
             let color = match is_painted || !geom.role.is_seen {
@@ -105,6 +110,7 @@ impl<'a> MjcfReader<'a, '_> {
             let added = color.and_then(|color| self.add_geom(geom, color));
             self.take(added);
         }
+        self.defer_collisions(hidden);
     }
 
     fn add_geom(&mut self, geom: &GeomUse, color: Color) -> Checked<()> {

@@ -7,13 +7,13 @@ use crate::diagnostic::{Checked, Location};
 use crate::geometry::{Mesh, Point, Transform, Vector};
 use crate::import::load::Load;
 use crate::import::xml::{self, Attribute};
-use crate::model::Part;
+use crate::model::{Feature, ObjectId, Part};
 use std::path::{Path, PathBuf};
 
 /// A mesh that is read when it is first needed.
 #[derive(Clone)]
 pub struct MeshUse {
-    source: MeshSource,
+    pub source: MeshSource,
     /// From the mesh as it is written to its geom's frame.
     pub transform: Transform,
     /// What its mass is spread through, in MuJoCo's word.
@@ -22,7 +22,7 @@ pub struct MeshUse {
 }
 
 #[derive(Clone)]
-enum MeshSource {
+pub enum MeshSource {
     File(PathBuf),
     Written(Part),
 }
@@ -56,6 +56,21 @@ impl MjcfReader<'_, '_> {
         let inertia = asset.word("inertia", &["legacy", "exact", "convex", "shell"])?;
         let location = own.attribute("file").map_or(&own.location, |file| &file.location).clone();
         Ok(Some(MeshUse { source, transform, inertia, location }))
+    }
+
+    /// Meshes that only collide are read when they are first needed. Each is in its object's frame.
+    pub(super) fn defer_collisions(&mut self, meshes: Vec<(ObjectId, MeshUse)>) {
+        if !meshes.is_empty() {
+            self.draft.not_carried.insert(Feature::CollisionShapes.name().into());
+        }
+        self.load.defer_collisions(&mut self.draft, meshes.iter().map(|mesh| mesh.0).collect(), move |load| {
+            load.preload_meshes(meshes.iter().filter_map(|(_, mesh)| mesh.path()));
+            let of_mesh = |(object, mesh): &(ObjectId, MeshUse)| {
+                let (object, parts) = (*object, mesh.parts(load));
+                load.report.take(parts).into_iter().flatten().map(move |part| (object, part))
+            };
+            meshes.iter().flat_map(of_mesh).collect()
+        });
     }
 }
 

@@ -68,6 +68,7 @@ pub(super) fn read(load: &mut Load, text: Span, arguments: &[Argument]) -> Check
     if reader.load.report.error_count() == errors {
         reader.read_equalities();
         reader.read_keyframes();
+        reader.read_exclusions();
     }
     reader.read_settings(root);
     reader.load.refuse_arguments(arguments, "param", &reader.draft);
@@ -83,6 +84,18 @@ impl MjcfReader<'_, '_> {
     /// Warns that something that would change a frame, a shape or a mass is left out.
     fn leave_out(&mut self, element: &Element, what: &str) {
         self.load.report.add(element.location.error(format!("{what} is not supported, so it is left out")).warning());
+    }
+
+    /// The pairs of bodies that are never checked for clashes.
+    fn read_exclusions(&mut self) {
+        for (instance, exclude) in self.children_of("contact").into_iter().filter(|(_, own)| own.name == "exclude") {
+            let [first, second] = ["body1", "body2"].map(|end| match exclude.required(end)? {
+                name if name.value == "world" => Ok(Vec::new()),
+                name => self.bodies.find(&self.instances[instance], name),
+            });
+            let pairs = self.take(first.and_then(|first| Ok(scope::pairs(&first, &second?))));
+            pairs.into_iter().flatten().for_each(|[one, other]| self.draft.objects[one].touches.push(other));
+        }
     }
 
     fn read_settings(&mut self, root: &Element) {

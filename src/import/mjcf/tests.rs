@@ -119,6 +119,21 @@ fn geoms_weigh_by_their_exact_volumes() {
 }
 
 #[test]
+fn hidden_geoms_collide_unless_excluded_and_their_meshes_are_read_only_then() {
+    let body = |name: &str| {
+        format!(
+            r#"<body name="{name}"><freejoint/><inertial mass="1"/><geom size="9" contype="0" conaffinity="0"/><geom size="1" group="3"/></body>"#
+        )
+    };
+    let three = model(r#"<contact><exclude body1="a" body2="c"/></contact>"#, &["a", "b", "c"].map(body).concat());
+    let found = crate::Checker::new(&three, 0.0).unwrap().at(&posed(&three, &[("b.x", 5.0)]));
+    assert!(found.clashes.is_empty() && (found.closest.unwrap().gap - 3.0).abs() < 1e-9);
+    let lost = body("a").replace(r#"size="1""#, r#"type="mesh" mesh="lost""#);
+    let lost = model(r#"<asset><mesh file="lost.stl"/></asset>"#, &lost);
+    assert!(crate::Checker::new(&lost, 0.0).err().unwrap().to_string().contains("lost.stl"));
+}
+
+#[test]
 fn what_is_left_out_is_named() {
     let weld = r#"<compiler angel="radian"/><wordbody/><equality><weld body1="a"/><weld body1="a" active="false"/></equality><deformable><skin/></deformable>"#;
     let said = folder(weld, r#"<body name="a" poss="1 0 0"><flexcomp/><geom type="hfield"/></body>"#).warnings("m.xml");

@@ -1,11 +1,8 @@
 //! Each link's `<collision>` elements. They are kept as they are written, and read when they are first needed.
 
 use super::UrdfReader;
-use crate::geometry::Transform;
-use crate::import::load::Load;
-use crate::import::options::LoadOptions;
 use crate::import::xml::Element;
-use crate::model::{CollisionShapes, CollisionSource, Draft, ObjectId, PerObject};
+use crate::model::{Draft, ObjectId};
 use std::collections::BTreeSet;
 
 impl UrdfReader<'_, '_> {
@@ -15,23 +12,11 @@ impl UrdfReader<'_, '_> {
         };
         let written: Vec<_> = links.iter().enumerate().flat_map(own).collect();
         let owners = BTreeSet::from_iter(written.iter().map(|&(link, _)| link));
-        let (world, path, count) = (self.load.files.world, self.path.to_owned(), links.len());
-        let options = LoadOptions { params: Vec::new(), measures: Vec::new(), ..self.load.options.clone() };
-        let source = CollisionSource::new(move || {
-            let (mut meshes, mut cuts): (crate::import::mesh::MeshCache, _) = Default::default();
-            meshes.begin(options.collada_up);
-            let mut load = Load::new(world, &options, &mut meshes, &mut cuts);
-            let mut reader =
-                UrdfReader { load: &mut load, path: &path, draft: Draft::default(), links: Default::default() };
+        let path = self.path.to_owned();
+        self.load.defer_collisions(&mut self.draft, owners, move |load| {
+            let mut reader = UrdfReader { load, path: &path, draft: Draft::default(), links: Default::default() };
             reader.read_collisions(&written);
-            let mut parts = PerObject::from(vec![Vec::new(); count]);
-            for geom in &reader.draft.geoms {
-                geom.object.into_iter().for_each(|link| parts[link].extend(geom.shape.rigid().cloned()));
-            }
-            (parts, load.report)
+            reader.draft.geoms.iter().filter_map(|geom| geom.object.zip(geom.shape.rigid().cloned())).collect()
         });
-        let shapes =
-            |link| CollisionShapes { object: link, source: source.clone(), link, transform: Transform::identity() };
-        self.draft.collisions.extend(owners.into_iter().map(shapes));
     }
 }

@@ -4,7 +4,8 @@ use super::materials::Materials;
 use super::{UrdfReader, values};
 use crate::appearance::Color;
 use crate::diagnostic::{Checked, Severity};
-use crate::geometry::{Transform, Vector, shapes};
+use crate::geometry::{Transform, Vector};
+use crate::import::solids::{Solid, scaling};
 use crate::import::xml::{self, Element};
 use crate::model::{Geom, Material, ObjectId, Part, Primitive, Role, Shape, Up};
 use foldhash::HashMap;
@@ -125,44 +126,33 @@ impl<'a> UrdfReader<'a, '_> {
     fn add_solid(&mut self, visual: &Visual) -> Checked<()> {
         let shape = visual.shape;
         let length = |name| shape.required(name)?.numbers().map(|[length]| length);
-        match shape.name.trim_start_matches("drake:") {
-            "box" => self.add_unit(visual, Primitive::Cube, shape.required("size")?.numbers()?, 0.0),
-            "sphere" => self.add_unit(visual, Primitive::Sphere, [length("radius")?; 3], 0.0),
-            "ellipsoid" => self.add_unit(visual, Primitive::Sphere, [length("a")?, length("b")?, length("c")?], 0.0),
-            kind @ ("cylinder" | "capsule") => {
-                let (radius, length) = (length("radius")?, length("length")?);
-                self.add_unit(visual, Primitive::Cylinder, [radius, length, radius], 0.0)?;
-                let caps = [length / 2.0, -length / 2.0].into_iter().filter(|_| kind == "capsule");
-                caps.into_iter().try_for_each(|z| self.add_unit(visual, Primitive::Sphere, [radius; 3], z))
-            }
+        let round = || Ok(Vector::new(length("radius")?, length("length")?, 0.0));
+        let (sizes, solid): (Vector, fn(Vector) -> Solid) = match shape.name.trim_start_matches("drake:") {
+            "box" => (shape.required("size")?.numbers()?.into(), Solid::Box),
+            "sphere" => (Vector::repeat(length("radius")?), Solid::Ellipsoid),
+            "ellipsoid" => ([length("a")?, length("b")?, length("c")?].into(), Solid::Ellipsoid),
+            "cylinder" => (round()?, |size| Solid::Cylinder { radius: size.x, length: size.y }),
+            "capsule" => (round()?, |size| Solid::Capsule { radius: size.x, length: size.y }),
             other => {
                 let fault = shape.location.error(format!("there is no geometry <{other}>, so it is not drawn"));
-                Err(fault.warning().suggest(other, ["box", "cylinder", "sphere", "capsule", "mesh"].into_iter()))
+                return Err(fault
+                    .warning()
+                    .suggest(other, ["box", "cylinder", "sphere", "capsule", "mesh"].into_iter()));
             }
-        }
-    }
-
-    /// Adds a unit solid at this size, and this far along Z.
-    fn add_unit(&mut self, visual: &Visual, primitive: Primitive, size: [f64; 3], z: f64) -> Checked<()> {
-        let location = &visual.shape.location;
-        if size.iter().any(|&side| side < 0.0) {
-            self.warn(location.error("a size cannot be negative; its sign is dropped"));
-        }
-        let Some(scale) = scaling(Vector::from(size).abs()) else { return Ok(()) };
-        let (mesh, turn) = match primitive {
-            Primitive::Cube => (&shapes::CUBE, Transform::identity()),
-            Primitive::Cylinder => (&shapes::CYLINDER, Up::Y.turn_to(Up::Z).to_homogeneous()),
-            _ => (&shapes::SPHERE, Transform::identity()),
         };
-        self.load.spent.add(0, mesh.triangles.len() as f64, location)?;
-        let transform = visual.origin * Transform::new_translation(&(Vector::z() * z)) * turn * scale;
-        self.draft.geoms.push(Geom {
-            object: Some(visual.object),
-            shape: Shape::Rigid(Part { mesh: std::sync::Arc::clone(mesh), transform, primitive }),
-            role: visual.role,
-            material: Material { color: visual.color, two_sided: false },
-            location: location.clone(),
-        });
+        if sizes.min() < 0.0 {
+            self.warn(shape.location.error("a size cannot be negative; its sign is dropped"));
+        }
+        for part in solid(sizes.abs()).parts() {
+            self.load.spent.add(0, part.mesh.triangles.len() as f64, &shape.location)?;
+            self.draft.geoms.push(Geom {
+                object: Some(visual.object),
+                shape: Shape::Rigid(Part { transform: visual.origin * part.transform, ..part }),
+                role: visual.role,
+                material: Material { color: visual.color, two_sided: false },
+                location: shape.location.clone(),
+            });
+        }
         Ok(())
     }
 }
@@ -170,11 +160,4 @@ impl<'a> UrdfReader<'a, '_> {
 fn has_own_color(geom: &Geom) -> bool {
     let is_colored = |part: &Part| matches!(part.primitive, Primitive::File { own_color: Some(_), .. });
     geom.shape.rigid().is_some_and(is_colored) || !geom.shape.mesh().colors.is_empty()
-}
-
-/// Nothing, if every factor is zero. A flat shape is given a little depth, so that its faces keep their normals.
-fn scaling(factors: Vector) -> Option<Transform> {
-    let least = factors.amax() * 1e-7;
-    let factors = factors.map(|factor| if factor == 0.0 { least } else { factor });
-    (least > 0.0).then(|| Transform::new_nonuniform_scaling(&factors))
 }
