@@ -59,6 +59,13 @@ pub struct PictureInputs {
     pub clashing: Option<BTreeSet<Option<ObjectId>>>,
 }
 
+impl PictureInputs {
+    /// Whether at most a tint or a setting differs.
+    fn stands_as(&self, other: &Self) -> bool {
+        self.state == other.state && self.camera == other.camera && self.size == other.size
+    }
+}
+
 #[derive(Default)]
 pub struct CachedPicture {
     pub renderer: Renderer,
@@ -67,7 +74,7 @@ pub struct CachedPicture {
     /// The picture at a fraction of its size, while that is the one on show.
     coarse: Image,
     is_coarse: bool,
-    /// When the inputs last changed, in seconds.
+    /// When the model, the camera or the size last changed, in seconds.
     changed: Option<f64>,
 }
 
@@ -106,7 +113,8 @@ impl CachedPicture {
         let has_changed = self.drawn.as_ref().is_none_or(|(drawn, _)| *drawn != inputs);
         let must_draw = has_changed || self.sharpens_at().is_some_and(|time| time <= now);
         if has_changed {
-            let is_moving = self.changed.replace(now).is_some_and(|changed| now - changed < MOVING);
+            let is_still = self.drawn.as_ref().is_some_and(|(drawn, _)| drawn.stands_as(&inputs));
+            let is_moving = !is_still && self.changed.replace(now).is_some_and(|changed| now - changed < MOVING);
             (self.drawn, self.is_coarse) = (Some((inputs, pose())), is_slow && is_moving && scale > 1);
         } else if must_draw {
             self.is_coarse = false;
