@@ -137,6 +137,10 @@ pub enum Primitive {
     Revolved,
     /// An outline in XY, made thick along Z.
     Extrusion(Arc<Outline>),
+    /// A flat link in XY, whose ends have this radius.
+    Bar {
+        radius: f64,
+    },
     /// A band in XY round circles, of which this is the greatest radius.
     Belt {
         radius: f64,

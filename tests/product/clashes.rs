@@ -235,3 +235,42 @@ proptest! {
         prop_assert_eq!(found.closest.is_some(), spans.is_empty());
     }
 }
+
+#[test]
+fn a_spike_in_a_link_is_found_beside_a_larger_movement() {
+    let text = format!(
+        "[OBJECT a]\nType=slide\nAxis=X\n{CART}Box=1,1,1\n[OBJECT wall]\nAt=2,0,0\nBox=1,1,1\n\
+         [LINKS]\ncart = table(a, 0.503,0, 0.505,2, 0.507,0, 0.55,0, 0.5625,0.99, 0.6,0)"
+    );
+    assert_spans(&swept(&text, "a", [0.0, 1.0]), &[[0.504, 0.506]], 1e-5);
+}
+
+#[test]
+fn a_pin_runs_to_the_round_ends_of_its_slot_and_clashes_beyond_them() {
+    let text = format!("[OBJECT plate]\nBox=20,10,2\nBar=2,4,-5,0,5,0 | cut\n{CART}Cylinder=1,4 | turn 90,0,0");
+    assert_spans(&swept(&text, "cart", [-5.0, 5.0]), &[], 0.0);
+    assert_spans(&swept(&text, "cart", [0.0, 6.0]), &[[5.0, 6.0]], 5e-3);
+}
+
+#[test]
+fn a_small_stop_on_a_large_floor_is_met_where_it_stands() {
+    let text = format!(
+        "[OBJECT floor]\nBox=1e4,10,1e4 | move 0,-5,0\nBox=1,5,5 | move 10,2.5,0\n{CART}Box=2,2,2 | move 0,1,0"
+    );
+    assert_spans(&swept(&text, "cart", [0.0, 20.0]), &[[8.5, 11.5]], 3e-4);
+}
+
+#[test]
+fn a_param_that_grows_a_child_into_its_parent_clashes() {
+    let text = "[PARAMS]\nlen=5\n[OBJECT base]\nBox=1,3,1 | move 4,0,0\n[OBJECT arm]\nParent=base\nAxis=Z\nBox=len,1,0.5 | move len/2,0,0";
+    let folder = crate::convert::folder_with(&[("m.ini", text)]);
+    let (status, printed, _) = outcome(armini(folder.path()).args(["clash", "m.ini", "--sweep", "len=1:6:10"]));
+    assert!(status == 1 && printed.contains("from len = 3.5") && printed.contains("0 skipped"), "{printed}");
+}
+
+#[test]
+fn an_object_with_no_shapes_stands_for_what_it_carries_in_touches() {
+    let text =
+        |touches: &str| format!("[OBJECT rig]\n{CART}Parent=rig\nBox=2,2,2\n[OBJECT post]\nBox=1,9,1\n{touches}");
+    assert_eq!(["", "Touches=rig"].map(|touches| at_start(&text(touches), 0.0).clashes.len()), [1, 0]);
+}

@@ -37,6 +37,18 @@ impl Checker {
         if warnings.has_errors() { Err(warnings) } else { Ok(Self { pairs, warnings }) }
     }
 
+    /// Skips the joined objects that another skips, in place of those that overlap at this one's start. It is for two
+    /// variants of one model.
+    #[must_use]
+    pub fn skipping_as(mut self, other: &Self) -> Self {
+        let joined = other.pairs.skipped.iter().filter(|(_, reason)| **reason == SkipReason::Joined);
+        let joined: Vec<_> =
+            joined.filter_map(|(&pair, &reason)| Some((self.find(&other.pairs.names(pair))?, reason))).collect();
+        self.pairs.skipped.retain(|_, reason| *reason != SkipReason::Joined);
+        self.pairs.skipped.extend(joined);
+        self
+    }
+
     /// The warnings about a robot's collision shapes.
     pub fn warnings(&self) -> &Report {
         &self.warnings

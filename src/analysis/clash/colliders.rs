@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 
 /// How deep an object may be entered and still only be touched, as a fraction of its own size and at least of the
 /// model's. It is more than cuts, mesh files and loops are rounded by.
-const OWN_TOLERANCE: f64 = 2e-6;
+pub const OWN_TOLERANCE: f64 = 2e-6;
 const MODEL_TOLERANCE: f64 = 1e-8;
 /// With room to spare round a pin, a long step of its turning is proved clear at once.
 const CORE_RELIEF: f64 = 1.5;
@@ -22,6 +22,7 @@ pub struct Collider {
     /// In its own frame.
     pub bounds: Bounds,
     pub tolerance: f64,
+    least_tolerance: f64,
     parts: Vec<Part>,
     whole: OnceLock<Solid>,
     core: OnceLock<Solid>,
@@ -34,12 +35,17 @@ impl Collider {
 
     /// Gaps are measured to this.
     pub fn whole(&self) -> &Solid {
-        get_or_build(&self.whole, || facets::solid(&self.parts, Fit { inset: 0.0, relief: 1.0 }))
+        get_or_build(&self.whole, || facets::solid(&self.parts, Fit { inset: 0.0, least_inset: 0.0, relief: 1.0 }))
     }
 
     /// The same less its tolerance. Objects clash if their cores meet.
     pub fn core(&self) -> &Solid {
-        get_or_build(&self.core, || facets::solid(&self.parts, Fit { inset: self.tolerance, relief: CORE_RELIEF }))
+        get_or_build(&self.core, || {
+            facets::solid(
+                &self.parts,
+                Fit { inset: self.tolerance, least_inset: self.least_tolerance, relief: CORE_RELIEF },
+            )
+        })
     }
 }
 
@@ -52,10 +58,19 @@ impl Colliders {
     pub fn new(model: &Model, report: &mut Report) -> Self {
         let collider = |(object, parts): (_, Vec<Part>)| {
             let Bounds { low, high } = parts.iter().map(facets::bounds).fold(Bounds::EMPTY, Bounds::union);
-            let tolerance = (OWN_TOLERANCE * (high - low).max()).max(MODEL_TOLERANCE * model.size);
+            let least_tolerance = MODEL_TOLERANCE * model.size;
+            let tolerance = (OWN_TOLERANCE * (high - low).max()).max(least_tolerance);
             let room = crate::geometry::Vector::repeat(tolerance);
             let bounds = Bounds { low: low - room, high: high + room };
-            Collider { object, bounds, tolerance, parts, whole: OnceLock::new(), core: OnceLock::new() }
+            Collider {
+                object,
+                bounds,
+                tolerance,
+                least_tolerance,
+                parts,
+                whole: OnceLock::new(),
+                core: OnceLock::new(),
+            }
         };
         Self(model.colliding_parts(report).into_iter().map(collider).collect())
     }

@@ -14,8 +14,8 @@ const MOST_TURN: f64 = 12.0;
 const FIRST_STEPS: std::ops::RangeInclusive<usize> = 16..=4096;
 /// A link may stray from its samples by this many radians, or model sizes, before a step is cut for it.
 const STRAY: f64 = 1e-3;
-/// The least fraction of a step that such a link is bounded over.
-const SHORTEST_STRETCH: f64 = 1.0 / 256.0;
+/// The least fraction of the way between two samples that such a link is bounded over.
+const SHORTEST_STRETCH: f64 = 1.0 / 64.0;
 /// As a fraction of the course. What changes within so short a step is a jump.
 const SHORTEST: f64 = 1e-8;
 
@@ -53,18 +53,20 @@ impl CourseStep {
         (self.last().at - self.first().at).abs()
     }
 
-    /// The least and the greatest value of a joint.
-    fn spread(&self, id: DofId) -> [f64; 2] {
-        let values = self.0.iter().map(|sample| sample.state().value(id));
-        values.fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], value| [low.min(value), high.max(value)])
+    fn values(&self, id: DofId) -> [f64; SAMPLES] {
+        self.0.each_ref().map(|sample| sample.state().value(id))
     }
+}
+
+enum Along {
+    Joint(DofId),
+    Time(Playback),
 }
 
 pub struct Course<'a> {
     mechanism: &'a Mechanism,
     start: Sampler,
-    /// The joint that is swept, or else the movement that plays.
-    along: Result<DofId, Playback>,
+    along: Along,
     pub ends: [f64; 2],
     steps: usize,
     /// It is asked at each pose, and may end the check.
@@ -83,7 +85,7 @@ impl<'a> Course<'a> {
     ) -> Checked<Self> {
         let (leader, _) = mechanism.model.setting(swept, ends[0]).and(mechanism.model.setting(swept, ends[1]))?;
         state.hold(leader);
-        Ok(Self::new(mechanism, Sampler::along_dof(state, leader), Ok(swept), ends, steps))
+        Ok(Self::new(mechanism, Sampler::along_dof(state, leader), Along::Joint(swept), ends, steps))
     }
 
     pub fn posed(mechanism: &'a Mechanism, posing: &Posing, ends: [f64; 2], steps: usize) -> Checked<Self> {
@@ -92,16 +94,10 @@ impl<'a> Course<'a> {
     }
 
     pub fn of_time(mechanism: &'a Mechanism, state: State, playback: Playback, ends: [f64; 2], steps: usize) -> Self {
-        Self::new(mechanism, Sampler::in_time(state, playback.clone()), Err(playback), ends, steps)
+        Self::new(mechanism, Sampler::in_time(state, playback.clone()), Along::Time(playback), ends, steps)
     }
 
-    fn new(
-        mechanism: &'a Mechanism,
-        start: Sampler,
-        along: Result<DofId, Playback>,
-        ends: [f64; 2],
-        steps: usize,
-    ) -> Self {
+    fn new(mechanism: &'a Mechanism, start: Sampler, along: Along, ends: [f64; 2], steps: usize) -> Self {
         let curved_links = mechanism.model.couplings.iter().filter(|link| link.affine().is_none()).collect();
         let steps = steps.clamp(*FIRST_STEPS.start(), *FIRST_STEPS.end());
         Self { mechanism, start, along, ends, steps, is_wanted: &|| true, poses: Cell::new(0), curved_links }
@@ -134,7 +130,7 @@ impl<'a> Course<'a> {
             return Err(Diagnostic::echo());
         }
         let model = &self.mechanism.model;
-        let position = self.along.as_ref().map_or(Ok(at), |&id| model.setting(id, at).map(|(_, value)| value))?;
+        let position = if let Along::Joint(id) = self.along { model.setting(id, at)?.1 } else { at };
         sampler.seek(self.mechanism, position).map_err(|stop| stop.explain(model))?;
         Ok(Rc::new(Waypoint { at, frames: self.mechanism.world_frames(&sampler.state), sampler }))
     }
@@ -178,8 +174,8 @@ impl<'a> Course<'a> {
         let (model, [from, to]) = (&self.mechanism.model, self.ends);
         let (mut steps, mut keys) = (self.steps as f64, Vec::new());
         match &self.along {
-            &Ok(id) => steps = steps.max(model.dofs[id].quantity.choose((to - from).abs() / MOST_TURN, 0.0)),
-            Err(playback) => {
+            &Along::Joint(id) => steps = steps.max(model.dofs[id].quantity.choose((to - from).abs() / MOST_TURN, 0.0)),
+            Along::Time(playback) => {
                 for (id, speed) in playback.runners(model) {
                     let dof = &model.dofs[id];
                     let stride = (dof.range.high - dof.range.low).min(dof.quantity.choose(MOST_TURN, f64::INFINITY));
@@ -200,34 +196,36 @@ impl<'a> Course<'a> {
 
     fn greatest_turn(&self, step: &CourseStep) -> f64 {
         let turn = |(id, dof): (DofId, &crate::model::Dof)| {
-            let [low, high] = step.spread(id);
-            dof.quantity.choose(high - low, 0.0)
+            let values = nalgebra::SVector::from(step.values(id));
+            dof.quantity.choose(values.max() - values.min(), 0.0)
         };
         self.mechanism.model.dofs.iter_enumerated().map(turn).fold(0.0, f64::max)
     }
 
-    /// Whether a link's formula might take values well beyond those at the samples, by interval arithmetic.
+    /// Whether a link's formula might take values beyond those of two neighbouring samples, by more than the samples'
+    /// own bending tells. It is bounded by interval arithmetic.
     fn may_hide_a_bump(&self, step: &CourseStep) -> bool {
         let model = &self.mechanism.model;
-        let value = |id: DofId, fraction: f64| {
-            let [from, to] = [step.first(), step.last()].map(|end| end.state().value(id));
-            from + (to - from) * fraction
-        };
         let mut values =
             vec![Enclosure::moving(0.0, 0.0); if self.curved_links.is_empty() { 0 } else { model.dofs.len() }];
         self.curved_links.iter().any(|link| {
-            let ([low, high], leaders) = (step.spread(link.follower), Vec::from_iter(link.leaders()));
-            let allowed = (high - low).max(STRAY * model.dofs[link.follower].quantity.per_radian_or(model.size));
+            let (own, leaders) = (step.values(link.follower), Vec::from_iter(link.leaders()));
+            let bend = own.windows(3).map(|three| (three[0] - 2.0 * three[1] + three[2]).abs()).fold(0.0, f64::max);
+            let allowed = (bend / 4.0).max(STRAY * model.dofs[link.follower].quantity.per_radian_or(model.size));
             // The bounds are loose over a long stretch, and halving it for the formula alone costs little.
-            let mut pending = vec![[0.0, 1.0]];
-            while let Some([from, to]) = pending.pop() {
-                leaders.iter().for_each(|&id| values[id.index()] = Enclosure::moving(value(id, from), value(id, to)));
+            let mut pending = Vec::from_iter((0..SAMPLES - 1).map(|nth| (nth, [0.0, 1.0])));
+            while let Some((nth, [from, to])) = pending.pop() {
+                for &id in &leaders {
+                    let [first, second] = [nth, nth + 1].map(|nth| step.0[nth].state().value(id));
+                    values[id.index()] =
+                        Enclosure::moving(first + (second - first) * from, first + (second - first) * to);
+                }
                 let [least, most] = link.formula.enclose(&values).bounds();
-                if (low - least).max(most - high) > allowed {
+                if (own[nth].min(own[nth + 1]) - least).max(most - own[nth].max(own[nth + 1])) > allowed {
                     if to - from < SHORTEST_STRETCH {
                         return true;
                     }
-                    pending.extend([[from, f64::midpoint(from, to)], [f64::midpoint(from, to), to]]);
+                    pending.extend([(nth, [from, f64::midpoint(from, to)]), (nth, [f64::midpoint(from, to), to])]);
                 }
             }
             false

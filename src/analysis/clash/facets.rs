@@ -3,6 +3,7 @@
 //! Boxes, cylinders and spheres are taken whole. Elsewhere a round surface is facets with their corners on it. Those of a
 //! boss lie inside it and do no harm, but those of a hole stand out into the hole, so they are moved back.
 
+use super::colliders::OWN_TOLERANCE;
 use crate::geometry::csg::{self, Operand};
 use crate::geometry::proximity::{Convex, Solid, UnitSolid, inset};
 use crate::geometry::{Bounds, CURVE_TOLERANCE, Mesh, Point, Transform, Vector, is_closed, shapes, volume};
@@ -15,6 +16,8 @@ use std::{f64::consts::PI, sync::Arc};
 pub struct Fit {
     /// Of every face, in the model's unit.
     pub inset: f64,
+    /// An exact shape is drawn in only by the tolerance of its own size, but at least by this.
+    pub least_inset: f64,
     /// Of a hole's facets, in multiples of how far they stand out.
     pub relief: f64,
 }
@@ -40,7 +43,8 @@ pub fn solid(parts: &[Part], fit: Fit) -> Solid {
     let (mut wholes, mut closed, mut open) = (Vec::new(), Vec::new(), Vec::new());
     for part in parts {
         if let Some(unit) = unit_solid(part) {
-            wholes.push(Convex::whole(unit, &part.transform, fit.inset));
+            let own = (OWN_TOLERANCE * bounds(part).extent().max()).max(fit.least_inset);
+            wholes.push(Convex::whole(unit, &part.transform, own.min(fit.inset)));
         } else if !matches!(part.primitive, Primitive::Cut { piece: 1.., .. }) {
             let mesh = relieved(part, false, fit.relief).transformed(&part.transform);
             if is_closed(&mesh) { closed.push(mesh) } else { open.push(mesh) }
@@ -68,6 +72,7 @@ pub fn solid(parts: &[Part], fit: Fit) -> Solid {
 /// A part's mesh, with the facets that stand out from the material moved back. A cutter's material is outside it.
 fn relieved(part: &Part, is_cut: bool, relief: f64) -> Arc<Mesh> {
     let sag = relief * ((PI / shapes::SIDES as f64).cos().recip() - 1.0);
+    let is_core = relief > 1.0;
     let sides = |depth: f64| {
         let mut mesh = Mesh::clone(&part.mesh);
         inset(&mut mesh, if is_cut { -depth } else { depth }, Vector::new(1.0, 1.0, 0.0));
@@ -80,8 +85,9 @@ fn relieved(part: &Part, is_cut: bool, relief: f64) -> Arc<Mesh> {
         // Its facets sag along the meridians too.
         Primitive::Sphere if is_cut => Arc::new(part.mesh.transformed(&Transform::new_scaling(1.0 + 2.0 * sag))),
         // Which of these facets stand out is not known, so all are moved, and only for telling touching from clashing.
-        Primitive::Belt { radius } if relief > 1.0 => sides(radius * sag),
-        Primitive::Extrusion(outline) if relief > 1.0 && outline.curve.is_some() => {
+        Primitive::Belt { radius } if is_core => sides(radius * sag),
+        Primitive::Bar { radius } if is_core && is_cut => sides(radius * sag),
+        Primitive::Extrusion(outline) if is_core && outline.curve.is_some() => {
             sides(relief * CURVE_TOLERANCE * part.mesh.bounds(&Transform::identity()).extent().xy().max())
         }
         _ => part.mesh.clone(),

@@ -32,10 +32,18 @@ impl Skip {
     }
 }
 
-/// The pairs that a `Touches` names.
+/// The pairs that a `Touches` names. An object with no shapes, such as the mount of an include, stands for all that it carries.
 pub fn named(model: &Model, colliders: &Colliders) -> Vec<Pair> {
-    let all = model.objects.iter_enumerated().flat_map(|(id, own)| own.touches.iter().map(move |&other| [id, other]));
-    all.filter_map(|[a, b]| Some([colliders.index(a.min(b))?, colliders.index(a.max(b))?])).collect()
+    let meant = |id: ObjectId| -> Vec<usize> {
+        let is_carried = |&index: &usize| colliders.0[index].object.is_some_and(|own| model.tree.carries(id, own));
+        colliders.index(id).map_or_else(|| (0..colliders.0.len()).filter(is_carried).collect(), |index| vec![index])
+    };
+    let mut pairs = Vec::new();
+    for (id, object) in model.objects.iter_enumerated().filter(|(_, object)| !object.touches.is_empty()) {
+        let others: Vec<_> = object.touches.iter().flat_map(|&other| meant(other)).collect();
+        pairs.extend(meant(id).into_iter().flat_map(|a| others.iter().map(move |&b| [a.min(b), a.max(b)])));
+    }
+    pairs
 }
 
 /// Which bodies a joint or a loop joins directly.

@@ -12,7 +12,7 @@ use std::path::PathBuf;
 /// Find the parts that hit one another, and the least gap among the rest
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  armini clash geneva\n  armini clash crane --sweep boom=35:70:10 --clearance 0.1\n\n\
+    after_help = "Examples:\n  armini clash steam-engine\n  armini clash crane --sweep boom=35:70:10 --clearance 0.1\n\n\
                         The exit status is 1 if anything clashes."
 )]
 pub struct ClashCommand {
@@ -40,8 +40,7 @@ pub struct ClashCommand {
 impl ClashCommand {
     pub fn run(self) -> Result<()> {
         let mechanism = self.loading.open(&self.model)?.whole()?;
-        let (checker, posing) = (Checker::new(mechanism, self.clearance)?, self.posing.resolve(Some(mechanism))?);
-        super::show(checker.warnings());
+        let posing = self.posing.resolve(Some(mechanism))?;
         let sweep = match self.sweep.clone() {
             Some(sweep) => Some(sweep.of(mechanism)?),
             None if posing.time.is_some() => None,
@@ -49,6 +48,12 @@ impl ClashCommand {
         };
         let (model, loading) = (&self.model, &self.loading);
         let run = sweep.map(|(sweep, swept)| Run { sweep, swept, model, mechanism, loading, posing: &self.posing });
+        let first = match run.as_ref().filter(|run| run.swept == Swept::Param) {
+            Some(run) => run.load_at(&mut run.loader(), &posing, run.ends()?[0])?.0,
+            None => mechanism.clone(),
+        };
+        let checker = Checker::new(&first, self.clearance)?;
+        super::show(checker.warnings());
         let findings = match &run {
             Some(run) => self.along(run, &checker)?,
             None => {
@@ -77,7 +82,7 @@ impl ClashCommand {
         Ok(match run.swept {
             Swept::Joint => checker.sweep(mechanism.pose(&posing)?, name, ends, *steps)?,
             Swept::Time => checker.play(&posing, ends, *steps)?,
-            Swept::Param => params::check(run, &posing, self.clearance)?,
+            Swept::Param => params::check(run, &posing, checker, self.clearance)?,
         })
     }
 }

@@ -14,11 +14,12 @@ type NamedPair = [String; 2];
 /// A value, and the pairs that clash there.
 type Judged = (f64, Vec<NamedPair>);
 
-pub fn check(run: &Run, posing: &Posing, clearance: f64) -> Result<Findings> {
+/// `first` is the checker of the first value, which decides what is skipped.
+pub fn check(run: &Run, posing: &Posing, first: &Checker, clearance: f64) -> Result<Findings> {
     let ([from, to], steps, mut loader) = (run.ends()?, run.sweep.steps.max(FEWEST_STEPS), run.loader());
     let mut check = |value: f64, ignored: &[NamedPair]| -> Result<Findings> {
         let (mechanism, state) = run.load_at(&mut loader, posing, value)?;
-        Ok(Checker::new(&mechanism, clearance)?.at_ignoring(&state, ignored))
+        Ok(Checker::new(&mechanism, clearance)?.skipping_as(first).at_ignoring(&state, ignored))
     };
     let places =
         || (0..=steps).map(|step| if step == steps { to } else { from + (to - from) * step as f64 / steps as f64 });

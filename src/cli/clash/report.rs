@@ -67,7 +67,10 @@ pub fn text(
         writeln!(out, "ropes, and planes that stretch, are not checked")?;
     }
     if run.is_some_and(|run| run.swept == Swept::Param) {
-        writeln!(out, "a clash that lies wholly between two steps of a param is not found")?;
+        writeln!(
+            out,
+            "each value of a param is checked in one pose, and a clash wholly between two steps is not found"
+        )?;
     }
     Ok(())
 }

@@ -107,7 +107,10 @@ pub fn solid(shape: ShapeKey, value: Span, params: &Params, plotted: &Allowance)
                     value.error(format!("this bar crosses itself so often that it is past {BAR_HOLES}"))
                 }
             };
-            bar(width, depth, &path, BAR_HOLES.most).map_err(fault)?.into()
+            Part {
+                primitive: Primitive::Bar { radius: width / 2.0 },
+                ..bar(width, depth, &path, BAR_HOLES.most).map_err(fault)?.into()
+            }
         }
         ShapeKey::Belt => {
             let circles = (items.len() / 3).max(1);
