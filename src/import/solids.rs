@@ -6,7 +6,7 @@ use nalgebra::Matrix3;
 use std::f64::consts::PI;
 
 #[derive(Clone, Copy)]
-pub enum Solid {
+pub enum SimpleSolid {
     /// By its sides.
     Box(Vector),
     /// By its radii.
@@ -22,7 +22,7 @@ pub enum Solid {
     },
 }
 
-impl Solid {
+impl SimpleSolid {
     /// The unit solids that draw it.
     pub fn parts(self) -> Vec<Part> {
         let unit = |primitive: Primitive, size: Vector, z: f64| {

@@ -1,6 +1,6 @@
 //! Each object's shapes as solids. A solid is built when something first comes near it.
 
-use super::facets::{self, Fit};
+use super::facets::{self, Fit, OWN_TOLERANCE};
 use crate::diagnostic::Report;
 use crate::geometry::proximity::{self, Nearest, Solid};
 use crate::geometry::{Bounds, Frame};
@@ -9,9 +9,7 @@ use crate::once::get_or_build;
 use rayon::prelude::*;
 use std::sync::OnceLock;
 
-/// How deep an object may be entered and still only be touched, as a fraction of its own size and at least of the
-/// model's. It is more than cuts, mesh files and loops are rounded by.
-pub const OWN_TOLERANCE: f64 = 2e-6;
+/// An object's tolerance is at least this fraction of the model's size.
 const MODEL_TOLERANCE: f64 = 1e-8;
 /// With room to spare round a pin, a long step of its turning is proved clear at once.
 const CORE_RELIEF: f64 = 1.5;

@@ -58,7 +58,7 @@ impl CourseStep {
     }
 }
 
-enum Along {
+enum CourseKind {
     Joint(DofId),
     Time(Playback),
 }
@@ -66,7 +66,7 @@ enum Along {
 pub struct Course<'a> {
     mechanism: &'a Mechanism,
     start: Sampler,
-    along: Along,
+    along: CourseKind,
     pub ends: [f64; 2],
     steps: usize,
     /// It is asked at each pose, and may end the check.
@@ -85,7 +85,7 @@ impl<'a> Course<'a> {
     ) -> Checked<Self> {
         let (leader, _) = mechanism.model.setting(swept, ends[0]).and(mechanism.model.setting(swept, ends[1]))?;
         state.hold(leader);
-        Ok(Self::new(mechanism, Sampler::along_dof(state, leader), Along::Joint(swept), ends, steps))
+        Ok(Self::new(mechanism, Sampler::along_dof(state, leader), CourseKind::Joint(swept), ends, steps))
     }
 
     pub fn posed(mechanism: &'a Mechanism, posing: &Posing, ends: [f64; 2], steps: usize) -> Checked<Self> {
@@ -94,10 +94,10 @@ impl<'a> Course<'a> {
     }
 
     pub fn of_time(mechanism: &'a Mechanism, state: State, playback: Playback, ends: [f64; 2], steps: usize) -> Self {
-        Self::new(mechanism, Sampler::in_time(state, playback.clone()), Along::Time(playback), ends, steps)
+        Self::new(mechanism, Sampler::in_time(state, playback.clone()), CourseKind::Time(playback), ends, steps)
     }
 
-    fn new(mechanism: &'a Mechanism, start: Sampler, along: Along, ends: [f64; 2], steps: usize) -> Self {
+    fn new(mechanism: &'a Mechanism, start: Sampler, along: CourseKind, ends: [f64; 2], steps: usize) -> Self {
         let curved_links = mechanism.model.couplings.iter().filter(|link| link.affine().is_none()).collect();
         let steps = steps.clamp(*FIRST_STEPS.start(), *FIRST_STEPS.end());
         Self { mechanism, start, along, ends, steps, is_wanted: &|| true, poses: Cell::new(0), curved_links }
@@ -130,7 +130,7 @@ impl<'a> Course<'a> {
             return Err(Diagnostic::echo());
         }
         let model = &self.mechanism.model;
-        let position = if let Along::Joint(id) = self.along { model.setting(id, at)?.1 } else { at };
+        let position = if let CourseKind::Joint(id) = self.along { model.setting(id, at)?.1 } else { at };
         sampler.seek(self.mechanism, position).map_err(|stop| stop.explain(model))?;
         Ok(Rc::new(Waypoint { at, frames: self.mechanism.world_frames(&sampler.state), sampler }))
     }
@@ -174,8 +174,10 @@ impl<'a> Course<'a> {
         let (model, [from, to]) = (&self.mechanism.model, self.ends);
         let (mut steps, mut keys) = (self.steps as f64, Vec::new());
         match &self.along {
-            &Along::Joint(id) => steps = steps.max(model.dofs[id].quantity.choose((to - from).abs() / MOST_TURN, 0.0)),
-            Along::Time(playback) => {
+            &CourseKind::Joint(id) => {
+                steps = steps.max(model.dofs[id].quantity.choose((to - from).abs() / MOST_TURN, 0.0))
+            }
+            CourseKind::Time(playback) => {
                 for (id, speed) in playback.runners(model) {
                     let dof = &model.dofs[id];
                     let stride = (dof.range.high - dof.range.low).min(dof.quantity.choose(MOST_TURN, f64::INFINITY));

@@ -3,13 +3,16 @@
 //! Boxes, cylinders and spheres are taken whole. Elsewhere a round surface is facets with their corners on it. Those of a
 //! boss lie inside it and do no harm, but those of a hole stand out into the hole, so they are moved back.
 
-use super::colliders::OWN_TOLERANCE;
 use crate::geometry::csg::{self, Operand};
 use crate::geometry::proximity::{Convex, Solid, UnitSolid, inset};
 use crate::geometry::{Bounds, CURVE_TOLERANCE, Mesh, Point, Transform, Vector, is_closed, shapes, volume};
 use crate::limits::OBJECT_CUT_WORK;
 use crate::model::{CutSolid, Part, Primitive};
 use std::{f64::consts::PI, sync::Arc};
+
+/// How deep a shape may be entered and still only be touched, as a fraction of its own size. It is more than cuts and
+/// mesh files are rounded by.
+pub const OWN_TOLERANCE: f64 = 2e-6;
 
 /// How far a solid is drawn in from the shapes that it stands for.
 #[derive(Clone, Copy)]

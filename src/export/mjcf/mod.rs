@@ -18,7 +18,7 @@ use crate::model::{DraftPose, Frames, Inertia, Model, ObjectId, PerObject, Up};
 use foldhash::HashMap;
 use joints::Coordinate;
 use std::{collections::BTreeMap, io};
-use ties::Site;
+use ties::TieEnd;
 
 type Attributes = Vec<(&'static str, String)>;
 
@@ -33,7 +33,7 @@ struct MjcfWriter<'a, 'j> {
     meshes: MeshFiles,
     /// Each mesh's file, and whether it is flat.
     assets: BTreeMap<String, bool>,
-    sites: HashMap<Option<ObjectId>, Vec<Site>>,
+    sites: HashMap<Option<ObjectId>, Vec<TieEnd>>,
     /// In the order of `qpos`.
     coordinates: Vec<Coordinate>,
 }

@@ -9,7 +9,7 @@ use crate::model::{Attachment, Frames, Geom, Model, ObjectId, Rope, Shape};
 use foldhash::HashMap;
 use std::io;
 
-pub struct Site {
+pub struct TieEnd {
     name: String,
     point: Point,
     /// The index of the loop whose rod starts here. The site is then at the rod's far end.
@@ -26,12 +26,12 @@ fn site_name(kind: &str, index: usize, end: usize) -> String {
 }
 
 /// The ends of loops and ropes, by the object that each is on.
-pub fn sites(model: &Model) -> HashMap<Option<ObjectId>, Vec<Site>> {
+pub fn sites(model: &Model) -> HashMap<Option<ObjectId>, Vec<TieEnd>> {
     let mut sites = HashMap::<_, Vec<_>>::default();
     let mut add = |kind: &str, index: usize, ends: [Attachment; 2], is_rod: bool| {
         for (end, Attachment { object, point }) in ends.into_iter().enumerate() {
             let rod = (is_rod && end == 0).then_some(index);
-            sites.entry(object).or_default().push(Site { name: site_name(kind, index, end), point, rod });
+            sites.entry(object).or_default().push(TieEnd { name: site_name(kind, index, end), point, rod });
         }
     };
     for (index, closed) in model.loops.iter().enumerate().filter(|(_, closed)| closed.cam.is_empty()) {
@@ -44,7 +44,7 @@ pub fn sites(model: &Model) -> HashMap<Option<ObjectId>, Vec<Site>> {
 
 impl MjcfWriter<'_, '_> {
     pub(super) fn place_sites(&mut self, object: Option<ObjectId>) -> io::Result<()> {
-        for Site { name, point, rod } in self.sites.remove(&object).unwrap_or_default() {
+        for TieEnd { name, point, rod } in self.sites.remove(&object).unwrap_or_default() {
             let point = if object.is_some() { point } else { self.frame_of(None).inverse() * point };
             let place = precise_triple(point.coords * self.metres, " ");
             let Some(index) = rod else {

@@ -2,7 +2,7 @@
 
 use super::MjcfReader;
 use super::geoms::GeomUse;
-use super::scope::{Placed, Scope};
+use super::scope::{MjcfScope, Placed};
 use super::styled::Styled;
 use crate::diagnostic::Checked;
 use crate::geometry::{Frame, Point};
@@ -59,7 +59,7 @@ impl<'a> MjcfReader<'a, '_> {
         let id = self.draft.objects.push_and_get_key(object);
         self.bodies.add(placed, id);
         let class = self.take(scope.document.class(body, "childclass", scope.class)).unwrap_or(scope.class);
-        let inner = Scope { class, frame: Frame::identity(), ..scope.clone() };
+        let inner = MjcfScope { class, frame: Frame::identity(), ..scope.clone() };
         body.children.iter().try_for_each(|child| self.unfold(child, &inner, 0, contents))?;
         Ok(id)
     }

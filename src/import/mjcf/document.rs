@@ -1,7 +1,7 @@
 //! One model's file with its includes in place, and its compiler settings, default classes and assets.
 
-use super::styled::Styled;
-use crate::diagnostic::{Checked, Location, Span};
+use super::styled::{Styled, unknown};
+use crate::diagnostic::{Checked, Span};
 use crate::import::load::Load;
 use crate::import::xml::{self, Attribute, Element};
 use crate::limits::{INCLUDE_DEPTH, XML_DEPTH};
@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 /// The class that elements have unless they name another.
 pub const MAIN_CLASS: usize = 0;
 
-pub struct Document {
+pub struct MjcfDocument {
     pub root: Element,
     /// The attributes of all `<compiler>`s, the last first.
     pub compiler: Element,
@@ -31,8 +31,8 @@ struct Class {
 }
 
 /// The document of this text, and then those of the models that it lists, at any depth.
-pub fn read_all(load: &mut Load, text: Span) -> Checked<Vec<Document>> {
-    let mut documents = vec![Document::read(load, text)?];
+pub fn read_all(load: &mut Load, text: Span) -> Checked<Vec<MjcfDocument>> {
+    let mut documents = vec![MjcfDocument::read(load, text)?];
     let mut known = HashMap::from_iter([(load.files.world.identity(text.location().path()), 0)]);
     let mut next = 0;
     while let Some(document) = documents.get(next) {
@@ -43,7 +43,7 @@ pub fn read_all(load: &mut Load, text: Span) -> Checked<Vec<Document>> {
             let index = *known.entry(load.files.world.identity(&path)).or_insert(documents.len());
             if index == documents.len() {
                 let source = load.files.source(&path, Some(&file.location))?;
-                documents.push(Document::read(load, source.span())?);
+                documents.push(MjcfDocument::read(load, source.span())?);
             }
             let name = model.get("name").or(documents[index].root.get("model")).unwrap_or_default().to_owned();
             documents[next].models.insert(name, index);
@@ -63,11 +63,11 @@ fn find(load: &mut Load, model: &Path, folder: &str, file: &Attribute) -> PathBu
     places[..tried].iter().find(|place| load.files.note(place).is_some()).unwrap_or(&places[0]).clone()
 }
 
-impl Document {
+impl MjcfDocument {
     fn read(load: &mut Load, text: Span) -> Checked<Self> {
         let (mut root, path) = (xml::parse(text)?, text.location().path().to_owned());
         let mut included = HashSet::from_iter([load.files.world.identity(&path)]);
-        Includer { load, model: &path, included: &mut included }.expand(&mut root, [0, 0])?;
+        IncludeExpander { load, model: &path, included: &mut included }.expand(&mut root, [0, 0])?;
         let mut compiler = Element::new("compiler".into(), root.location.clone());
         root.all("compiler").for_each(|element| merge(&mut compiler, element));
         if let Some(global) = compiler.attribute("coordinate").filter(|written| written.value == "global") {
@@ -151,30 +151,19 @@ impl Document {
     }
 }
 
-pub fn unknown<'a>(
-    kind: &str,
-    name: &str,
-    location: &Location,
-    known: impl Iterator<Item = &'a str>,
-) -> crate::diagnostic::Diagnostic {
-    let mut known: Vec<_> = known.collect();
-    known.sort_unstable();
-    location.error(format!("there is no {kind} `{}`", xml::excerpt(name))).suggest(name, known.into_iter())
-}
-
 /// The later element's attributes come first, and so win.
 fn merge(into: &mut Element, later: &Element) {
     into.attributes.retain(|earlier| later.attribute(&earlier.name).is_none());
     into.attributes.splice(..0, later.attributes.iter().cloned());
 }
 
-struct Includer<'a, 'l> {
+struct IncludeExpander<'a, 'l> {
     load: &'a mut Load<'l>,
     model: &'a Path,
     included: &'a mut HashSet<PathBuf>,
 }
 
-impl Includer<'_, '_> {
+impl IncludeExpander<'_, '_> {
     /// Replaces each `<include>` within an element, which is so many elements and files deep.
     fn expand(&mut self, element: &mut Element, [levels, files]: [usize; 2]) -> Checked<()> {
         if levels > XML_DEPTH.most {

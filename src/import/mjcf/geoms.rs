@@ -1,7 +1,7 @@
 //! `<geom>`: what is drawn, what collides, and its colour.
 
 use super::MjcfReader;
-use super::document::Document;
+use super::document::MjcfDocument;
 use super::meshes::MeshUse;
 use super::orientation::{direction, z_to};
 use super::scope::Placed;
@@ -10,7 +10,7 @@ use crate::appearance::Color;
 use crate::diagnostic::Checked;
 use crate::geometry::{Frame, Point, Vector};
 use crate::import::mesh::texture;
-use crate::import::solids::Solid;
+use crate::import::solids::SimpleSolid;
 use crate::model::{Geom, Material, ObjectId, Part, Role, Shape};
 use foldhash::HashMap;
 use std::path::PathBuf;
@@ -22,7 +22,7 @@ const TYPES: [&str; 9] = ["sphere", "capsule", "ellipsoid", "cylinder", "box", "
 /// A geom whose mesh, if it has one, is still to be read.
 pub struct GeomUse<'a> {
     pub element: Styled<'a>,
-    pub document: &'a Document,
+    pub document: &'a MjcfDocument,
     pub object: Option<ObjectId>,
     pub frame: Frame,
     pub form: Form,
@@ -31,7 +31,7 @@ pub struct GeomUse<'a> {
 }
 
 pub enum Form {
-    Solid(Solid),
+    Solid(SimpleSolid),
     Mesh(Box<MeshUse>),
 }
 
@@ -164,19 +164,19 @@ impl Form {
 }
 
 /// MuJoCo's sizes are radii and half lengths.
-fn solid(kind: &str, size @ [radius, half, _]: [f64; 3]) -> Option<Solid> {
+fn solid(kind: &str, size @ [radius, half, _]: [f64; 3]) -> Option<SimpleSolid> {
     let (solid, needed) = match kind {
-        "box" => (Solid::Box(Vector::from(size) * 2.0), 3),
-        "ellipsoid" => (Solid::Ellipsoid(size.into()), 3),
-        "cylinder" => (Solid::Cylinder { radius, length: 2.0 * half }, 2),
-        "capsule" => (Solid::Capsule { radius, length: 2.0 * half }, 2),
-        _ => (Solid::Ellipsoid(Vector::repeat(radius)), 1),
+        "box" => (SimpleSolid::Box(Vector::from(size) * 2.0), 3),
+        "ellipsoid" => (SimpleSolid::Ellipsoid(size.into()), 3),
+        "cylinder" => (SimpleSolid::Cylinder { radius, length: 2.0 * half }, 2),
+        "capsule" => (SimpleSolid::Capsule { radius, length: 2.0 * half }, 2),
+        _ => (SimpleSolid::Ellipsoid(Vector::repeat(radius)), 1),
     };
     size[..needed].iter().all(|&side| side > 0.0).then_some(solid)
 }
 
 /// A geom's own colour, unless it has none and its material has, and its material's texture.
-fn rgba<'a>(document: &'a Document, geom: &Styled) -> Checked<([f64; 4], Option<Styled<'a>>)> {
+fn rgba<'a>(document: &'a MjcfDocument, geom: &Styled) -> Checked<([f64; 4], Option<Styled<'a>>)> {
     let own = geom.leading("rgba", GREY)?;
     let Some(name) = geom.attribute("material").filter(|name| !name.value.is_empty()) else { return Ok((own, None)) };
     let material = document.asset(name)?;

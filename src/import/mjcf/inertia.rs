@@ -1,7 +1,7 @@
 //! Each body's mass, as MuJoCo has it: its `<inertial>`, or else the sum of its geoms.
 
 use super::MjcfReader;
-use super::document::Document;
+use super::document::MjcfDocument;
 use super::geoms::{Form, GeomUse};
 use super::meshes::MeshUse;
 use super::scope::Placed;
@@ -28,7 +28,7 @@ impl MjcfReader<'_, '_> {
         &mut self,
         geoms: &[GeomUse],
         inertials: &PerObject<Option<Inertia>>,
-        documents: &PerObject<&Document>,
+        documents: &PerObject<&MjcfDocument>,
     ) {
         let mut summed = PerObject::from(vec![Vec::new(); inertials.len()]);
         for geom in geoms {

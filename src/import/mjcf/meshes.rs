@@ -1,7 +1,7 @@
 //! `<mesh>` assets.
 
 use super::MjcfReader;
-use super::document::Document;
+use super::document::MjcfDocument;
 use super::orientation::quaternion;
 use crate::diagnostic::{Checked, Location};
 use crate::geometry::{Mesh, Point, Transform, Vector};
@@ -29,7 +29,7 @@ pub enum MeshSource {
 
 impl MjcfReader<'_, '_> {
     /// The asset of this name, unless it is of a kind that is left out.
-    pub(super) fn mesh_use(&mut self, document: &Document, name: &Attribute) -> Checked<Option<MeshUse>> {
+    pub(super) fn mesh_use(&mut self, document: &MjcfDocument, name: &Attribute) -> Checked<Option<MeshUse>> {
         let asset = document.asset(name)?;
         let own = asset.own();
         let source = match (document.file_of(self.load, own), own.attribute("vertex").zip(own.attribute("face"))) {

@@ -22,8 +22,8 @@ use crate::diagnostic::{Checked, Diagnostic, Span};
 use crate::geometry::{Frame, Vector};
 use crate::model::{Attachment, Draft, DraftPose, JointId, ObjectId, PerJoint, PerObject, Up};
 use crate::paths;
-use document::Document;
-use scope::{Instance, Named};
+use document::MjcfDocument;
+use scope::{ModelInstance, Named};
 
 /// The sections that a model has no place for, and what a conversion calls them.
 const NOT_CARRIED: [(&str, &str); 3] = [("actuator", "actuators"), ("tendon", "tendons"), ("sensor", "sensors")];
@@ -31,8 +31,8 @@ const NOT_CARRIED: [(&str, &str); 3] = [("actuator", "actuators"), ("tendon", "t
 struct MjcfReader<'a, 'l> {
     load: &'a mut Load<'l>,
     /// The model's own, and then those that it may attach.
-    documents: &'a [Document],
-    instances: Vec<Instance<'a>>,
+    documents: &'a [MjcfDocument],
+    instances: Vec<ModelInstance<'a>>,
     draft: Draft,
     /// Each object's frame in the world, as it is written.
     rest: PerObject<Frame>,

@@ -1,6 +1,6 @@
 //! Frames, in each of the five ways that their orientation may be spelt.
 
-use super::document::Document;
+use super::document::MjcfDocument;
 use super::styled::Styled;
 use crate::diagnostic::Checked;
 use crate::geometry::{Frame, Rotation, Vector};
@@ -10,7 +10,7 @@ use std::f64::consts::PI;
 
 const SPELLINGS: [&str; 5] = ["quat", "axisangle", "euler", "xyaxes", "zaxis"];
 
-impl Document {
+impl MjcfDocument {
     /// The degrees in its unit of angle.
     pub fn degrees(&self) -> Checked<f64> {
         let unit = Styled::plain(&self.compiler).word("angle", &["degree", "radian"])?;

@@ -1,8 +1,8 @@
 //! What `<frame>`, `<replicate>` and `<attach>` do to the elements within them, and the names that result.
 
 use super::MjcfReader;
-use super::document::{Document, MAIN_CLASS, unknown};
-use super::styled::Styled;
+use super::document::{MAIN_CLASS, MjcfDocument};
+use super::styled::{Styled, unknown};
 use crate::diagnostic::Checked;
 use crate::geometry::{Frame, Vector};
 use crate::import::xml::{Attribute, Element};
@@ -12,9 +12,9 @@ use foldhash::HashMap;
 use std::rc::Rc;
 
 /// One use of a document: the model's own, or one that is attached.
-pub struct Instance<'a> {
+pub struct ModelInstance<'a> {
     index: usize,
-    pub document: &'a Document,
+    pub document: &'a MjcfDocument,
     /// What goes before and after its names.
     pub prefix: Rc<str>,
     pub suffix: Rc<str>,
@@ -26,8 +26,8 @@ pub struct Instance<'a> {
 
 /// Where an element stands within its body.
 #[derive(Clone)]
-pub struct Scope<'a> {
-    pub document: &'a Document,
+pub struct MjcfScope<'a> {
+    pub document: &'a MjcfDocument,
     pub instance: usize,
     pub class: usize,
     pub frame: Frame,
@@ -36,14 +36,14 @@ pub struct Scope<'a> {
     pub suffix: Rc<str>,
 }
 
-impl Scope<'_> {
+impl MjcfScope<'_> {
     pub fn name_of(&self, element: &Element) -> Option<String> {
         element.get("name").filter(|name| !name.is_empty()).map(|name| format!("{}{name}{}", self.prefix, self.suffix))
     }
 }
 
 /// An element of a body, in its place.
-pub type Placed<'a> = (&'a Element, Scope<'a>);
+pub type Placed<'a> = (&'a Element, MjcfScope<'a>);
 
 /// Each with its suffix.
 type Copies<T> = Vec<(Rc<str>, T)>;
@@ -69,7 +69,7 @@ impl<'a, T: Copy> Named<'a, T> {
     }
 
     /// There may be none in an attached model, of which only a part is used.
-    pub fn find(&self, instance: &Instance, name: &'a Attribute) -> Checked<Copies<T>> {
+    pub fn find(&self, instance: &ModelInstance, name: &'a Attribute) -> Checked<Copies<T>> {
         let full = || self.by_full_name.get(&format!("{}{}{}", instance.prefix, name.value, instance.suffix));
         let own = self.copies.get(&(instance.index, name.value.as_str())).cloned();
         match own.or_else(|| full().map(|&only| vec![(instance.suffix.clone(), only)])) {
@@ -95,9 +95,9 @@ pub fn pairs<T: Copy>(first: &[(Rc<str>, T)], second: &[(Rc<str>, T)]) -> Vec<[T
 
 impl<'a> MjcfReader<'a, '_> {
     /// The scope of the model's own world.
-    pub(super) fn outermost_scope(&mut self) -> Scope<'a> {
+    pub(super) fn outermost_scope(&mut self) -> MjcfScope<'a> {
         let (document, suffix) = (&self.documents[0], Rc::<str>::from(""));
-        let own = Instance {
+        let own = ModelInstance {
             index: 0,
             document,
             prefix: suffix.clone(),
@@ -107,14 +107,14 @@ impl<'a> MjcfReader<'a, '_> {
             depth: 0,
         };
         self.instances.push(own);
-        Scope { document, instance: 0, class: MAIN_CLASS, frame: Frame::identity(), prefix: suffix.clone(), suffix }
+        MjcfScope { document, instance: 0, class: MAIN_CLASS, frame: Frame::identity(), prefix: suffix.clone(), suffix }
     }
 
     /// Adds what an element stands for: itself or, for a frame, a replicate or an attach, what is within it.
     pub(super) fn unfold(
         &mut self,
         element: &'a Element,
-        scope: &Scope<'a>,
+        scope: &MjcfScope<'a>,
         depth: usize,
         into: &mut Vec<Placed<'a>>,
     ) -> Checked<()> {
@@ -122,7 +122,7 @@ impl<'a> MjcfReader<'a, '_> {
         let (document, own) = (scope.document, Styled::plain(element));
         let within = |frame: Frame, suffix: Rc<str>| -> Checked<_> {
             let class = document.class(element, "childclass", scope.class)?;
-            Ok(Scope { class, frame: scope.frame * frame, suffix, ..scope.clone() })
+            Ok(MjcfScope { class, frame: scope.frame * frame, suffix, ..scope.clone() })
         };
         match element.name.as_str() {
             "frame" | "worldbody" => {
@@ -163,7 +163,7 @@ impl<'a> MjcfReader<'a, '_> {
     fn attach(
         &mut self,
         element: &'a Element,
-        scope: &Scope<'a>,
+        scope: &MjcfScope<'a>,
         depth: usize,
         into: &mut Vec<Placed<'a>>,
     ) -> Checked<()> {
@@ -179,7 +179,7 @@ impl<'a> MjcfReader<'a, '_> {
         check_count(INCLUDE_DEPTH, host.depth as f64 + 1.0, &element.location)?;
         let prefix = Rc::<str>::from(format!("{}{}", host.prefix, element.get("prefix").unwrap_or_default()));
         let (instance, suffix) = (self.instances.len(), scope.suffix.clone());
-        let own = Instance {
+        let own = ModelInstance {
             index: instance,
             document,
             prefix: prefix.clone(),
@@ -189,7 +189,7 @@ impl<'a> MjcfReader<'a, '_> {
             depth: host.depth + 1,
         };
         self.instances.push(own);
-        let inner = Scope { document, instance, class: MAIN_CLASS, frame: scope.frame, prefix, suffix };
+        let inner = MjcfScope { document, instance, class: MAIN_CLASS, frame: scope.frame, prefix, suffix };
         let mut worlds = document.root.all("worldbody");
         let Some(wanted) = Styled::plain(element).any_of(&["body", "frame"]).filter(|own| own.value != "world") else {
             return worlds.try_for_each(|world| self.unfold(world, &inner, depth + 1, into));
@@ -198,7 +198,7 @@ impl<'a> MjcfReader<'a, '_> {
         while let Some((candidate, class)) = pending.pop() {
             self.visit(element, depth)?;
             if candidate.name == wanted.name && candidate.get("name") == Some(&wanted.value) {
-                return self.unfold(candidate, &Scope { class, ..inner }, depth + 1, into);
+                return self.unfold(candidate, &MjcfScope { class, ..inner }, depth + 1, into);
             }
             let class = document.class(candidate, "childclass", class)?;
             pending.extend(candidate.children.iter().map(|child| (child, class)));

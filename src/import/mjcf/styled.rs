@@ -1,7 +1,6 @@
 //! An element together with its default classes.
 
-use super::document::unknown;
-use crate::diagnostic::{Checked, count};
+use crate::diagnostic::{Checked, Diagnostic, Location, count};
 use crate::import::xml::{self, Attribute, Element};
 
 pub struct Styled<'a> {
@@ -59,4 +58,10 @@ impl<'a> Styled<'a> {
         let found = words.iter().copied().find(|&word| word == value.trim());
         found.ok_or_else(|| unknown(&format!("`{name}` called"), value, location, words.iter().copied()))
     }
+}
+
+pub fn unknown<'a>(kind: &str, name: &str, location: &Location, known: impl Iterator<Item = &'a str>) -> Diagnostic {
+    let mut known: Vec<_> = known.collect();
+    known.sort_unstable();
+    location.error(format!("there is no {kind} `{}`", xml::excerpt(name))).suggest(name, known.into_iter())
 }

@@ -5,7 +5,7 @@ use super::{UrdfReader, values};
 use crate::appearance::Color;
 use crate::diagnostic::{Checked, Severity};
 use crate::geometry::{Transform, Vector};
-use crate::import::solids::{Solid, scaling};
+use crate::import::solids::{SimpleSolid, scaling};
 use crate::import::xml::{self, Element};
 use crate::model::{Geom, Material, ObjectId, Part, Primitive, Role, Shape, Up};
 use foldhash::HashMap;
@@ -127,12 +127,12 @@ impl<'a> UrdfReader<'a, '_> {
         let shape = visual.shape;
         let length = |name| shape.required(name)?.numbers().map(|[length]| length);
         let round = || Ok(Vector::new(length("radius")?, length("length")?, 0.0));
-        let (sizes, solid): (Vector, fn(Vector) -> Solid) = match shape.name.trim_start_matches("drake:") {
-            "box" => (shape.required("size")?.numbers()?.into(), Solid::Box),
-            "sphere" => (Vector::repeat(length("radius")?), Solid::Ellipsoid),
-            "ellipsoid" => ([length("a")?, length("b")?, length("c")?].into(), Solid::Ellipsoid),
-            "cylinder" => (round()?, |size| Solid::Cylinder { radius: size.x, length: size.y }),
-            "capsule" => (round()?, |size| Solid::Capsule { radius: size.x, length: size.y }),
+        let (sizes, solid): (Vector, fn(Vector) -> SimpleSolid) = match shape.name.trim_start_matches("drake:") {
+            "box" => (shape.required("size")?.numbers()?.into(), SimpleSolid::Box),
+            "sphere" => (Vector::repeat(length("radius")?), SimpleSolid::Ellipsoid),
+            "ellipsoid" => ([length("a")?, length("b")?, length("c")?].into(), SimpleSolid::Ellipsoid),
+            "cylinder" => (round()?, |size| SimpleSolid::Cylinder { radius: size.x, length: size.y }),
+            "capsule" => (round()?, |size| SimpleSolid::Capsule { radius: size.x, length: size.y }),
             other => {
                 let fault = shape.location.error(format!("there is no geometry <{other}>, so it is not drawn"));
                 return Err(fault
