@@ -7,7 +7,7 @@ use crate::geometry::region::Region;
 use crate::geometry::shapes::{extrude, tidy};
 use crate::geometry::{Bounds, Mesh, Point, Vector};
 use foldhash::HashMap;
-use nalgebra::{Matrix3, Point2};
+use nalgebra::{Matrix3, Point2, Vector2};
 
 /// It lies along Z.
 struct RightPrism {
@@ -46,7 +46,11 @@ fn along(axes: Matrix3<f64>, part: &Operand, cuts: &[&Operand], precision: &Prec
         let around = Bounds { low: hole.bounds.low - clearance, high: hole.bounds.high + clearance };
         let goes_through = hole.bounds.low.z <= bounds.low.z + hair && hole.bounds.high.z >= bounds.high.z - hair;
         let is_wide = hole.bounds.extent().min() > clearance.x;
-        if !(goes_through && is_wide && holds(&ring, &around)) || boxes.iter().any(|other| other.meets(&around)) {
+        let may_meet = |(other, near): (&Vec<_>, &Bounds)| {
+            near.meets(&around)
+                && !are_apart([&hole.ring, other], (near.centre() - around.centre()).xy(), 2.0 * clearance.x)
+        };
+        if !(goes_through && is_wide && holds(&ring, &around)) || holes.iter().zip(&boxes).any(may_meet) {
             return None;
         }
         holes.push(hole.ring);
@@ -87,6 +91,13 @@ fn section(mesh: &Mesh, hair: f64) -> Option<RightPrism> {
         std::iter::successors(first, |at| next.remove(at)).map(|at| mesh.positions[at as usize].xy()).collect();
     ring.pop();
     next.is_empty().then(|| RightPrism { ring: tidy(&ring), bounds })
+}
+
+/// Whether the second ring lies wholly beyond the first, in a direction and by more than a gap.
+fn are_apart([first, second]: [&[Point2<f64>]; 2], direction: Vector2<f64>, gap: f64) -> bool {
+    let reach =
+        |ring: &[Point2<f64>], way: Vector2<f64>| ring.iter().map(|at| at.coords.dot(&way)).fold(f64::MIN, f64::max);
+    direction.try_normalize(0.0).is_some_and(|way| reach(first, way) + gap < -reach(second, -way))
 }
 
 /// Whether a box lies wholly inside a ring, as seen along Z.

@@ -144,3 +144,14 @@ fn a_grid_of_holes_is_drilled_without_a_boolean() {
         assert!((volume(&closed) - 100.0 * (1.0 - 0.09 * 24.0 * (TAU / 48.0).sin())).abs() < 1e-4);
     }
 }
+
+#[test]
+fn holes_whose_boxes_overlap_are_drilled_too_unless_they_meet() {
+    let drilled = |apart: f64| {
+        let hole = |at: f64| operand(&shapes::CYLINDER, Vector::repeat(1.0), Vector::new(at, 0.0, at), None);
+        let plate = operand(&shapes::CUBE, Vector::new(10.0, 1.0, 10.0), Vector::zeros(), Some(RED));
+        combine(&[plate, hole(0.0), hole(apart)], 0.0).map(|combined| volume(&combined.closed))
+    };
+    assert!((drilled(1.5).unwrap() - (100.0 - 48.0 * (TAU / 48.0).sin())).abs() < 1e-4);
+    assert!(matches!(drilled(1.4), Err((CutFault::TooMuchWork, _))));
+}
