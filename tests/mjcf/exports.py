@@ -28,7 +28,7 @@ def setting(source: Path, key: str, usual: str) -> str:
     return found[1].lower() if found else usual
 
 
-def frame_error(source: Path, pose: dict[str, Any], model: Any, data: Any) -> float:
+def frame_error(source: Path, pose: dict[str, Any], model: mujoco.MjModel, data: mujoco.MjData) -> float:
     turn = TURNS_TO_Z[setting(source, "Up", "y" if source.suffix == ".ini" else "z")]
     metres = METRES[setting(source, "Unit", "m")]
     mujoco.mj_kinematics(model, data)
@@ -40,7 +40,7 @@ def frame_error(source: Path, pose: dict[str, Any], model: Any, data: Any) -> fl
     return max(errors)
 
 
-def widest_gap(model: Any) -> float:
+def widest_gap(model: mujoco.MjModel) -> float:
     data, gap = mujoco.MjData(model), 0.0
     connects = model.eq_type == mujoco.mjtEq.mjEQ_CONNECT
     for _ in range(round(SECONDS / model.opt.timestep) if connects.any() else 0):
