@@ -240,7 +240,7 @@ proptest! {
 fn a_spike_in_a_link_is_found_beside_a_larger_movement() {
     let text = format!(
         "[OBJECT a]\nType=slide\nAxis=X\n{CART}Box=1,1,1\n[OBJECT wall]\nAt=2,0,0\nBox=1,1,1\n\
-         [LINKS]\ncart = table(a, 0.503,0, 0.505,2, 0.507,0, 0.55,0, 0.5625,0.99, 0.6,0)"
+         [LINKS]\ncart = table(a, 0.503,0, 0.505,2, 0.507,0, 0.55,0, 0.5625,-20, 0.6,0)"
     );
     assert_spans(&swept(&text, "a", [0.0, 1.0]), &[[0.504, 0.506]], 1e-5);
 }
@@ -266,6 +266,7 @@ fn a_param_that_grows_a_child_into_its_parent_clashes() {
     let folder = crate::convert::folder_with(&[("m.ini", text)]);
     let (status, printed, _) = outcome(armini(folder.path()).args(["clash", "m.ini", "--sweep", "len=1:6:10"]));
     assert!(status == 1 && printed.contains("from len = 3.5") && printed.contains("0 skipped"), "{printed}");
+    assert_eq!(outcome(armini(folder.path()).args(["clash", "m.ini", "--sweep", "len=6:1:10"])).0, 1);
 }
 
 #[test]

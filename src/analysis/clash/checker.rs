@@ -37,15 +37,17 @@ impl Checker {
         if warnings.has_errors() { Err(warnings) } else { Ok(Self { pairs, warnings }) }
     }
 
-    /// Skips the joined objects that another skips, in place of those that overlap at this one's start. It is for two
-    /// variants of one model.
+    /// Skips the joined objects that all these others skip, in place of those that overlap at this one's start. It is
+    /// for variants of one model.
     #[must_use]
-    pub fn skipping_as(mut self, other: &Self) -> Self {
-        let joined = other.pairs.skipped.iter().filter(|(_, reason)| **reason == SkipReason::Joined);
-        let joined: Vec<_> =
-            joined.filter_map(|(&pair, &reason)| Some((self.find(&other.pairs.names(pair))?, reason))).collect();
+    pub fn skipping_as(mut self, others: &[Self]) -> Self {
+        let joined = |other: &Self| -> BTreeSet<_> {
+            let own = other.pairs.skipped.iter().filter(|(_, reason)| **reason == SkipReason::Joined);
+            own.filter_map(|(&pair, _)| self.find(&other.pairs.names(pair))).collect()
+        };
+        let joined = others.iter().map(joined).reduce(|all, more| &all & &more).unwrap_or_default();
         self.pairs.skipped.retain(|_, reason| *reason != SkipReason::Joined);
-        self.pairs.skipped.extend(joined);
+        self.pairs.skipped.extend(joined.into_iter().map(|pair| (pair, SkipReason::Joined)));
         self
     }
 

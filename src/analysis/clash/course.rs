@@ -204,16 +204,14 @@ impl<'a> Course<'a> {
         self.mechanism.model.dofs.iter_enumerated().map(turn).fold(0.0, f64::max)
     }
 
-    /// Whether a link's formula might take values beyond those of two neighbouring samples, by more than the samples'
-    /// own bending tells. It is bounded by interval arithmetic.
+    /// Whether a link's formula might take values beyond those of two neighbouring samples, by interval arithmetic.
     fn may_hide_a_bump(&self, step: &CourseStep) -> bool {
         let model = &self.mechanism.model;
         let mut values =
             vec![Enclosure::moving(0.0, 0.0); if self.curved_links.is_empty() { 0 } else { model.dofs.len() }];
         self.curved_links.iter().any(|link| {
             let (own, leaders) = (step.values(link.follower), Vec::from_iter(link.leaders()));
-            let bend = own.windows(3).map(|three| (three[0] - 2.0 * three[1] + three[2]).abs()).fold(0.0, f64::max);
-            let allowed = (bend / 4.0).max(STRAY * model.dofs[link.follower].quantity.per_radian_or(model.size));
+            let allowed = STRAY * model.dofs[link.follower].quantity.per_radian_or(model.size);
             // The bounds are loose over a long stretch, and halving it for the formula alone costs little.
             let mut pending = Vec::from_iter((0..SAMPLES - 1).map(|nth| (nth, [0.0, 1.0])));
             while let Some((nth, [from, to])) = pending.pop() {

@@ -48,11 +48,10 @@ impl ClashCommand {
         };
         let (model, loading) = (&self.model, &self.loading);
         let run = sweep.map(|(sweep, swept)| Run { sweep, swept, model, mechanism, loading, posing: &self.posing });
-        let first = match run.as_ref().filter(|run| run.swept == Swept::Param) {
-            Some(run) => run.load_at(&mut run.loader(), &posing, run.ends()?[0])?.0,
-            None => mechanism.clone(),
+        let checker = match run.as_ref().filter(|run| run.swept == Swept::Param) {
+            Some(run) => params::first_checker(run, &posing, self.clearance)?,
+            None => Checker::new(mechanism, self.clearance)?,
         };
-        let checker = Checker::new(&first, self.clearance)?;
         super::show(checker.warnings());
         let findings = match &run {
             Some(run) => self.along(run, &checker)?,

@@ -14,12 +14,19 @@ type NamedPair = [String; 2];
 /// A value, and the pairs that clash there.
 type Judged = (f64, Vec<NamedPair>);
 
-/// `first` is the checker of the first value, which decides what is skipped.
+/// The checker of the first value. It skips the joined objects that overlap at both ends of the sweep.
+pub fn first_checker(run: &Run, posing: &Posing, clearance: f64) -> Result<Checker> {
+    let ([from, to], mut loader) = (run.ends()?, run.loader());
+    let mut at =
+        |value: f64| -> Result<_> { Ok(Checker::new(&run.load_at(&mut loader, posing, value)?.0, clearance)?) };
+    Ok(at(from)?.skipping_as(&[at(from)?, at(to)?]))
+}
+
 pub fn check(run: &Run, posing: &Posing, first: &Checker, clearance: f64) -> Result<Findings> {
     let ([from, to], steps, mut loader) = (run.ends()?, run.sweep.steps.max(FEWEST_STEPS), run.loader());
     let mut check = |value: f64, ignored: &[NamedPair]| -> Result<Findings> {
         let (mechanism, state) = run.load_at(&mut loader, posing, value)?;
-        Ok(Checker::new(&mechanism, clearance)?.skipping_as(first).at_ignoring(&state, ignored))
+        Ok(Checker::new(&mechanism, clearance)?.skipping_as(std::slice::from_ref(first)).at_ignoring(&state, ignored))
     };
     let places =
         || (0..=steps).map(|step| if step == steps { to } else { from + (to - from) * step as f64 / steps as f64 });

@@ -88,13 +88,25 @@ impl MjcfReader<'_, '_> {
 
     /// The pairs of bodies that are never checked for clashes.
     fn read_exclusions(&mut self) {
+        // An object with no shapes would stand for all that it carries.
+        let colliding = self.draft.geoms.iter().filter(|geom| geom.role.collides).map(|geom| geom.object);
+        let shaped: foldhash::HashSet<_> =
+            colliding.chain(self.draft.collisions.iter().map(|own| Some(own.object))).collect();
         for (instance, exclude) in self.children_of("contact").into_iter().filter(|(_, own)| own.name == "exclude") {
+            if shaped.contains(&None) && exclude.attributes.iter().any(|own| own.name != "name" && own.value == "world")
+            {
+                self.leave_out(exclude, "an <exclude> of the world");
+            }
             let [first, second] = ["body1", "body2"].map(|end| match exclude.required(end)? {
                 name if name.value == "world" => Ok(Vec::new()),
                 name => self.bodies.find(&self.instances[instance], name),
             });
             let pairs = self.take(first.and_then(|first| Ok(scope::pairs(&first, &second?))));
-            pairs.into_iter().flatten().for_each(|[one, other]| self.draft.objects[one].touches.push(other));
+            pairs
+                .into_iter()
+                .flatten()
+                .filter(|pair| pair.iter().all(|&id| shaped.contains(&Some(id))))
+                .for_each(|[one, other]| self.draft.objects[one].touches.push(other));
         }
     }
 

@@ -128,6 +128,9 @@ fn hidden_geoms_collide_unless_excluded_and_their_meshes_are_read_only_then() {
     let three = model(r#"<contact><exclude body1="a" body2="c"/></contact>"#, &["a", "b", "c"].map(body).concat());
     let found = crate::Checker::new(&three, 0.0).unwrap().at(&posed(&three, &[("b.x", 5.0)]));
     assert!(found.clashes.is_empty() && (found.closest.unwrap().gap - 3.0).abs() < 1e-9);
+    let carried = format!(r#"<body name="bare">{}</body>{}"#, body("a").replace("freejoint", "joint"), body("c"));
+    let carried = model(r#"<contact><exclude body1="bare" body2="c"/></contact>"#, &carried);
+    assert_eq!(crate::Checker::new(&carried, 0.0).unwrap().at(&carried.start()).clashes.len(), 1);
     let lost = body("a").replace(r#"size="1""#, r#"type="mesh" mesh="lost""#);
     let lost = model(r#"<asset><mesh file="lost.stl"/></asset>"#, &lost);
     assert!(crate::Checker::new(&lost, 0.0).err().unwrap().to_string().contains("lost.stl"));
