@@ -78,6 +78,8 @@ pub enum Style {
     Wire,
     /// All edges, the hidden ones dimmed.
     Xray,
+    /// Dark silhouettes and creases on plain light faces, as in a textbook.
+    Lines,
 }
 
 /// How depth changes size.
@@ -118,8 +120,13 @@ pub trait Keyword: Copy + PartialEq + 'static {
 }
 
 impl Keyword for Style {
-    const WORDS: &[(&str, Self)] =
-        &[("studio", Self::Studio), ("flat", Self::Flat), ("wire", Self::Wire), ("xray", Self::Xray)];
+    const WORDS: &[(&str, Self)] = &[
+        ("studio", Self::Studio),
+        ("flat", Self::Flat),
+        ("wire", Self::Wire),
+        ("xray", Self::Xray),
+        ("lines", Self::Lines),
+    ];
 }
 
 impl Keyword for Projection {

@@ -101,7 +101,9 @@ pub type Place = Location;
 pub mod text {
     pub use crate::diagnostic::{count, list, lookalike, nearest, number, number_between};
     pub use crate::expression::{quote, quoted_length, unquote};
-    pub use crate::import::ini::{is_in_radians, parse_background, parse_number, parse_numbers};
+    pub use crate::import::ini::{
+        is_in_radians, parse_axis, parse_background, parse_ground, parse_number, parse_numbers,
+    };
 }
 
 /// Loads a file or, where no file has that name, a built-in sample. [`Loader`] takes options and keeps warnings.

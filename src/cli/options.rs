@@ -3,7 +3,7 @@
 use anyhow::{Result, anyhow};
 use armini::{
     Background, ColladaUp, Keyword, LoadOptions, Loaded, Loader, Marks, Mechanism, PictureOptions, Point, Projection,
-    Style, Up, View, text,
+    Style, Up, Vector, View, text,
 };
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -60,6 +60,9 @@ pub struct Picturing {
     /// Where the camera stands [default: it frames the model]
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
     eye: Option<Point>,
+    /// The side to look from, with the model still framed: an axis such as X or -Y, or a direction X,Y,Z
+    #[arg(long, value_name = "SIDE", value_parser = |text: &str| text::parse_axis(text).map_err(|fault| fault.summary()), allow_hyphen_values = true, conflicts_with = "eye")]
+    from: Option<Vector>,
     /// What the camera looks at
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
     target: Option<Point>,
@@ -75,6 +78,9 @@ pub struct Picturing {
     /// dark, light, transparent, or a colour
     #[arg(long, value_name = "COLOR", value_parser = |text: &str| text::parse_background(text).map_err(|fault| fault.summary()))]
     background: Option<Background>,
+    /// The height of the ground, or none to leave it out [default: the lowest that the model goes]
+    #[arg(long, value_name = "HEIGHT", value_parser = |text: &str| text::parse_ground(text).map_err(|fault| fault.summary()), allow_hyphen_values = true)]
+    ground: Option<GroundHeight>,
     /// From flat silhouettes to full shading
     #[arg(long, value_name = "0..1", value_parser = number, allow_hyphen_values = true)]
     shading: Option<f64>,
@@ -82,17 +88,21 @@ pub struct Picturing {
     #[arg(long, value_parser = ["on", "off"], default_value = "on", ignore_case = true)]
     aa: String,
     /// Show how the model is written; give several with commas
-    #[arg(long, value_name = "WHAT", value_parser = ["points", "planes", "frames", "back-faces", "com", "forces", "clashes"], value_delimiter = ',')]
+    #[arg(long, value_name = "WHAT", value_parser = ["points", "planes", "frames", "back-faces", "com", "forces", "clashes", "hidden"], value_delimiter = ',')]
     show: Vec<String>,
 }
 
+/// Named, so that clap does not take it for a value that may be left out.
+type GroundHeight = Option<f64>;
+
 impl Picturing {
     pub fn options(&self, usual_size: [usize; 2]) -> PictureOptions {
-        let Self { eye, target, fov, projection, style, background, shading, .. } = *self;
+        let Self { eye, from, target, fov, projection, style, background, shading, .. } = *self;
+        let (ground, has_ground) = (self.ground.flatten(), self.ground.map(|height| height.is_some()));
         let shows = |what: &str| self.show.iter().any(|shown| shown == what);
         PictureOptions {
             size: self.size.unwrap_or(usual_size),
-            view: View { eye, target, fov, projection, style, background, shading, ..View::default() },
+            view: View { eye, target, from, ground, has_ground, fov, projection, style, background, shading },
             antialias: self.aa.eq_ignore_ascii_case("on"),
             marks: Marks {
                 points: shows("points"),
@@ -102,6 +112,7 @@ impl Picturing {
                 com: shows("com"),
                 forces: shows("forces"),
                 clashes: shows("clashes"),
+                hidden: shows("hidden"),
             },
         }
     }

@@ -80,6 +80,8 @@ pub struct View {
     pub from: Option<Vector>,
     /// The height of the ground. By default it is the lowest that the model goes.
     pub ground: Option<f64>,
+    /// Whether the ground is drawn. By default it is.
+    pub has_ground: Option<bool>,
     /// The vertical field of view, in degrees.
     pub fov: Option<f64>,
     /// Perspective or orthographic.
@@ -99,10 +101,12 @@ impl View {
     /// This view, with whatever it leaves out taken from `other`.
     pub(crate) fn or(self, other: Self) -> Self {
         Self {
-            eye: self.eye.or(other.eye),
+            // A side to look from would have no effect beside an eye.
+            eye: self.eye.or(other.eye.filter(|_| self.from.is_none())),
             target: self.target.or(other.target),
             from: self.from.or(other.from),
             ground: self.ground.or(other.ground),
+            has_ground: self.has_ground.or(other.has_ground),
             fov: self.fov.or(other.fov),
             projection: self.projection.or(other.projection),
             style: self.style.or(other.style),

@@ -45,4 +45,4 @@ pub use list::{DrawList, Item, Line, Stage};
 pub use pick::Hit;
 pub use prepared_mesh::PreparedMesh;
 pub use renderer::Renderer;
-pub use settings::{RenderSettings, backdrop};
+pub use settings::{RenderSettings, backdrop, mix};

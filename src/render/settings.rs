@@ -18,6 +18,10 @@ pub struct RenderSettings {
     pub antialias: bool,
     /// Whether the backs of one-sided faces are drawn, in a warning colour.
     pub back_faces: bool,
+    /// Whether `studio` draws its ground.
+    pub ground: bool,
+    /// Whether `lines` draws its hidden lines, dashed.
+    pub hidden_lines: bool,
 }
 
 impl Default for RenderSettings {
@@ -28,6 +32,8 @@ impl Default for RenderSettings {
             shading: 1.0,
             antialias: true,
             back_faces: false,
+            ground: true,
+            hidden_lines: false,
         }
     }
 }
@@ -60,7 +66,7 @@ pub fn backdrop(background: Background) -> Option<Color> {
 }
 
 /// The colour a fraction of the way from one to another.
-pub(super) fn mix(from: Color, to: Color, fraction: f32) -> Color {
+pub fn mix(from: Color, to: Color, fraction: f32) -> Color {
     let channel = |index: usize| f32::from(from.0[index]) * (1.0 - fraction) + f32::from(to.0[index]) * fraction;
     Color(std::array::from_fn(|index| (channel(index) + 0.5) as u8))
 }

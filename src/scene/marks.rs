@@ -31,6 +31,8 @@ pub struct Marks {
     pub forces: bool,
     /// The parts that clash, in red, and the least gap among the rest.
     pub clashes: bool,
+    /// The hidden lines of the `lines` style, dashed. It makes that the style, unless another is asked for.
+    pub hidden: bool,
 }
 
 /// Draws text on a dark tag, which is legible on any background. `at` is the middle of its left side.
@@ -57,7 +59,7 @@ impl Marks {
         posed: &PosedScene,
         (lens, style): (&Lens, Style),
     ) {
-        let PosedScene { frames, list, clashes } = posed;
+        let PosedScene { frames, list, clashes, .. } = posed;
         let is_in_sight = |point: &Point, pixel: Pixel| {
             let is_nearer =
                 |hit: crate::render::Hit| (point - hit.point).dot(&lens.ray(pixel).direction) > model.size * 1e-3;

@@ -13,7 +13,7 @@ pub use envelope::MotionEnvelope;
 pub use framing::{DEFAULT_FOV, FILL, Framing};
 pub use hull::outermost;
 pub use marks::{AXIS_COLORS, Marks, label};
-pub use picture::{Picked, Picture, PictureOptions, draw, render_settings};
+pub use picture::{Picked, Picture, PictureOptions, draw, draw_model, render_settings};
 
 use crate::appearance::Color;
 use crate::canvas::Pixel;
@@ -52,6 +52,9 @@ pub struct PosedScene {
     pub frames: Frames,
     /// An item for each of the model's posed geoms, in their order.
     pub list: DrawList,
+    /// The object that each item belongs to.
+    #[expect(dead_code)]
+    pub owners: Vec<Option<ObjectId>>,
     pub clashes: Option<ClashMarks>,
 }
 
@@ -107,7 +110,8 @@ impl Scene {
         let mut items: Vec<_> = self.mechanism.model.posed_geoms(&frames).map(item).collect();
         let biases = self.depth_biases.get_or_init(|| depth_biases(&items));
         items.iter_mut().zip(biases).for_each(|(item, &bias)| item.depth_bias = bias);
-        PosedScene { frames, list: DrawList { items, lines, stage }, clashes: None }
+        let owners = self.mechanism.model.seen_geoms().map(|geom| geom.object).collect();
+        PosedScene { frames, owners, list: DrawList { items, lines, stage }, clashes: None }
     }
 
     /// The point under a pixel, on the object that it belongs to. A corner within `reach` pixels is taken instead.

@@ -6,6 +6,7 @@ use super::framing::Framing;
 use super::marks::Marks;
 use super::{PosedScene, Scene};
 use crate::analysis::clash::Checker;
+use crate::appearance::{Background, Color, Style};
 use crate::canvas::{DisplayList, Font, Rasterizer, Rect};
 use crate::diagnostic::{Checked, Diagnostic, Report};
 use crate::geometry::Point;
@@ -14,6 +15,8 @@ use crate::limits::PICTURE_SIDE;
 use crate::model::{Model, View};
 use crate::render::{Camera, Image, RenderSettings, Renderer, chosen_level};
 use std::sync::Arc;
+
+const PAPER: Background = Background::Solid(Color::hex(0xffffff));
 
 /// How a picture is to look.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -61,13 +64,27 @@ impl PictureOptions {
 /// How to draw a state. Shading comes from the options, or else the pose, or else the model's `[VIEW]`.
 pub fn render_settings(options: &PictureOptions, own: &View, state: &State) -> RenderSettings {
     let view = options.view.or(*own);
+    let style = options.view.style.or(options.marks.hidden.then_some(Style::Lines)).or(own.style).unwrap_or_default();
     RenderSettings {
-        style: view.style.unwrap_or_default(),
-        background: view.background.unwrap_or_default(),
+        style,
+        background: view.background.unwrap_or(if style == Style::Lines { PAPER } else { Background::default() }),
         shading: options.view.shading.or(state.shading).or(own.shading).unwrap_or(1.0),
         antialias: options.antialias,
         back_faces: options.marks.back_faces,
+        ground: view.has_ground.unwrap_or(true),
+        hidden_lines: options.marks.hidden,
     }
+}
+
+/// Draws a posed scene without its labels.
+pub fn draw_model(
+    renderer: &mut Renderer,
+    posed: &PosedScene,
+    camera: &Camera,
+    settings: &RenderSettings,
+    image: &mut Image,
+) {
+    renderer.draw(&posed.list, camera, settings, image);
 }
 
 /// Draws a posed scene, and then its labels at a size that suits the picture.
@@ -79,7 +96,7 @@ pub fn draw(
     marks: Marks,
     image: &mut Image,
 ) {
-    renderer.draw(&posed.list, camera, settings, image);
+    draw_model(renderer, posed, camera, settings, image);
     if marks.has_labels() {
         let (mut labels, font) = (DisplayList::new(image.size()), Font::new((image.height as f64 / 64.0).max(13.0)));
         marks.draw(&mut labels, &font, model, posed, (&camera.lens(image.size()), settings.style));

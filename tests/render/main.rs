@@ -26,6 +26,8 @@ const PLAIN: RenderSettings = RenderSettings {
     shading: 0.0,
     antialias: false,
     back_faces: false,
+    ground: true,
+    hidden_lines: false,
 };
 
 fn studio(background: Background) -> RenderSettings {

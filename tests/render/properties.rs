@@ -39,6 +39,8 @@ fn any_settings() -> impl Strategy<Value = RenderSettings> {
         shading: 1.0,
         antialias,
         back_faces,
+        ground: true,
+        hidden_lines: false,
     })
 }
 

@@ -110,6 +110,12 @@ impl Params {
         }
     }
 
+    /// A height, or `none`. A param may have that name.
+    pub fn ground(&self, value: Span) -> Checked<Option<f64>> {
+        let height = self.number_within(value, "Ground", -1e15..=1e15).map(Some);
+        height.or_else(|fault| if value.eq_ignore_ascii_case("none") { Ok(None) } else { Err(fault) })
+    }
+
     /// A CSS name, `#rrggbb`, or `r,g,b` from 0 to 255.
     pub fn color(&self, value: Span) -> Checked<Color> {
         let items = items(value);
@@ -133,6 +139,17 @@ impl Params {
 /// A background as a file writes it: `dark`, `light`, `transparent` or a colour.
 pub fn parse_background(text: &str) -> Checked<Background> {
     Params::default().background(Source::new("background", text.to_owned(), None).span())
+}
+
+/// The height of the ground, or `none`.
+pub fn parse_ground(text: &str) -> Checked<Option<f64>> {
+    Params::default().ground(Source::new("ground", text.to_owned(), None).span().trimmed())
+}
+
+/// An axis, or a direction `x,y,z`.
+pub fn parse_axis(text: &str) -> Checked<Vector> {
+    let source = Source::new("axis", text.to_owned(), None);
+    Params::default().axis(source.span(), &split(source.span(), b',')).map(|axis| *axis)
 }
 
 /// A number as the command line takes it: a formula, which may end in `rad` to turn radians into degrees.

@@ -37,11 +37,13 @@ pub fn read(document: &Document, params: &Params, draft: &mut Draft, report: &mu
     if let Some(mut fields) = document.single(Kind::View).map(|section| section.fields(report)) {
         let [eye, target] =
             ["Eye", "Target"].map(|key| fields.read(key, report, |value| params.vector(value, key)).map(Point::from));
+        let ground = fields.read("Ground", report, |value| params.ground(value));
         draft.view = View {
             eye,
             target,
             from: fields.read("From", report, |value| params.axis(value, &text::items(value))).map(|from| *from),
-            ground: fields.read("Ground", report, |value| params.number_within(value, "Ground", -1e15..=1e15)),
+            ground: ground.flatten(),
+            has_ground: ground.map(|height| height.is_some()),
             fov: fields.read("Fov", report, |value| params.number_within(value, "Fov", View::FOV)),
             projection: fields.read("Projection", report, |value| values::keyword(value, "projection")),
             style: fields.read("Style", report, |value| values::keyword(value, "style")),

@@ -12,7 +12,7 @@ pub(super) use bvh_node::BvhNode;
 
 use super::lanes::{LANES, Lanes, StoredVectors};
 use crate::geometry::bvh::{self, Bvh, LEAVES_A_JOB};
-use crate::geometry::{self, Mesh, Point};
+use crate::geometry::{self, BentEdge, Mesh, Point};
 use adjacency::Adjacency;
 use normals::Normals;
 use rayon::prelude::*;
@@ -26,7 +26,7 @@ const _: () = assert!(bvh::WIDTH == LANES);
 pub struct PreparedMesh {
     mesh: Arc<Mesh>,
     /// Packet coordinates are the BVH's: centred on its bounds, in units of their size.
-    pub(super) bvh: Bvh,
+    pub(crate) bvh: Bvh,
     /// From packet coordinates to the mesh's: multiply by the first, and add the second.
     pub(super) scale: (f64, Point),
     pub(super) packets: Vec<Packet>,
@@ -39,6 +39,7 @@ pub struct PreparedMesh {
     solid: OnceLock<bool>,
     normals: OnceLock<Vec<[Normals; 3]>>,
     adjacency: OnceLock<Vec<[Adjacency; 3]>>,
+    bent_edges: OnceLock<Vec<BentEdge>>,
 }
 
 /// Up to sixteen triangles.
@@ -77,6 +78,7 @@ impl PreparedMesh {
             solid: OnceLock::new(),
             normals: OnceLock::new(),
             adjacency: OnceLock::new(),
+            bent_edges: OnceLock::new(),
         }
     }
 
@@ -94,6 +96,11 @@ impl PreparedMesh {
     /// For each packet, what lies across its triangles' three edges.
     pub(super) fn adjacency(&self) -> &[[Adjacency; 3]] {
         self.adjacency.get_or_init(|| adjacency::find(&self.mesh, &self.bvh.bounds, &self.packets))
+    }
+
+    /// The edges that a line drawing may show.
+    pub fn bent_edges(&self) -> &[BentEdge] {
+        self.bent_edges.get_or_init(|| geometry::bent_edges(&self.mesh))
     }
 
     /// Computes what `studio` needs.
@@ -117,7 +124,7 @@ impl PreparedMesh {
     }
 
     /// Whether the backs of its faces can only be seen from inside it.
-    pub(super) fn is_solid(&self) -> bool {
+    pub(crate) fn is_solid(&self) -> bool {
         *self.solid.get_or_init(|| geometry::is_solid(&self.mesh))
     }
 }

@@ -18,6 +18,8 @@ const EDGE_REACH: f32 = 1.5;
 pub enum IdEncoding {
     /// Faces of one colour are shaded at once, with lighting of this strength.
     Flat(f32),
+    /// Faces are their item's colour, unlit.
+    Plain,
     /// Faces are the background's colour, and biased back so that they never hide their own edges.
     Unseen,
     /// Every face is looked up again, for its smooth normals.
@@ -38,6 +40,7 @@ impl<'a> IdEncoder<'a> {
         let (encoding, empty) = match settings.style {
             Style::Studio => (IdEncoding::Smooth, 0),
             Style::Flat => (IdEncoding::Flat(settings.light()), settings.empty_pixel() as i32),
+            Style::Lines => (IdEncoding::Plain, settings.empty_pixel() as i32),
             Style::Wire | Style::Xray => (IdEncoding::Unseen, settings.empty_pixel() as i32),
         };
         Self { encoding, empty, interpolator }
@@ -71,6 +74,7 @@ impl<'a> IdEncoder<'a> {
                 let color = values(simd, Color(instance.color)).or(unflagged, values(simd, WARNING));
                 pack(flat::shade(color, binned.pass.view.normal_toward_eye(corners), light))
             }
+            IdEncoding::Plain => pack(values(simd, Color(instance.color)).or(unflagged, values(simd, WARNING))),
             IdEncoding::Shadow => ints(simd, 0),
             IdEncoding::Flat(_) | IdEncoding::Smooth => self.interpolator.refer(binned, id, corners, fronts),
             IdEncoding::Unseen => unflagged.select(ints(simd, self.empty), ints(simd, WARNING.pixel() as i32)),

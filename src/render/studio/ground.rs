@@ -34,6 +34,9 @@ pub struct Ground {
 impl Ground {
     pub fn new(settings: &RenderSettings) -> Self {
         let (white, none) = (Color::hex(0xffffff), (Color::hex(0), 0.0));
+        if !settings.ground {
+            return Self { backdrop: settings.empty_pixel(), pool: none, lines: none, shadow: [0.0; 2], veil: 0.0 };
+        }
         let (pool, lines, shadow) = match backdrop(settings.background) {
             _ if settings.background == Background::Dark => ((Color::hex(0x3b414d), 1.0), (white, 0.1), [0.36, 0.6]),
             Some(color) if color.is_light() => (none, (Color::hex(0x202838), 0.12), [0.19, 0.45]),

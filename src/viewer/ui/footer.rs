@@ -35,7 +35,8 @@ fn hints(painter: &mut Painter, status: &Status, hover: Hover, viewport: &Viewpo
         painter.hotspots.push((Rect { left, ..area }, Control::Problems));
         area.right = left - painter.px(16.0);
     }
-    if viewport.render_settings(status.options).style == Style::Studio {
+    let settings = viewport.render_settings(status.options);
+    if settings.style == Style::Studio && settings.ground {
         let grid = format!(
             "grid {}{}",
             number(viewport.envelope.stage.grid_spacing(viewport.camera.size[1])),

@@ -7,6 +7,10 @@ use crate::scene::MotionEnvelope;
 /// Drops each of the user's choices whose key in `[VIEW]` has been edited, so that the edit shows.
 pub fn drop_edited(chosen: &mut View, was: &View, is: &View) {
     chosen.eye.take_if(|_| was.eye != is.eye);
+    chosen.from.take_if(|_| (was.from, was.eye) != (is.from, is.eye));
+    if (was.ground, was.has_ground) != (is.ground, is.has_ground) {
+        (chosen.ground, chosen.has_ground) = (None, None);
+    }
     chosen.target.take_if(|_| was.target != is.target);
     chosen.fov.take_if(|_| was.fov != is.fov);
     chosen.projection.take_if(|_| was.projection != is.projection);

@@ -38,6 +38,8 @@ pub struct Viewport {
     pub clashes: ClashWatch,
     /// What the window was opened with.
     posing: Posing,
+    /// The height of the ground, if that was given too.
+    ground: Option<f64>,
     /// The pose that the camera last followed.
     followed: Option<State>,
     pub picture: CachedPicture,
@@ -48,7 +50,7 @@ impl Viewport {
         let own = scene.mechanism.model.view;
         options.check(own)?;
         let editor = PoseEditor::new(scene.mechanism.clone(), posing)?;
-        let envelope = envelope(&scene, &editor.state, &editor.playback);
+        let envelope = envelope(&scene, &editor.state, &editor.playback, options.view.ground);
         let camera =
             ViewCamera::new(options.view.or(own), envelope.clone(), options.size, Rect::of_size(options.size), now);
         Ok(Self {
@@ -61,6 +63,7 @@ impl Viewport {
             camera,
             selection: Selection::default(),
             posing: posing.clone(),
+            ground: options.view.ground,
             followed: None,
             picture: CachedPicture::default(),
         })
@@ -74,7 +77,7 @@ impl Viewport {
         // The file may have lost a joint or a pose that the command line names.
         let opening = scene.mechanism.pose_to_play(&self.posing, true);
         let (state, playback) = opening.unwrap_or_else(|_| (scene.mechanism.start(), Playback::of(new)));
-        let earlier = std::mem::replace(&mut self.envelope, envelope(&scene, &state, &playback));
+        let earlier = std::mem::replace(&mut self.envelope, envelope(&scene, &state, &playback, self.ground));
         self.gauges = Gauges::new(&scene.mechanism);
         self.clashes = ClashWatch::new(&scene.mechanism);
         (self.scene, self.followed) = (scene, None);
@@ -96,6 +99,7 @@ impl Viewport {
         let (old, new) = (&self.scene.mechanism.model, &scene.mechanism.model);
         edits::drop_edited(chosen, &old.view, &new.view);
         let (view, is_reframed) = (chosen.or(new.view), edits::has_new_viewpoint(old, new));
+        self.ground = chosen.ground;
         self.editor.trials.follow_save(&new.params);
         let is_reshaped = self.replace_scene(scene);
         self.camera.set_lens(view.fov.unwrap_or(DEFAULT_FOV), view.projection.unwrap_or_default());
@@ -147,7 +151,7 @@ impl Viewport {
 
     /// Frames the model as it is posed now, from the same side.
     pub fn fit(&mut self) {
-        self.camera.fit(&envelope(&self.scene, &self.editor.state, &self.editor.playback));
+        self.camera.fit(&envelope(&self.scene, &self.editor.state, &self.editor.playback, self.ground));
     }
 
     /// Traces the model's cycle again, from the pose that it is in now.
@@ -242,6 +246,6 @@ impl Viewport {
     }
 }
 
-fn envelope(scene: &Scene, state: &State, playback: &Playback) -> MotionEnvelope {
-    scene.envelope(state, playback, scene.mechanism.cycle(playback).unwrap_or(0.0), &View::default())
+fn envelope(scene: &Scene, state: &State, playback: &Playback, ground: Option<f64>) -> MotionEnvelope {
+    scene.envelope(state, playback, scene.mechanism.cycle(playback).unwrap_or(0.0), &View { ground, ..View::default() })
 }

@@ -4,7 +4,7 @@ use crate::geometry::Point;
 use crate::kinematics::State;
 use crate::model::{DofId, ObjectId};
 use crate::render::{Camera, Image, RenderSettings, Renderer, Stage};
-use crate::scene::{ClashMarks, PosedScene, Scene};
+use crate::scene::{ClashMarks, PosedScene, Scene, draw_model};
 use crate::viewer::editor::PoseEditor;
 use rayon::prelude::*;
 use std::collections::BTreeSet;
@@ -123,7 +123,7 @@ impl CachedPicture {
         if let Some((inputs, posed)) = self.drawn.as_ref().filter(|_| must_draw) {
             cached.resize(size.map(|side| side.div_ceil(scale)));
             let camera = Camera { shift: inputs.camera.shift / scale as f64, ..inputs.camera };
-            self.renderer.draw(&posed.list, &camera, &inputs.render_settings, cached);
+            draw_model(&mut self.renderer, posed, &camera, &inputs.render_settings, cached);
         }
         image.resize(size);
         enlarge(cached, scale, image);
