@@ -2,14 +2,13 @@
 
 use crate::diagnostic::{Checked, Diagnostic};
 use crate::geometry::Rotation;
-use crate::image_files::{self, MOST_GIF_FPS};
+use crate::image_files::{self, MOST_GIF_FPS, VideoFormat};
 use crate::kinematics::{Mechanism, Playback, Posing, Sampler, State};
 use crate::limits::FILM_FRAMES;
 use crate::render::{Camera, Image};
 use crate::scene::{Picture, PictureOptions};
-use std::{io, sync::Arc};
+use std::{io, path::Path, sync::Arc};
 
-const USUAL_FPS: f64 = 25.0;
 /// A longer cycle is played faster, unless a frame rate is asked for.
 const MOST_USUAL_FRAMES: f64 = 500.0;
 
@@ -40,6 +39,9 @@ pub struct Film {
 }
 
 impl Film {
+    /// Frames a second, unless another rate is asked for.
+    pub const USUAL_FPS: f64 = 25.0;
+
     /// Plans a film that starts from a pose. It fails if the movement jams on the way.
     pub fn new(
         mechanism: &Arc<Mechanism>,
@@ -76,9 +78,9 @@ impl Film {
             (Some(frames), Some(fps)) => (frames, fps, 1.0 / fps),
             (Some(frames), None) => (frames, (frames / seconds).clamp(5.0, MOST_GIF_FPS), seconds / frames),
             (None, fps) => {
-                let frames = (seconds * fps.unwrap_or(USUAL_FPS)).round().max(2.0);
+                let frames = (seconds * fps.unwrap_or(Self::USUAL_FPS)).round().max(2.0);
                 let frames = if fps.is_some() { frames } else { frames.min(MOST_USUAL_FRAMES) };
-                (frames, fps.unwrap_or(USUAL_FPS), seconds / frames)
+                (frames, fps.unwrap_or(Self::USUAL_FPS), seconds / frames)
             }
         };
         if FILM_FRAMES.is_passed_by(frames) {
@@ -121,6 +123,16 @@ impl Film {
         }
         let (frames, fps, size) = (self.frames, self.fps, self.picture.size());
         image_files::write_gif(out, frames, fps, |frame, image| self.draw(frame, image), size, progress)
+    }
+
+    /// Saves it as video, by running ffmpeg. The file appears whole or not at all. `progress` is called for each frame.
+    pub fn save_video(&mut self, path: &Path, format: VideoFormat, mut progress: impl FnMut()) -> io::Result<()> {
+        let length = (self.frames, self.fps);
+        let draw = |frame, image: &mut Image| {
+            self.draw(frame, image);
+            progress();
+        };
+        crate::output::save_by_name(path, |temporary| image_files::write_video(temporary, format, length, draw))
     }
 
     /// Draws any frame, counted from 0. After the last, the film begins again.

@@ -32,6 +32,14 @@ pub fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -
     staged.replace()
 }
 
+/// The same for a file that another program writes. `write` is given its temporary name.
+pub fn save_by_name(path: &Path, write: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<()> {
+    let mut staged = Staged::default();
+    staged.add(path, |_| Ok(()))?;
+    write(&staged.files[0].0).map_err(cannot_write(path))?;
+    staged.replace()
+}
+
 /// Writes one file as `name(1)`, or under the next number that is free once it is written. Returns that name.
 pub fn save_numbered(
     name: impl Fn(u64) -> PathBuf,

@@ -7,6 +7,7 @@ mod columns;
 mod convert;
 mod manual;
 mod new;
+mod numbered;
 mod options;
 mod plot;
 mod pose;

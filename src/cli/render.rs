@@ -1,11 +1,16 @@
+use super::numbered::NumberedName;
 use super::options::{Loading, Picturing, number_within};
 use super::posing::PosingOptions;
 use anyhow::Result;
-use armini::{Film, FilmOptions, Image, MOST_GIF_FPS, Picture, PictureOptions, write_png};
+use armini::{
+    Background, Film, FilmOptions, Image, Loaded, MOST_GIF_FPS, Mechanism, Picture, PictureOptions, Posing,
+    VideoFormat, write_png,
+};
 use indicatif::ProgressBar;
 use std::{
     io::{self, IsTerminal, Write},
     path::PathBuf,
+    sync::Arc,
 };
 
 /// Write a picture or a film, with no display
@@ -15,7 +20,7 @@ use std::{
 pub struct Render {
     /// A file, or a built-in sample
     model: PathBuf,
-    /// A .png or .gif file, or - for raw frames (ffmpeg's bgr0) on standard output
+    /// A .png, .gif, .mp4 or .webm file, numbered pictures such as frame%04d.png, or - for raw frames (ffmpeg's bgr0) on standard output
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// How many frames a film has [default: one cycle of the model's movement]
@@ -35,75 +40,114 @@ pub struct Render {
     picturing: Picturing,
 }
 
-#[derive(Clone, Copy, PartialEq)]
 enum OutputKind {
+    Still(StillKind),
+    Film(FilmKind),
+}
+
+#[derive(Clone, Copy)]
+enum StillKind {
     Png,
+    Raw,
+}
+
+enum FilmKind {
     Gif,
     Raw,
+    Video(VideoFormat),
+    Numbered(NumberedName),
 }
 
 impl Render {
     pub fn run(self) -> Result<()> {
-        let asks_for_film = self.frames.is_some() || self.fps.is_some() || self.turntable;
-        let format = self.format(asks_for_film)?;
+        let kind = self.output_kind().map_err(super::usage)?;
         let loaded = self.loading.open(&self.model)?;
         loaded.protect(&self.output)?;
-        let options =
-            self.picturing.options(if format == OutputKind::Gif { [640, 480] } else { PictureOptions::default().size });
         let mechanism = loaded.whole()?;
         let posing = self.posing.resolve(Some(mechanism))?;
-        let is_film = format == OutputKind::Gif || (format == OutputKind::Raw && asks_for_film);
-        let save = |write: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>| -> Result<()> {
-            if format == OutputKind::Raw {
-                return Ok(write(&mut unbuffered_stdout()?)?);
-            }
+        if self.output.as_os_str() != "-" {
             super::signals::tidy_on_interrupt()?;
-            Ok(armini::save(&self.output, write)?)
-        };
-        if !is_film {
-            let (mut still, state) = Picture::posed(mechanism, &posing, &options)?;
-            let image = still.draw(&state);
-            return save(&mut |out| {
-                if format == OutputKind::Png { write_png(image, out) } else { write_raw(image, out) }
-            });
         }
-        let asked =
-            FilmOptions { frames: self.frames.map(|frames| frames as usize), fps: self.fps, turntable: self.turntable };
-        let mut film = Film::new(mechanism, &posing, asked, &options)?;
-        let frames = film.frame_count();
-        let progress = ProgressBar::new(frames as u64);
-        let saved = save(&mut |out| {
-            if format == OutputKind::Gif {
-                return film.write_gif(out, || progress.inc(1));
-            }
-            let mut image = Image::new(options.size);
-            progress.wrap_iter(0..frames).try_for_each(|frame| {
-                film.draw(frame, &mut image);
-                write_raw(&image, out)
-            })
-        });
-        progress.finish_and_clear();
-        saved
+        match kind {
+            OutputKind::Still(kind) => self.still(kind, mechanism, &posing),
+            OutputKind::Film(kind) => self.film(&kind, loaded, &posing),
+        }
     }
 
-    fn format(&self, asks_for_film: bool) -> Result<OutputKind> {
-        let extension = self.output.extension().unwrap_or_default().to_ascii_lowercase();
-        let problem = match extension.to_str() {
-            _ if self.output.as_os_str() == "-" && io::stdout().is_terminal() => {
-                "raw frames are not for a terminal: pipe them to ffmpeg, or name a file"
+    fn output_kind(&self) -> Result<OutputKind, &'static str> {
+        let asks_for_film = self.frames.is_some() || self.fps.is_some() || self.turntable;
+        if self.output.as_os_str() == "-" {
+            if io::stdout().is_terminal() {
+                return Err("raw frames are not for a terminal: pipe them to ffmpeg, or name a file");
             }
-            _ if self.output.as_os_str() == "-" => return Ok(OutputKind::Raw),
+            return Ok(if asks_for_film { OutputKind::Film(FilmKind::Raw) } else { OutputKind::Still(StillKind::Raw) });
+        }
+        match self.output.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("gif") if self.fps.is_some_and(|fps| fps > MOST_GIF_FPS) => {
-                "a GIF plays at most 50 frames a second: lower --fps, or pipe raw frames (-o -) to ffmpeg"
+                Err("a GIF plays at most 50 frames a second: lower --fps, or write an .mp4 file")
             }
-            Some("gif") => return Ok(OutputKind::Gif),
-            Some("png") if asks_for_film && self.frames != Some(1) => {
-                "a PNG holds one picture: write a film to a .gif file, or to -"
-            }
-            Some("png") => return Ok(OutputKind::Png),
-            _ => "the output must be a .png or .gif file, or - for raw frames, which ffmpeg turns into video",
+            Some("gif") => Ok(OutputKind::Film(FilmKind::Gif)),
+            Some("png") => match NumberedName::parse(&self.output) {
+                Some(name) => Ok(OutputKind::Film(FilmKind::Numbered(name))),
+                None if asks_for_film && self.frames != Some(1) => {
+                    Err("a PNG holds one picture: write a film to a .gif or .mp4 file, or to frame%04d.png")
+                }
+                None => Ok(OutputKind::Still(StillKind::Png)),
+            },
+            _ => VideoFormat::of(&self.output)
+                .map(|format| OutputKind::Film(FilmKind::Video(format)))
+                .ok_or("the output must be a .png, .gif, .mp4 or .webm file, or - for raw frames"),
+        }
+    }
+
+    fn still(&self, kind: StillKind, mechanism: &Arc<Mechanism>, posing: &Posing) -> Result<()> {
+        let options = self.picturing.options(PictureOptions::default().size);
+        let (mut picture, state) = Picture::posed(mechanism, posing, &options)?;
+        Ok(match kind {
+            StillKind::Png => armini::save(&self.output, |out| write_png(picture.draw(&state), out)),
+            StillKind::Raw => write_raw(picture.draw(&state), &mut unbuffered_stdout()?),
+        }?)
+    }
+
+    fn film(&self, kind: &FilmKind, loaded: &Loaded, posing: &Posing) -> Result<()> {
+        let is_gif = matches!(kind, FilmKind::Gif);
+        let options = self.picturing.options(if is_gif { [640, 480] } else { PictureOptions::default().size });
+        if matches!(kind, FilmKind::Video(VideoFormat::Mp4)) && options.view.background == Some(Background::Transparent)
+        {
+            return Err(super::usage("MP4 has no transparency: write a .webm file, or frame%04d.png"));
+        }
+        // Without a rate, a long movement is played faster, which only a GIF's size calls for.
+        let keeps_time = self.frames.is_none() && matches!(kind, FilmKind::Video(_) | FilmKind::Numbered(_));
+        let asked = FilmOptions {
+            frames: self.frames.map(|frames| frames as usize),
+            fps: self.fps.or(keeps_time.then_some(Film::USUAL_FPS)),
+            turntable: self.turntable,
         };
-        Err(super::usage(problem))
+        let mut film = Film::new(loaded.whole()?, posing, asked, &options)?;
+        let (frames, mut image) = (film.frame_count(), Image::default());
+        let progress = ProgressBar::new(frames as u64).with_finish(indicatif::ProgressFinish::AndClear);
+        match kind {
+            FilmKind::Gif => armini::save(&self.output, |out| film.write_gif(out, || progress.inc(1)))?,
+            FilmKind::Video(format) => film.save_video(&self.output, *format, || progress.inc(1))?,
+            FilmKind::Raw => {
+                let mut out = unbuffered_stdout()?;
+                for frame in progress.wrap_iter(0..frames) {
+                    film.draw(frame, &mut image);
+                    write_raw(&image, &mut out)?;
+                }
+            }
+            FilmKind::Numbered(name) => {
+                (1..=frames).try_for_each(|number| loaded.protect(&name.path(number)))?;
+                for frame in progress.wrap_iter(0..frames) {
+                    film.draw(frame, &mut image);
+                    armini::save(&name.path(frame + 1), |out| write_png(&image, out))?;
+                }
+                if let Some(next) = Some(name.path(frames + 1)).filter(|next| next.exists()) {
+                    super::warn(format!("{} is not of this film, which ends before it", next.display()));
+                }
+            }
+        }
+        Ok(())
     }
 }
 

@@ -5,7 +5,7 @@ use super::options::{Loading, TypedValue, named};
 use super::posing::PosingOptions;
 use anyhow::{Context, Result, bail};
 use armini::text::number;
-use armini::{Diagnostic, Loader, Mechanism, Meter, Posing, State, Undefined};
+use armini::{Diagnostic, Loader, Mechanism, Meter, Posing, State, Undefined, evenly};
 use rayon::prelude::*;
 use std::{collections::BTreeMap, path::Path, sync::Arc};
 
@@ -153,8 +153,7 @@ impl Run<'_> {
     fn states(&self, read: &mut impl FnMut(&Arc<Mechanism>, &Meter, &[(f64, State)]) -> Result<()>) -> Result<()> {
         let (&Sweep { ref name, steps, .. }, mechanism) = (&self.sweep, self.mechanism);
         let (ends @ [from, to], posing) = (self.ends()?, self.posing.resolve(Some(mechanism))?);
-        let places =
-            (0..=steps).map(|step| if step == steps { to } else { from + (to - from) * step as f64 / steps as f64 });
+        let places = evenly(from, to, steps);
         let states: Box<dyn Iterator<Item = _>> = match self.swept {
             Swept::Joint => Box::new(mechanism.sweep(mechanism.pose(&posing)?, name, ends, steps)?),
             Swept::Time => Box::new(mechanism.play(&posing, ends, steps)?),

@@ -6,6 +6,8 @@ mod lzw;
 mod palette;
 mod png;
 mod quantize;
+mod video;
 
 pub use self::gif::{MOST_GIF_FPS, write_gif};
 pub use self::png::write_png;
+pub use video::{VideoFormat, write_video};

@@ -73,11 +73,11 @@ impl Grips {
             (id, model.ancestors(model.objects[id].parent).find(|&base| model.tree.carries(base, holder)), false)
         });
         let changes: Vec<_> = left.chain(holders.iter().map(|(&id, &holder)| (id, Some(holder), true))).collect();
-        let frame = |object: Option<ObjectId>| object.map_or(Frame::identity(), |id| frames[id]);
+
         for (id, bearer, is_held) in changes {
-            let mount =
-                frame(self.bearer(model, id)) * self.by_object.get(&id).map_or(Frame::identity(), |grip| grip.shift);
-            self.by_object.insert(id, Grip { bearer, shift: frame(bearer).inv_mul(&mount), is_held });
+            let mount = frames.of(self.bearer(model, id))
+                * self.by_object.get(&id).map_or(Frame::identity(), |grip| grip.shift);
+            self.by_object.insert(id, Grip { bearer, shift: frames.of(bearer).inv_mul(&mount), is_held });
         }
     }
 
@@ -103,7 +103,6 @@ impl Grips {
             return point;
         }
         let frames = self.frames(model, value);
-        let place = point.to_world(&frames);
-        Attachment { object, point: object.map_or(place, |id| frames[id].inverse_transform_point(&place)) }
+        Attachment::at(object, point.to_world(&frames), &frames)
     }
 }

@@ -32,7 +32,7 @@ pub use describe::{JointInfo, ObjectInfo};
 pub use instant::{Direction, Instant};
 pub use playback::Playback;
 pub use posing::Posing;
-pub use sampler::Sampler;
+pub use sampler::{Sampler, evenly};
 pub use state::State;
 pub use stop::Stop;
 

@@ -1,6 +1,7 @@
 //! Geoms: the shapes on a model's objects.
 
-use super::ids::{Frames, ObjectId};
+use super::frames::Frames;
+use super::ids::ObjectId;
 use super::object::Attachment;
 use crate::appearance::Color;
 use crate::diagnostic::Location;
@@ -232,9 +233,7 @@ impl<'a> PosedGeom<'a> {
     /// From that mesh to the world.
     pub fn transform(self) -> Transform {
         match &self.geom.shape {
-            Shape::Rigid(Part { transform, .. }) => {
-                self.geom.object.map_or(*transform, |object| self.frames[object].to_homogeneous() * transform)
-            }
+            Shape::Rigid(Part { transform, .. }) => self.frames.of(self.geom.object).to_homogeneous() * transform,
             Shape::Rope(Rope { radius, ends: [from, to] }) => {
                 shapes::rod_transform(*radius, from.to_world(self.frames), to.to_world(self.frames))
             }

@@ -1,6 +1,5 @@
 //! Objects, joints and degrees of freedom are three lists, each with its own kind of index, as in MuJoCo.
 
-use crate::geometry::Frame;
 use typed_index_collections::TiVec;
 
 macro_rules! index_type {
@@ -49,6 +48,3 @@ index_type! {
     /// A degree of freedom: one value of a joint. Users call it by its joint's name.
     DofId, PerDof
 }
-
-/// Each object's frame in the world.
-pub type Frames = PerObject<Frame>;

@@ -10,6 +10,7 @@ mod draft;
 mod driving;
 mod embed;
 mod features;
+mod frames;
 mod geom;
 mod holders;
 mod ids;
@@ -34,11 +35,12 @@ pub use dof::{Dof, Drive, Quantity};
 pub use draft::{Draft, check_count};
 pub use embed::embed;
 pub use features::Feature;
+pub use frames::Frames;
 pub use geom::{
     CutSolid, CutStep, Geom, Material, Outline, Part, PlacedOutline, PosedGeom, Primitive, Role, Rope, Shape, Skin,
     Trace, palette,
 };
-pub use ids::{DofId, Frames, JointId, ObjectId, PerDof, PerJoint, PerObject};
+pub use ids::{DofId, JointId, ObjectId, PerDof, PerJoint, PerObject};
 pub use joint::{Joint, JointKind, Twist};
 pub use mass::{AppliedLoad, Inertia, Mass};
 pub use measure::{Measures, Reading};

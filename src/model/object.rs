@@ -1,6 +1,7 @@
 //! Rigid bodies, and points on them.
 
-use super::ids::{Frames, JointId, ObjectId};
+use super::frames::Frames;
+use super::ids::{JointId, ObjectId};
 use super::mass::{AppliedLoad, Mass};
 use crate::diagnostic::Location;
 use crate::geometry::{Frame, Point};
@@ -62,6 +63,11 @@ pub struct Attachment {
 
 impl Attachment {
     pub fn to_world(self, frames: &Frames) -> Point {
-        self.object.map_or(self.point, |object| frames[object] * self.point)
+        frames.of(self.object) * self.point
+    }
+
+    /// The point of an object that is at this place in the world.
+    pub fn at(object: Option<ObjectId>, place: Point, frames: &Frames) -> Self {
+        Self { object, point: frames.of(object).inverse_transform_point(&place) }
     }
 }

@@ -1,8 +1,9 @@
 //! Spreads an object's mass through its shapes. Overlaps count once, and round shapes as their exact forms.
 
 use super::Model;
+use super::frames::Frames;
 use super::geom::{Geom, Part, Primitive};
-use super::ids::{Frames, PerObject};
+use super::ids::PerObject;
 use super::mass::{AppliedLoad, Inertia, Mass};
 use super::object::Object;
 use crate::diagnostic::Checked;

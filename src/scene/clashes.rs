@@ -33,10 +33,7 @@ impl ClashMarks {
         let (found, frames) = (checker.at(state), mechanism.world_frames(state));
         let object = |name: &String| mechanism.model.directory().object(name).ok();
         let gap = |Closest { pair, gap, points, .. }: &Closest| {
-            let end = |nth: usize| {
-                let (object, point) = (object(&pair[nth]), points[nth]);
-                Attachment { object, point: object.map_or(point, |id| frames[id].inverse_transform_point(&point)) }
-            };
+            let end = |nth: usize| Attachment::at(object(&pair[nth]), points[nth], &frames);
             ([0, 1].map(end), *gap)
         };
         let named = found.clashes.iter().take(MOST_LINES).map(|clash| clash.pair.join(" hits "));

@@ -133,8 +133,7 @@ impl Scene {
             corners(posed, posed.geom.shape.rigid().filter(|_| reach > 0.0).map_or(&[], |part| &part.mesh.positions));
         let is_near = |corner: &Point| lens.project(corner).is_some_and(|at| (at - pixel).norm() < reach);
         let nearest = corners.filter(is_near).min_by(|a, b| (a - hit.point).norm().total_cmp(&(b - hit.point).norm()));
-        let (object, point) = (posed.geom.object, nearest.unwrap_or(hit.point));
-        Some(Attachment { object, point: object.map_or(point, |id| frames[id].inverse_transform_point(&point)) })
+        Some(Attachment::at(posed.geom.object, nearest.unwrap_or(hit.point), frames))
     }
 
     /// The middle of an object's own shapes and its children's pivots, in its frame.

@@ -41,14 +41,25 @@ impl Checker {
     /// for variants of one model.
     #[must_use]
     pub fn skipping_as(mut self, others: &[Self]) -> Self {
-        let joined = |other: &Self| -> BTreeSet<_> {
-            let own = other.pairs.skipped.iter().filter(|(_, reason)| **reason == SkipReason::Joined);
-            own.filter_map(|(&pair, _)| self.find(&other.pairs.names(pair))).collect()
-        };
-        let joined = others.iter().map(joined).reduce(|all, more| &all & &more).unwrap_or_default();
+        let joined =
+            others.iter().map(|other| self.joined_in(other)).reduce(|all, more| &all & &more).unwrap_or_default();
         self.pairs.skipped.retain(|_, reason| *reason != SkipReason::Joined);
         self.pairs.skipped.extend(joined.into_iter().map(|pair| (pair, SkipReason::Joined)));
         self
+    }
+
+    /// Checks the joined objects that this one skips, unless another variant of the model skips them too.
+    #[must_use]
+    pub fn also_checking(mut self, other: &Self) -> Self {
+        let joined = self.joined_in(other);
+        self.pairs.skipped.retain(|pair, reason| *reason != SkipReason::Joined || joined.contains(pair));
+        self
+    }
+
+    /// The pairs of this one's that another skips as joined.
+    fn joined_in(&self, other: &Self) -> BTreeSet<Pair> {
+        let own = other.pairs.skipped.iter().filter(|(_, reason)| **reason == SkipReason::Joined);
+        own.filter_map(|(&pair, _)| self.find(&other.pairs.names(pair))).collect()
     }
 
     /// The warnings about a robot's collision shapes.

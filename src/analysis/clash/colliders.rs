@@ -28,7 +28,7 @@ pub struct Collider {
 
 impl Collider {
     pub fn frame(&self, frames: &Frames) -> Frame {
-        self.object.map_or(Frame::identity(), |id| frames[id])
+        frames.of(self.object)
     }
 
     /// Gaps are measured to this.

@@ -3,7 +3,7 @@
 
 use crate::cli::sweep::Run;
 use anyhow::Result;
-use armini::{Checker, Clash, Closest, Findings, Posing};
+use armini::{Checker, Clash, Closest, Findings, Posing, evenly};
 use std::collections::BTreeSet;
 
 const FEWEST_STEPS: usize = 32;
@@ -19,7 +19,7 @@ pub fn first_checker(run: &Run, posing: &Posing, clearance: f64) -> Result<Check
     let ([from, to], mut loader) = (run.ends()?, run.loader());
     let mut at =
         |value: f64| -> Result<_> { Ok(Checker::new(&run.load_at(&mut loader, posing, value)?.0, clearance)?) };
-    Ok(at(from)?.skipping_as(&[at(from)?, at(to)?]))
+    Ok(at(from)?.also_checking(&at(to)?))
 }
 
 pub fn check(run: &Run, posing: &Posing, first: &Checker, clearance: f64) -> Result<Findings> {
@@ -28,8 +28,7 @@ pub fn check(run: &Run, posing: &Posing, first: &Checker, clearance: f64) -> Res
         let (mechanism, state) = run.load_at(&mut loader, posing, value)?;
         Ok(Checker::new(&mechanism, clearance)?.skipping_as(std::slice::from_ref(first)).at_ignoring(&state, ignored))
     };
-    let places =
-        || (0..=steps).map(|step| if step == steps { to } else { from + (to - from) * step as f64 / steps as f64 });
+    let places = || evenly(from, to, steps);
     let shortest = ((to - from).abs() * PRECISION).max(1e-14 * from.abs().max(to.abs()));
     let clashes = meetings(places(), shortest, |value| {
         Ok((value, check(value, &[])?.clashes.into_iter().map(|clash| clash.pair).collect()))

@@ -34,7 +34,7 @@ pub fn loop_forces(
     let (mut walk, mut turns, mut pulls) = (Walk::default(), Vec::new(), Vec::new());
     for (constraint, &index) in equations.constraints.iter().zip(&system.goal.loops) {
         constraint.walk(model, |column| values[column], &equations.rotations, &mut walk);
-        let last = model.loops[index].ends[1].object.map(|id| frames[id].rotation).unwrap_or_default();
+        let last = frames.of(model.loops[index].ends[1].object).rotation;
         let to_world = last * walk.last.rotation.inverse();
         pulls.push(constraint.along(&walk).map(|(_, direction)| to_world * direction));
         turns.push(to_world);
