@@ -34,6 +34,11 @@ impl Color {
         self.fractions().map(|x| if x <= 0.040_45 { x / 12.92 } else { ((x + 0.055) / 1.055).powf(2.4) })
     }
 
+    /// This colour, tinted by another.
+    pub fn times(self, other: Self) -> Self {
+        Self::from_fractions(std::array::from_fn(|channel| self.fractions()[channel] * other.fractions()[channel]))
+    }
+
     /// An opaque pixel, `0xAARRGGBB`.
     pub const fn pixel(self) -> u32 {
         u32::from_be_bytes([0xff, self.0[0], self.0[1], self.0[2]])

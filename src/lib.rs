@@ -67,6 +67,9 @@ mod model;
 #[doc(hidden)]
 pub mod geometry;
 
+#[doc(hidden)]
+pub mod texture;
+
 mod expression;
 
 mod diagnostic;

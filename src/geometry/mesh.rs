@@ -12,7 +12,12 @@ pub struct Mesh {
     pub diagonals: Vec<u8>,
     /// One colour a position, blended across the triangles, or none at all.
     pub colors: Vec<Color>,
+    /// The texture coordinates of each triangle's corners, or none at all.
+    pub uvs: Vec<[Uv; 3]>,
 }
+
+/// A place on a texture: from 0 to 1 across it, and down it.
+pub type Uv = [f32; 2];
 
 impl Mesh {
     /// The three corners of each triangle.
@@ -41,7 +46,7 @@ impl Mesh {
     /// The same faces on other positions, which may be `mirrored`.
     pub fn with_positions(&self, positions: Vec<Point>, mirrored: bool) -> Self {
         let (triangles, diagonals, colors) = (self.triangles.clone(), self.diagonals.clone(), self.colors.clone());
-        let mut mesh = Self { positions, triangles, diagonals, colors };
+        let mut mesh = Self { positions, triangles, diagonals, colors, uvs: self.uvs.clone() };
         if mirrored {
             mesh.turn_inside_out();
         }
@@ -58,6 +63,7 @@ impl Mesh {
     /// Winds every triangle the other way.
     pub fn turn_inside_out(&mut self) {
         self.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+        self.uvs.iter_mut().for_each(|corners| corners.swap(1, 2));
         self.diagonals.iter_mut().for_each(|bits| *bits = bits.reverse_bits() >> 5);
     }
 }

@@ -23,7 +23,7 @@ pub use bounds::Bounds;
 pub use curve::{CURVE_TOLERANCE, Curve, CurveFault};
 pub use edges::{BentEdge, bent_edges, first_alike, pair_straightest};
 pub use gear::{TRIANGLES_PER_RACK_TOOTH, TRIANGLES_PER_TOOTH, gear, rack};
-pub use mesh::Mesh;
+pub use mesh::{Mesh, Uv};
 pub use moments::Moments;
 pub use normals::{CREASE, corner_normals, smooth_neighbours};
 pub use solid::{is_closed, is_solid, volume};

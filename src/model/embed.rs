@@ -161,7 +161,7 @@ fn embed_geoms(draft: &mut Draft, inner: &Model, map: &Mapping) {
                 mirrored: *mirrored != (map.signs.product() < 0.0),
             }),
         };
-        Geom { object: Some(map.object(geom.object)), shape, location: geom.location.clone(), ..*geom }
+        Geom { object: Some(map.object(geom.object)), shape, ..geom.clone() }
     }));
     draft.collisions.extend(inner.collisions.iter().map(|own| CollisionShapes {
         object: own.object.shifted(map.objects),

@@ -6,6 +6,7 @@ use super::object::Attachment;
 use crate::appearance::Color;
 use crate::diagnostic::Location;
 use crate::geometry::{Bounds, Curve, Mesh, Point, Transform, shapes};
+use crate::texture::Texture;
 use nalgebra::Point2;
 use std::{borrow::Cow, path::Path, sync::Arc};
 
@@ -29,11 +30,27 @@ impl Role {
     pub const BOTH: Self = Self { is_seen: true, collides: true };
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Material {
     /// Ignored if the mesh has vertex colours.
     pub color: Color,
     pub two_sided: bool,
+    /// From 0, which is unseen, to 1.
+    pub opacity: f32,
+    /// It multiplies the colour and the opacity. The mesh has its coordinates.
+    pub texture: Option<Arc<Texture>>,
+}
+
+impl Material {
+    /// Opaque, and of one colour.
+    pub fn plain(color: Color, two_sided: bool) -> Self {
+        Self { color, two_sided, opacity: 1.0, texture: None }
+    }
+
+    /// The one colour that stands for it where a texture cannot go.
+    pub fn mean_color(&self) -> Color {
+        self.texture.as_ref().map_or(self.color, |texture| self.color.times(texture.image.mipmaps().mean_color()))
+    }
 }
 
 /// The colour of the `index`th object that has none of its own.

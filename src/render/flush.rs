@@ -45,7 +45,8 @@ fn flush_pairs(items: &[Item]) -> Vec<(usize, usize)> {
     let entry = |item: usize| {
         GeomWithData::new(Rectangle::<[f64; 3]>::from_corners(boxes[item].low.into(), boxes[item].high.into()), item)
     };
-    let is_plain = |item: &Item| item.prepared.mesh().colors.is_empty();
+    let is_plain =
+        |item: &Item| item.prepared.mesh().colors.is_empty() && item.texture.is_none() && item.opacity >= 1.0;
     let look_alike = |a: &Item, b: &Item| a.color == b.color && is_plain(a) && is_plain(b);
     if items.iter().all(|item| look_alike(item, &items[0])) {
         return Vec::new();

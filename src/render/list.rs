@@ -3,6 +3,7 @@
 use super::PreparedMesh;
 use crate::appearance::Color;
 use crate::geometry::{Bounds, Point, Transform, Vector, round_step};
+use crate::texture::Texture;
 use std::sync::Arc;
 
 /// Everything in one frame.
@@ -21,6 +22,10 @@ pub struct Item {
     pub transform: Transform,
     /// Its colour, unless the mesh has one for each position.
     pub color: Color,
+    /// From 0, which is unseen, to 1. It casts a shadow only above a half. `wire` and `xray` ignore it.
+    pub opacity: f32,
+    /// It multiplies the colour and the opacity, if the mesh has texture coordinates.
+    pub texture: Option<Arc<Texture>>,
     /// Whether it is drawn, and lit, from behind too.
     pub two_sided: bool,
     /// Whether `wire` and `xray` draw only its creases and silhouettes, rather than every edge.
@@ -29,6 +34,28 @@ pub struct Item {
     pub highlight: f32,
     /// Of two flush faces, the one with the smaller bias shows. See [`depth_biases`](super::depth_biases).
     pub depth_bias: u8,
+}
+
+impl Item {
+    /// Its opacity, from 0 to 255.
+    pub(super) fn alpha(&self) -> u8 {
+        (self.opacity * 255.0 + 0.5) as u8
+    }
+
+    /// Its texture, if it can be laid on the mesh.
+    pub(super) fn mapped_texture(&self) -> Option<&Texture> {
+        self.texture.as_deref().filter(|_| !self.prepared.mesh().uvs.is_empty())
+    }
+
+    /// Whether anything shows through it.
+    pub(super) fn is_translucent(&self) -> bool {
+        self.alpha() < u8::MAX || self.has_holes()
+    }
+
+    /// Whether anything shows through its texture.
+    pub(super) fn has_holes(&self) -> bool {
+        self.mapped_texture().is_some_and(|texture| texture.image.is_translucent())
+    }
 }
 
 /// A polyline in world space, hidden by faces in front of it.

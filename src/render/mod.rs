@@ -9,6 +9,7 @@
 //! | `raster` | once a tile: finds the nearest triangle at each sample |
 //! | `shade` | once a tile: turns samples into pixels |
 //! | `studio` | the same for the default style, with a G-buffer and shadow maps |
+//! | `translucent` | once a tile: runs those stages again for each layer of translucent faces |
 //! | `lines` | once a tile: draws edges and traces over the pixels |
 //!
 //! No tile depends on another, and the kernels use only arithmetic that IEEE 754 defines exactly. So a picture does not
@@ -35,6 +36,7 @@ mod shade;
 mod sparse;
 mod studio;
 mod tiles;
+mod translucent;
 mod worker_pool;
 
 pub use camera::{Camera, Lens, Ray};

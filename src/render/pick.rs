@@ -17,7 +17,9 @@ impl DrawList {
     /// The nearest face that can be seen along a ray.
     pub fn pick(&self, ray: &Ray) -> Option<Hit> {
         let (mut nearest, mut distance) = (None, f64::INFINITY);
-        for (index, item) in self.items.iter().enumerate().filter(|(_, item)| passes_near(ray, item)) {
+        for (index, item) in
+            self.items.iter().enumerate().filter(|(_, item)| item.alpha() > 0 && passes_near(ray, item))
+        {
             if let Some(found) = distance_to(ray, item, distance) {
                 (nearest, distance) = (Some(index), found);
             }

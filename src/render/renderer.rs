@@ -1,6 +1,6 @@
 //! Draws a frame: bins it into tiles, then paints the tiles in parallel.
 
-use super::binning::{Backs, Binned, Binner, Pass, ViewSpace};
+use super::binning::{Backs, Binned, Binner, ItemSelection, Pass, ViewSpace};
 use super::lanes::*;
 use super::lines::{EDGE_WIDTH, LineBuffer, LineTarget, Traces, draw_edges};
 use super::raster::Raster;
@@ -8,8 +8,9 @@ use super::samples::{FAR, MOST_SAMPLES};
 use super::shade::{IdEncoder, Interpolator, flat};
 use super::studio::{Occlusion, Shadows, Studio, StudioScratch};
 use super::tiles::{Rows, Tile, TileBuffer, TiledFramebuffer, Tiling};
+use super::translucent::Peeler;
 use super::worker_pool::WorkerPool;
-use super::{Camera, DrawList, Image, PreparedMesh, RenderSettings};
+use super::{Camera, DrawList, Image, Item, PreparedMesh, RenderSettings};
 use crate::appearance::{Background, Style};
 use fearless_simd::{Level, dispatch};
 
@@ -17,6 +18,7 @@ use fearless_simd::{Level, dispatch};
 pub struct Renderer {
     level: Level,
     binner: Binner,
+    translucent_binner: Binner,
     traces: Traces,
     shadows: Shadows,
     occlusion: Occlusion,
@@ -36,6 +38,7 @@ impl Renderer {
         Self {
             level,
             binner: Binner::default(),
+            translucent_binner: Binner::default(),
             traces: Traces::default(),
             shadows: Shadows::default(),
             occlusion: Occlusion::default(),
@@ -62,11 +65,13 @@ impl Renderer {
                 list.items.iter().filter(|item| item.creases_only).map(|item| &*item.prepared),
             );
         }
+        let has_translucent = !settings.shows_edges() && list.items.iter().any(Item::is_translucent);
         let pass = Pass {
             view,
             tiling,
+            selection: if has_translucent { ItemSelection::Opaque } else { ItemSelection::All },
             backs: if settings.back_faces { Backs::Flagged } else { Backs::Culled },
-            see_through: settings.style == Style::Xray,
+            keeps_backs: settings.style == Style::Xray,
             reach: if settings.shows_edges() { EDGE_WIDTH } else { 0.0 },
             inset_spheres: is_studio,
         };
@@ -75,6 +80,9 @@ impl Renderer {
         let pixels = bytemuck::cast_slice_mut(pixels);
         let frame = FrameInputs {
             binned: self.binner.bin(level, &list.items, pass),
+            translucent: has_translucent.then(|| {
+                self.translucent_binner.bin(level, &list.items, Pass { selection: ItemSelection::Translucent, ..pass })
+            }),
             traces: &self.traces,
             settings,
             studio,
@@ -97,15 +105,20 @@ impl Renderer {
 /// What all tiles of a picture share.
 struct FrameInputs<'a> {
     binned: Binned<'a>,
+    translucent: Option<Binned<'a>>,
     traces: &'a Traces,
     settings: &'a RenderSettings,
     studio: Option<Studio<'a>>,
     framebuffer: TiledFramebuffer<'a, i32>,
 }
 
-impl FrameInputs<'_> {
+impl<'a> FrameInputs<'a> {
     fn is_empty(&self, tile: &Tile) -> bool {
-        self.binned.meshlets_in(tile) == 0 && self.traces.is_empty_in(tile)
+        self.binned.meshlets_in(tile) == 0 && self.traces.is_empty_in(tile) && self.translucent_in(tile).is_none()
+    }
+
+    fn translucent_in(&self, tile: &Tile) -> Option<&Binned<'a>> {
+        self.translucent.as_ref().filter(|binned| binned.meshlets_in(tile) > 0)
     }
 
     /// Whether a tile is known to be only background. Never so in `studio`, whose ground may reach any tile.
@@ -119,6 +132,7 @@ struct TileWorker {
     raster: Raster,
     interpolator: Interpolator,
     studio: StudioScratch,
+    peeler: Option<Peeler>,
     line_buffer: LineBuffer,
     pixels: Box<TileBuffer<i32>>,
     rows: Box<Rows<i32>>,
@@ -130,6 +144,7 @@ impl Default for TileWorker {
             raster: Raster::default(),
             interpolator: Interpolator::default(),
             studio: StudioScratch::default(),
+            peeler: None,
             line_buffer: LineBuffer::default(),
             pixels: boxed(),
             rows: Box::default(),
@@ -141,7 +156,7 @@ impl TileWorker {
     /// Returns `false`, and writes nothing, if the tile proves to be only background.
     #[inline(always)]
     fn paint<S: Simd>(&mut self, simd: S, frame: &FrameInputs, tile: &Tile) -> bool {
-        let FrameInputs { binned, traces, settings, studio, framebuffer } = frame;
+        let FrameInputs { binned, traces, settings, studio, framebuffer, .. } = frame;
         if !frame.is_empty(tile) {
             framebuffer.prefetch(simd, tile);
         }
@@ -182,13 +197,23 @@ impl TileWorker {
     #[inline(always)]
     fn shade<S: Simd, const N: usize>(&mut self, simd: S, frame: &FrameInputs, tile: &Tile) -> bool {
         let FrameInputs { binned, settings, traces, .. } = frame;
-        let Self { raster: Raster { samples, .. }, interpolator, studio: scratch, pixels, .. } = self;
+        let Self { raster: Raster { samples, .. }, interpolator, studio: scratch, peeler, pixels, .. } = self;
+        let peeler = frame.translucent_in(tile).map(|translucent| {
+            let (peeler, studio) = (peeler.get_or_insert_default(), frame.studio.as_ref().zip(Some(&mut *scratch)));
+            peeler.blend::<S, N>(simd, (translucent, tile, samples), settings, studio);
+            &*peeler
+        });
         if let Some(studio) = &frame.studio {
-            let may_skip = traces.is_empty_in(tile);
-            return studio.paint::<S, N>(simd, (binned, tile, samples), interpolator, scratch, (pixels, may_skip));
+            let (in_front, may_skip) = (peeler.map(|own| &*own.blended), traces.is_empty_in(tile) && peeler.is_none());
+            if !studio.paint::<S, N>(simd, (binned, tile, samples), interpolator, scratch, in_front, (pixels, may_skip))
+            {
+                return false;
+            }
+        } else {
+            flat::shade_patterns::<S, N>(simd, binned, tile, settings.light(), interpolator, samples);
+            flat::resolve::<S, N>(simd, samples, settings.background == Background::Transparent, pixels);
         }
-        flat::blend_corners::<S, N>(simd, binned, tile, settings.light(), interpolator, samples);
-        flat::resolve::<S, N>(simd, samples, settings.background == Background::Transparent, pixels);
+        peeler.into_iter().for_each(|peeler| peeler.composite(simd, pixels));
         true
     }
 }

@@ -17,6 +17,18 @@ pub fn pack<S: Simd>(color: Vectors<S>) -> Ints<S> {
     (byte(color.x) << 16) | (byte(color.y) << 8) | byte(color.z) | OPAQUE
 }
 
+/// The same with an alpha, from 0 to 1, which does not multiply the colour.
+#[inline(always)]
+pub fn pack_with_alpha<S: Simd>(color: Vectors<S>, alpha: Floats<S>) -> Ints<S> {
+    (pack(color) & !OPAQUE) | (byte(alpha * 255.0) << 24)
+}
+
+/// From 0 to 1.
+#[inline(always)]
+pub fn alpha_of<S: Simd>(pixels: Ints<S>) -> Floats<S> {
+    to_floats((pixels >> 24) & 0xff) * (1.0 / 255.0)
+}
+
 #[inline(always)]
 fn byte<S: Simd>(value: Floats<S>) -> Ints<S> {
     within(value + 0.5, 0.0, 255.0).to_int()
@@ -37,10 +49,26 @@ pub struct Rgba<S: Simd> {
     pub alpha: Floats<S>,
 }
 
+/// [`Rgba`] in memory.
+#[derive(Clone, Copy, Default)]
+pub struct StoredRgba(StoredVectors, Lanes<f32>);
+
+impl StoredRgba {
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S) -> Rgba<S> {
+        Rgba { color: self.0.load(simd), alpha: self.1.load(simd) }
+    }
+}
+
 impl<S: Simd> Rgba<S> {
     #[inline(always)]
+    pub fn store(self) -> StoredRgba {
+        StoredRgba(self.color.store(), self.alpha.into())
+    }
+
+    #[inline(always)]
     pub fn from_pixels(pixels: Ints<S>) -> Self {
-        let alpha = to_floats((pixels >> 24) & 0xff) * (1.0 / 255.0);
+        let alpha = alpha_of(pixels);
         Self { color: unpack(pixels) * alpha, alpha }
     }
 

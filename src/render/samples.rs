@@ -76,6 +76,41 @@ impl Samples {
         }
     }
 
+    /// The pixels of a block in which some sample refers to a triangle.
+    #[inline(always)]
+    pub fn drawn<S: Simd, const N: usize>(&self, simd: S, block: usize) -> Mask<S> {
+        let mut greatest = ints(simd, 0);
+        for layer in self.block::<N>(block) {
+            greatest = greatest.max(layer.visibility_id.load(simd));
+        }
+        greatest.simd_gt(0)
+    }
+
+    /// Starts again from the depths of `opaque`, with no triangles. What was drawn becomes the `ceiling`, behind which
+    /// the next triangles must lie.
+    #[inline(always)]
+    pub fn peel<S: Simd>(&mut self, simd: S, opaque: &Self, is_first: bool, ceiling: &mut Vec<Lanes<f32>>) {
+        self.count = opaque.count;
+        self.hierarchical_z = opaque.hierarchical_z;
+        ceiling.clear();
+        for (layer, opaque) in self.layers.iter_mut().zip(&opaque.layers[..BLOCKS * opaque.count]) {
+            let drawn =
+                layer.visibility_id.load(simd).simd_gt(0).select(layer.inverse_depth.load(simd), floats(simd, FAR));
+            ceiling.push(if is_first { floats(simd, f32::MAX) } else { drawn }.into());
+            *layer = Layer { inverse_depth: opaque.inverse_depth, visibility_id: Lanes::default() };
+        }
+    }
+
+    /// Whether any sample refers to a triangle.
+    #[inline(always)]
+    pub fn has_drawn<S: Simd>(&self, simd: S) -> bool {
+        let mut greatest = ints(simd, 0);
+        for layer in &self.layers[..BLOCKS * self.count] {
+            greatest = greatest.max(layer.visibility_id.load(simd));
+        }
+        greatest.simd_gt(0).any_true()
+    }
+
     /// The occlusion test: whether every sample under the screen bounds is nearer than they are.
     #[inline(always)]
     pub fn hide<S: Simd>(&mut self, simd: S, tile: &Tile, screen_bounds: &ScreenBounds) -> bool {

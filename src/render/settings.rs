@@ -73,6 +73,11 @@ pub fn mix(from: Color, to: Color, fraction: f32) -> Color {
 
 /// A colour with a highlight applied. Even at full strength, parts can still be told apart by colour.
 pub(super) fn highlighted(color: Color, highlight: f32) -> Color {
-    let glow = if color.0.iter().all(|&channel| channel > 170) { PALE_GLOW } else { GLOW };
-    if highlight > 0.0 { mix(color, glow, 0.5 * highlight.min(1.0)) } else { color }
+    let (glow, fraction) = glow(color, highlight);
+    if highlight > 0.0 { mix(color, glow, fraction) } else { color }
+}
+
+/// What a highlight tints a colour toward, and how far.
+pub(super) fn glow(color: Color, highlight: f32) -> (Color, f32) {
+    (if color.0.iter().all(|&channel| channel > 170) { PALE_GLOW } else { GLOW }, 0.5 * highlight.min(1.0))
 }

@@ -84,7 +84,7 @@ impl Scene {
         for (item, geom) in posed.list.items.iter_mut().zip(self.mechanism.model.seen_geoms()) {
             let mesh = geom.shape.mesh();
             let clashes = geom.shape.rigid().is_some() && marks.clashing.contains(&geom.object);
-            item.color = if clashes { CLASHING } else { pale(item.color) };
+            (item.color, item.texture) = (if clashes { CLASHING } else { pale(geom.material.mean_color()) }, None);
             item.highlight *= if clashes { 0.3 } else { 1.0 };
             if let Some(shared) = self.meshes.get(&address(mesh)).filter(|_| clashes && !mesh.colors.is_empty()) {
                 let plain = || Arc::new(PreparedMesh::new(Arc::new(Mesh { colors: Vec::new(), ..Mesh::clone(mesh) })));

@@ -79,7 +79,12 @@ impl Scene {
             };
             (address, earlier.and_then(|earlier| earlier.meshes.get(&address).cloned()).unwrap_or_else(fresh))
         };
-        let meshes = meshes.into_par_iter().map(prepare).collect::<Vec<_>>().into_iter().collect();
+        let images = model.seen_geoms().filter_map(|geom| Some(&geom.material.texture.as_ref()?.image));
+        let images: HashMap<_, _> = images.map(|image| (Arc::as_ptr(image) as usize, image)).collect();
+        let (_, meshes) = rayon::join(
+            || Vec::from_iter(images).into_par_iter().for_each(|(_, image)| _ = image.mipmaps()),
+            || meshes.into_par_iter().map(prepare).collect::<Vec<_>>().into_iter().collect(),
+        );
         Self { mechanism, meshes, depth_biases: OnceLock::new() }
     }
 
@@ -99,6 +104,8 @@ impl Scene {
                 prepared: shared.unwrap_or_else(|| Arc::new(PreparedMesh::new(mesh.into_owned()))),
                 transform: posed.transform(),
                 color: geom.material.color,
+                opacity: geom.material.opacity,
+                texture: geom.material.texture.clone(),
                 two_sided: geom.material.two_sided,
                 creases_only: geom.shape.rigid().is_some_and(|part| matches!(part.primitive, Primitive::File { .. })),
                 highlight: geom.object.map_or(0.0, &highlight),

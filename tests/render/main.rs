@@ -2,6 +2,7 @@
 
 mod faces;
 mod lines;
+mod materials;
 mod properties;
 mod reference;
 mod shadows;
@@ -58,6 +59,8 @@ fn item(mesh: impl Into<Arc<Mesh>>, color: Color) -> Item {
         prepared,
         transform: Transform::identity(),
         color,
+        opacity: 1.0,
+        texture: None,
         two_sided: false,
         creases_only: false,
         highlight: 0.0,

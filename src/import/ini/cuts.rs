@@ -102,7 +102,7 @@ fn cut(lines: &[&ShapeLine], load: &mut Load) -> Checked<Vec<Geom>> {
             transform: nalgebra::one(),
             primitive: Primitive::Cut { solid: solid.clone(), piece },
         }),
-        material: Material { color: *color, ..model.material },
+        material: Material { color: *color, texture: None, ..model.material },
         ..model.clone()
     };
     Ok(combined.pieces.iter().enumerate().map(geom).collect())

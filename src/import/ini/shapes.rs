@@ -47,7 +47,7 @@ fn read_line(
     load.spent.add(0, 0.0, &location)?;
     let steps = load.report.take(steps::read(&resolver.params, &pieces[1..])).unwrap_or_default();
     let geom = |shape, two_sided| {
-        let material = Material { color: object.color, two_sided };
+        let material = Material::plain(object.color, two_sided);
         vec![Geom { object: Some(id), shape, role: Role::BOTH, material, location: location.clone() }]
     };
     let geoms = match key {

@@ -119,7 +119,7 @@ impl MeshFile {
             object: Some(object),
             shape: Shape::Rigid(part),
             role,
-            material: Material { color: piece.color.unwrap_or(color), two_sided: self.two_sided },
+            material: Material::plain(piece.color.unwrap_or(color), self.two_sided),
             location: location.clone(),
         })
     }

@@ -122,7 +122,7 @@ impl<'a> MjcfReader<'a, '_> {
         for part in parts {
             self.load.spent.add(0, part.mesh.triangles.len() as f64, location)?;
             let shape = Shape::Rigid(Part { transform: geom.frame.to_homogeneous() * part.transform, ..part });
-            let material = Material { color, two_sided };
+            let material = Material::plain(color, two_sided);
             self.draft.geoms.push(Geom {
                 object: geom.object,
                 shape,

@@ -149,7 +149,7 @@ impl<'a> UrdfReader<'a, '_> {
                 object: Some(visual.object),
                 shape: Shape::Rigid(Part { transform: visual.origin * part.transform, ..part }),
                 role: visual.role,
-                material: Material { color: visual.color, two_sided: false },
+                material: Material::plain(visual.color, false),
                 location: shape.location.clone(),
             });
         }

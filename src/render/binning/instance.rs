@@ -36,6 +36,9 @@ pub struct Instance {
     pub color: [u8; 3],
     /// Whether the mesh has vertex colours, which replace `color`.
     pub blended: bool,
+    /// Whether its colour is a texture's tint, to which no highlight has been applied.
+    pub textured: bool,
+    pub alpha: u8,
 }
 
 impl Instance {
@@ -53,16 +56,17 @@ impl Instance {
             (offset.abs() - reach).max() <= near
         };
         let backs = match item.two_sided || pass.backs == Backs::Drawn {
-            true if prepared.is_solid() && !may_look_inside() => Backs::Culled,
+            true if prepared.is_solid() && !may_look_inside() && !item.has_holes() => Backs::Culled,
             true => Backs::Drawn,
             false => pass.backs,
         };
-        let uses_cones = backs == Backs::Culled && !pass.see_through && !prepared.meshlets.is_empty();
+        let uses_cones = backs == Backs::Culled && !pass.keeps_backs && !prepared.meshlets.is_empty();
         let eye = uses_cones.then(|| linear.try_inverse()).flatten().map(|inverse| match view.orthographic {
             true => (inverse * Vector::z()).normalize().push(0.0),
             false => (inverse * -offset).push(1.0),
         });
-        let Color(color) = highlighted(item.color, item.highlight);
+        let textured = item.mapped_texture().is_some();
+        let Color(color) = if textured { item.color } else { highlighted(item.color, item.highlight) };
         Self {
             to_view: Matrix3x4 { rows: linear.transpose().cast().into(), offset: offset.cast().into() },
             mirrored: linear.determinant() < 0.0,
@@ -70,6 +74,8 @@ impl Instance {
             backs,
             color,
             blended: prepared.has_vertex_colors,
+            textured,
+            alpha: item.alpha(),
         }
     }
 

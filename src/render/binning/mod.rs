@@ -31,15 +31,36 @@ const PREFETCHED: usize = 2;
 pub struct Pass {
     pub view: ViewSpace,
     pub tiling: Tiling,
+    pub selection: ItemSelection,
     /// What becomes of the backs of one-sided items.
     pub backs: Backs,
     /// Whether to keep packets that face away.
-    pub see_through: bool,
+    pub keeps_backs: bool,
     /// How many pixels a triangle's drawn edges may extend beyond it.
     pub reach: f32,
     /// Whether spheres are drawn just inside the facets of a cylinder of the same radius. Where the two touch, their
     /// facets would otherwise cross in a ragged seam.
     pub inset_spheres: bool,
+}
+
+/// Which items a pass draws.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ItemSelection {
+    All,
+    Opaque,
+    Translucent,
+    ShadowCasters,
+}
+
+impl ItemSelection {
+    pub fn holds(self, item: &Item) -> bool {
+        match self {
+            Self::All => true,
+            Self::Opaque => !item.is_translucent(),
+            Self::Translucent => item.is_translucent() && item.alpha() > 0,
+            Self::ShadowCasters => item.opacity > 0.5,
+        }
+    }
 }
 
 /// A meshlet that may show.
@@ -84,6 +105,9 @@ impl Binner {
         let jobs = items.chunks(ITEMS_A_JOB).zip(self.instances.chunks_mut(ITEMS_A_JOB)).enumerate();
         self.workers.run(jobs.len(), jobs, |found, (job, (items, instances))| {
             for (index, (item, instance)) in items.iter().zip(instances).enumerate() {
+                if !pass.selection.holds(item) {
+                    continue;
+                }
                 *instance = Instance::new(item, &pass);
                 let index = (job * ITEMS_A_JOB + index) as u32;
                 dispatch!(level, simd => find_meshlets(simd, index, item, instance, &pass, found));

@@ -148,6 +148,16 @@ pub fn lerp<S: Simd>(from: Floats<S>, to: Floats<S>, fraction: Floats<S>) -> Flo
     (to - from).mul_add(fraction, from)
 }
 
+/// The entry of a table at each index.
+#[inline(always)]
+pub fn look_up<S: Simd>(table: &[i32], indices: Ints<S>) -> Ints<S> {
+    let mut found = Lanes::from(indices);
+    for lane in 0..LANES {
+        found[lane] = table[found[lane] as u32 as usize];
+    }
+    found.load(indices.simd)
+}
+
 /// The lanes in which a mask is true.
 #[inline(always)]
 pub fn each_lane<S: Simd>(mask: Mask<S>) -> impl Iterator<Item = usize> {

@@ -45,7 +45,7 @@ impl<S: Simd> Visitor<S> for Edges<'_, '_, S> {
         let mut wanted = near_tile & packet.triangles.load(simd).simd_ge(0);
         let side = view.determinant(&corners);
         let fronts = instance.fronts(side.simd_lt(0.0)) & side.simd_ne(0.0);
-        if !binned.pass.see_through && (!item.two_sided || item.prepared.is_solid()) {
+        if !binned.pass.keeps_backs && (!item.two_sided || item.prepared.is_solid()) {
             wanted &= fronts;
         }
         // For each edge, a bit for each lane.
@@ -63,7 +63,7 @@ impl<S: Simd> Visitor<S> for Edges<'_, '_, S> {
 
         let (mesh, own) = (item.prepared.mesh(), legible(Color(instance.color), self.backdrop));
         // In a closed mesh each edge occurs once in each direction. One is enough if no face is culled.
-        let has_twins = binned.pass.see_through && item.prepared.is_solid();
+        let has_twins = binned.pass.keeps_backs && item.prepared.is_solid();
         for lane in each_lane(wanted) {
             let triangle = packet.triangles[lane] as usize;
             // A mesh file may have a crease along a diagonal of a bent face.

@@ -55,6 +55,15 @@ impl Packet {
     pub fn members(&self) -> impl Iterator<Item = (usize, usize)> {
         self.triangles.0.into_iter().map_while(|triangle| usize::try_from(triangle).ok()).enumerate()
     }
+
+    /// Three numbers for each corner, given its triangle's index in the mesh and its place in that.
+    pub fn attribute(&self, at: impl Fn(usize, usize) -> [f32; 3]) -> [StoredVectors; 3] {
+        let mut all = [StoredVectors::default(); 3];
+        for (lane, triangle) in self.members() {
+            all.iter_mut().enumerate().for_each(|(corner, stored)| stored.set(lane, at(triangle, corner)));
+        }
+        all
+    }
 }
 
 impl PreparedMesh {

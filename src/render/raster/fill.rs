@@ -108,6 +108,7 @@ impl Filler {
         &self,
         triangles: &Triangles<N>,
         visibility_ids: Ints<S>,
+        ceiling: Option<&[Lanes<f32>]>,
         samples: &mut Samples,
     ) {
         let (simd, visibility_ids, Triangles { edges, inverse_depth }) =
@@ -125,7 +126,10 @@ impl Filler {
                     | (sides[1] + edges[1].start[sample][lane])
                     | (sides[2] + edges[2].start[sample][lane]);
                 let (new, old) = (slope + inverse_depth.start[sample][lane], layer.inverse_depth.load(simd));
-                let new = outside.simd_ge(0).select(new, old);
+                let mut new = outside.simd_ge(0).select(new, old);
+                if let Some(ceiling) = ceiling {
+                    new = new.simd_lt(ceiling[block * N + sample].load(simd)).select(new, old);
+                }
                 layer.inverse_depth = new.max(old).into();
                 if IDS {
                     let (own, old_ids) = (ints(simd, visibility_ids[lane]), layer.visibility_id.load(simd));

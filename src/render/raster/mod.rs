@@ -32,17 +32,38 @@ pub struct Raster {
     queue: Queue,
     filler: Filler,
     is_shadow: bool,
+    /// While layers are peeled, the inverse depth that each sample must lie behind.
+    ceiling: Vec<Lanes<f32>>,
 }
 
 impl Raster {
     /// Clears and draws a tile, with 1 or [`MOST_SAMPLES`] samples a pixel.
-    #[inline(never)]
+    #[inline(always)]
     pub fn draw<S: Simd>(&mut self, simd: S, binned: &Binned, tile: &Tile, samples: usize, encoder: &mut IdEncoder) {
+        self.ceiling.clear();
+        self.samples.clear(simd, samples, encoder.farthest(), encoder.empty);
+        self.draw_over(simd, binned, tile, encoder);
+    }
+
+    /// Draws the `nth` nearest faces in front of `opaque`, after those before them. Returns whether there are any.
+    #[inline(always)]
+    pub fn peel<S: Simd>(
+        &mut self,
+        simd: S,
+        binned: &Binned,
+        tile: &Tile,
+        (opaque, nth): (&Samples, usize),
+        encoder: &mut IdEncoder,
+    ) -> bool {
+        self.samples.peel(simd, opaque, nth == 0, &mut self.ceiling);
+        self.draw_over(simd, binned, tile, encoder);
+        self.samples.has_drawn(simd)
+    }
+
+    #[inline(never)]
+    fn draw_over<S: Simd>(&mut self, simd: S, binned: &Binned, tile: &Tile, encoder: &mut IdEncoder) {
         self.is_shadow = matches!(encoder.encoding, IdEncoding::Shadow);
-        kernel!(simd, {
-            self.samples.clear(simd, samples, encoder.farthest(), encoder.empty);
-            binned.walk(simd, tile, &mut RasterVisitor { simd, binned, tile, encoder, raster: self });
-        });
+        kernel!(simd, binned.walk(simd, tile, &mut RasterVisitor { simd, binned, tile, encoder, raster: self }));
         self.fill_down_to(simd, 0);
     }
 
@@ -61,9 +82,11 @@ impl Raster {
             let triangles = snapped.triangles::<N>();
             self.filler.list(&triangles, &snapped.spans(N), live);
             if N > 1 && self.is_shadow {
-                self.filler.fill::<S, N, false>(&triangles, visibility_ids, &mut self.samples);
+                self.filler.fill::<S, N, false>(&triangles, visibility_ids, None, &mut self.samples);
+            } else if self.ceiling.is_empty() {
+                self.filler.fill::<S, N, true>(&triangles, visibility_ids, None, &mut self.samples);
             } else {
-                self.filler.fill::<S, N, true>(&triangles, visibility_ids, &mut self.samples);
+                self.filler.fill::<S, N, true>(&triangles, visibility_ids, Some(&self.ceiling), &mut self.samples);
             }
         });
     }

@@ -5,7 +5,7 @@
 
 use super::{Interpolator, flat};
 use crate::appearance::{Color, Style};
-use crate::render::binning::{Backs, Binned, PacketId};
+use crate::render::binning::{Backs, Binned, ItemSelection, PacketId};
 use crate::render::lanes::*;
 use crate::render::rgba::{pack, values};
 use crate::render::samples::FAR;
@@ -70,7 +70,9 @@ impl<'a> IdEncoder<'a> {
         let (simd, instance) = (fronts.token(), &binned.instances[id.item]);
         let unflagged = if instance.backs == Backs::Flagged { fronts } else { Mask::splat(simd, true) };
         match self.encoding {
-            IdEncoding::Flat(light) if !instance.blended => {
+            IdEncoding::Flat(light)
+                if !(instance.blended || instance.textured) && binned.pass.selection != ItemSelection::Translucent =>
+            {
                 let color = values(simd, Color(instance.color)).or(unflagged, values(simd, WARNING));
                 pack(flat::shade(color, binned.pass.view.normal_toward_eye(corners), light))
             }

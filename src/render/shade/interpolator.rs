@@ -3,8 +3,8 @@
 //! Such a triangle's visibility id is its place in the tile's tables. A packet's rows of those tables are worked out
 //! when one of its triangles is first found to be visible, and each lane then gathers its own row.
 
-use super::surface;
-use crate::appearance::Color;
+use super::sampler::Footprint;
+use super::{surface, texturing};
 use crate::render::binning::{Backs, Binned, PacketId, normal};
 use crate::render::lanes::*;
 use crate::render::rgba::pack;
@@ -20,14 +20,20 @@ pub struct Interpolator {
     waiting: Vec<Option<(PacketId, u16)>>,
     /// For each id, its [`surface`], if `smooth`.
     surfaces: Vec<i32>,
-    /// For each id, a normal of any length. The constant's fourth number holds a pixel, or 0 for vertex colours.
+    /// For each id, a normal of any length. The constant's fourth number holds a pixel, which for vertex colours is
+    /// only an alpha, in its low byte.
     normals: Vec<AttributePlanes>,
     /// For each id with vertex colours, a colour and what to divide it by.
     colors: Vec<AttributePlanes>,
+    /// For each id with a texture, its coordinates, a spare number and what to divide them by.
+    uvs: Vec<AttributePlanes>,
+    /// For each packet, its item if that has a texture, or else -1. It may end early.
+    textured: Vec<i32>,
     /// Whether normals may vary across a face, and whether any worked out so far do.
     smooth: bool,
     has_curves: bool,
-    pub has_vertex_colors: bool,
+    /// Whether a colour may vary across a face.
+    pub has_patterns: bool,
 }
 
 /// What is at sixteen samples.
@@ -35,15 +41,16 @@ pub struct Interpolator {
 pub struct Fragments<S: Simd> {
     /// In view space, on the side that the eye sees, and of any length.
     pub normal: Vectors<S>,
-    /// A pixel.
+    /// A pixel, whose alpha does not multiply its colour.
     pub color: Ints<S>,
 }
 
 impl Interpolator {
     pub fn clear(&mut self, smooth: bool) {
-        (self.smooth, self.has_curves, self.has_vertex_colors) = (smooth, false, false);
+        (self.smooth, self.has_curves, self.has_patterns) = (smooth, false, false);
         self.waiting.clear();
         self.waiting.push(None);
+        self.textured.clear();
         self.surfaces.clear();
         self.surfaces.extend([0; LANES]);
     }
@@ -61,7 +68,7 @@ impl Interpolator {
         corners: &[Vectors<S>; 3],
         fronts: Mask<S>,
     ) -> Ints<S> {
-        self.has_vertex_colors |= binned.instances[id.item].blended;
+        self.has_patterns |= binned.instances[id.item].blended | binned.instances[id.item].textured;
         let first = self.waiting.len() * LANES;
         self.waiting.push(Some((id, fronts.to_bitmask() as u16)));
         if self.smooth {
@@ -90,19 +97,59 @@ impl Interpolator {
         }
         let ([x, y, z, _], color) = evaluate(&self.normals, ids, sight, is_one, self.has_curves);
         let (normal, mut color) = (Vectors { x, y, z }, color.bitcast::<Ints<S>>());
-        let blended = color.simd_eq(0) & ids.load(simd).simd_gt(0);
-        if blended.any_true() {
-            color = blended.select(self.blend(blended.select(ids.load(simd), ints(simd, 0)), sight), color);
+        if self.has_patterns {
+            color = self.patterns(binned, ids, sight, color);
         }
         Fragments { normal, color }
     }
 
+    /// Applies vertex colours and textures to the triangles' own pixels.
     #[inline(never)]
-    fn blend<S: Simd>(&self, ids: Ints<S>, sight: Vectors<S>) -> Ints<S> {
-        kernel!(ids.simd, {
-            let ([x, y, z, divisor], _) = evaluate(&self.colors, &ids.into(), sight, false, true);
-            pack(Vectors { x, y, z } * divisor.recip())
+    fn patterns<S: Simd>(&mut self, binned: &Binned, ids: &Lanes<i32>, sight: Vectors<S>, own: Ints<S>) -> Ints<S> {
+        let simd = own.simd;
+        kernel!(simd, {
+            let (ids, mut color) = (ids.load(simd), own);
+            let blended = (own >> 8).simd_eq(0) & ids.simd_gt(0);
+            if blended.any_true() {
+                let ([x, y, z, divisor], _) =
+                    evaluate(&self.colors, &(blended.to_vector() & ids).into(), sight, false, true);
+                let pixels = pack(Vectors { x, y, z } * divisor.recip());
+                color = blended.select((pixels & 0x00ff_ffff) | (own << 24), color);
+            }
+            if self.textured.is_empty() {
+                return color;
+            }
+            self.textured.resize(self.waiting.len(), -1);
+            let items = look_up(&self.textured, ids >> LANES.ilog2());
+            let mut waiting = items.simd_ge(0);
+            while let Some(first) = each_lane(waiting).next() {
+                let same = items.simd_eq(items[first]);
+                // The other lanes copy the first, so that they ask for no more filtering than it does.
+                let footprint = self.footprint(binned, same.select(ids, ints(simd, ids[first])), sight);
+                color = same.select(texturing::apply(&binned.items[items[first] as usize], &footprint, color), color);
+                waiting &= !same;
+            }
+            color
         })
+    }
+
+    #[inline(always)]
+    fn footprint<S: Simd>(&self, binned: &Binned, ids: Ints<S>, sight: Vectors<S>) -> Footprint<S> {
+        let (simd, is_one, ids) = (ids.simd, ids.simd_eq(ids[0]).all_true(), Lanes::from(ids));
+        let mut values = term(simd, &self.uvs, &ids, is_one, 0);
+        let slopes = [term(simd, &self.uvs, &ids, is_one, 1), term(simd, &self.uvs, &ids, is_one, 2)];
+        for (index, value) in values.iter_mut().enumerate() {
+            *value = slopes[0][index].mul_add(sight.x, slopes[1][index].mul_add(sight.y, *value));
+        }
+        let per_divisor = values[3].recip();
+        let (uv, per_pixel) =
+            ([values[0] * per_divisor, values[1] * per_divisor], per_divisor / binned.pass.view.screen_distance);
+        let mut steps = [uv; 2];
+        for (step, [u, v, _, divisor]) in steps.iter_mut().zip(slopes) {
+            // The quotient rule.
+            *step = [(u - uv[0] * divisor) * per_pixel, (v - uv[1] * divisor) * per_pixel];
+        }
+        Footprint { uv, steps }
     }
 
     /// Fills in a packet's rows of the tables.
@@ -128,23 +175,40 @@ impl Interpolator {
             } else {
                 planes[0] = normal(&corners) * if instance.mirrored { -side } else { side };
             }
-            let mut color = ints(simd, if instance.blended { 0 } else { Color(instance.color).pixel() as i32 });
+            let ([red, green, blue], alpha) = (instance.color, instance.alpha);
+            let own = i32::from_be_bytes(if instance.blended { [0, 0, 0, alpha] } else { [alpha, red, green, blue] });
+            let mut color = ints(simd, own);
             if instance.backs == Backs::Flagged {
                 color = fronts.select(color, ints(simd, WARNING.pixel() as i32));
             }
             store(&mut self.normals, number, planes, [color.bitcast(), zero.x, zero.x]);
 
-            if instance.blended {
-                let (mesh, mut all) = (item.prepared.mesh(), [StoredVectors::default(); 3]);
-                for (lane, triangle) in packet.members() {
-                    for (stored, corner) in all.iter_mut().zip(mesh.triangles[triangle]) {
-                        stored.set(lane, highlighted(mesh.colors[corner as usize], item.highlight).0.map(f32::from));
-                    }
-                }
-                let (colors, [p, q, r]) =
-                    ([all[0].load(simd), all[1].load(simd), all[2].load(simd)], weights(corners, orthographic));
-                let planes = [weigh(colors, &p), weigh(colors, &q), weigh(colors, &r)];
-                store(&mut self.colors, number, planes, [p[0], q[0], r[0]]);
+            if instance.blended || instance.textured {
+                self.work_out_patterns(simd, binned, id, number);
+            }
+        })
+    }
+
+    /// Fills in a packet's rows of vertex colours and of texture coordinates.
+    #[inline(never)]
+    fn work_out_patterns<S: Simd>(&mut self, simd: S, binned: &Binned, id: PacketId, number: usize) {
+        let (item, instance, packet) = (&binned.items[id.item], &binned.instances[id.item], binned.packet(id));
+        let (mesh, highlight) = (item.prepared.mesh(), if instance.textured { 0.0 } else { item.highlight });
+        let color = |triangle: usize, corner: usize| {
+            highlighted(mesh.colors[mesh.triangles[triangle][corner] as usize], highlight).0.map(f32::from)
+        };
+        let uv = |triangle: usize, corner: usize| [mesh.uvs[triangle][corner][0], mesh.uvs[triangle][corner][1], 0.0];
+        if instance.textured {
+            self.textured.resize(self.waiting.len(), -1);
+            self.textured[number] = id.item as i32;
+        }
+        let colors = instance.blended.then(|| (&mut self.colors, packet.attribute(color)));
+        let uvs = instance.textured.then(|| (&mut self.uvs, packet.attribute(uv)));
+        kernel!(simd, {
+            let [p, q, r] = weights(instance.corners(simd, packet), binned.pass.view.orthographic);
+            for (table, [a, b, c]) in [colors, uvs].into_iter().flatten() {
+                let values = [a.load(simd), b.load(simd), c.load(simd)];
+                store(table, number, [weigh(values, &p), weigh(values, &q), weigh(values, &r)], [p[0], q[0], r[0]]);
             }
         })
     }

@@ -1,7 +1,7 @@
 //! The soft shadows on the ground. Both are blurred from shadow maps, at one texel for each block of the key light's.
 
+use super::grey_texture::GreyTexture;
 use super::shadow_map::ShadowMap;
-use super::texture::Texture;
 use crate::render::lanes::*;
 use crate::render::tiles::{ACROSS, BLOCK};
 
@@ -22,12 +22,12 @@ const BLURS: [(usize, [f32; 2]); 3] = [(1, [0.45, 0.0]), (2, [0.25, 0.1]), (4, [
 #[derive(Default)]
 pub struct Penumbra {
     /// The fraction of the light that is lost.
-    pub shade: Texture,
+    pub shade: GreyTexture,
     /// 1 where the casters are so low that even the narrowest blur is too wide.
-    pub sharpness: Texture,
-    cover: Texture,
+    pub sharpness: GreyTexture,
+    cover: GreyTexture,
     /// The cover times the casters' height.
-    raised: Texture,
+    raised: GreyTexture,
 }
 
 impl Penumbra {
@@ -63,9 +63,9 @@ impl Penumbra {
 /// The fraction of the sky that the ground loses, around what touches it or is near it.
 #[derive(Default)]
 pub struct Contact {
-    pub shade: Texture,
-    touching: Texture,
-    near: Texture,
+    pub shade: GreyTexture,
+    touching: GreyTexture,
+    near: GreyTexture,
 }
 
 impl Contact {

@@ -2,9 +2,9 @@
 
 use super::Studio;
 use super::g_buffer::{GBuffer, List};
-use crate::render::binning::Binned;
+use crate::render::binning::{Binned, ItemSelection};
 use crate::render::lanes::*;
-use crate::render::rgba::unpack;
+use crate::render::rgba::{alpha_of, unpack};
 use crate::render::samples::{Layer, Samples};
 use crate::render::shade::{Fragments, Interpolator};
 use crate::render::tiles::Tile;
@@ -77,7 +77,10 @@ impl Studio<'_> {
                         points.light = self.illuminate(points);
                     }
                     for (vector, points) in (first..).zip(&*batch) {
-                        let (color, opacity) = (self.shade(points), self.opacity(points.place));
+                        let (color, mut opacity) = (self.shade(points), self.opacity(points.place));
+                        if binned.pass.selection == ItemSelection::Translucent {
+                            opacity *= alpha_of(points.fragments.color);
+                        }
                         if list == List::Corners {
                             g_buffer.interpolate(vector, color, self.is_uneven(points) | opacity.simd_lt(1.0));
                         } else {

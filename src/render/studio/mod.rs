@@ -2,6 +2,7 @@
 
 mod contact;
 mod g_buffer;
+mod grey_texture;
 mod ground;
 mod light;
 mod light_rig;
@@ -11,18 +12,17 @@ mod shadow_frustum;
 mod shadow_map;
 mod shadows;
 mod surfaces;
-mod texture;
 
 pub use occlusion::Occlusion;
 pub use shadows::Shadows;
 
-use super::binning::{Binned, ViewSpace};
+use super::binning::{Binned, ItemSelection, ViewSpace};
 use super::lanes::*;
-use super::rgba::Rgba;
+use super::rgba::{Rgba, StoredRgba};
 use super::samples::Samples;
 use super::shade::Interpolator;
 use super::sparse::SparseWriter;
-use super::tiles::{BLOCK, Rows, Tile, TileBuffer};
+use super::tiles::{BLOCK, BLOCKS, Rows, Tile, TileBuffer};
 use super::{DrawList, RenderSettings};
 use fearless_simd::Level;
 use g_buffer::{GBuffer, Lit};
@@ -48,6 +48,14 @@ pub struct StudioScratch {
     rows: Box<Rows<f32>>,
 }
 
+impl StudioScratch {
+    /// A block of the layer that was lit last.
+    #[inline(always)]
+    pub fn lit<S: Simd>(&self, simd: S, block: usize) -> Rgba<S> {
+        self.g_buffer.lit(simd, block).rgba()
+    }
+}
+
 impl<'a> Studio<'a> {
     pub fn new(
         level: Level,
@@ -63,7 +71,7 @@ impl<'a> Studio<'a> {
     }
 
     /// Lights the model, which has `N` samples a pixel, and lays it over the ground. Returns `false`, and leaves the
-    /// pixels, if the tile is only backdrop and `may_skip`.
+    /// pixels, if the tile is only backdrop and `may_skip`. `in_front` is the translucent faces that will go over it.
     #[inline(always)]
     pub fn paint<S: Simd, const N: usize>(
         &self,
@@ -71,21 +79,13 @@ impl<'a> Studio<'a> {
         drawn @ (_, tile, samples): (&Binned, &Tile, &Samples),
         interpolator: &mut Interpolator,
         scratch: &mut StudioScratch,
+        in_front: Option<&[StoredRgba; BLOCKS]>,
         (pixels, may_skip): (&mut TileBuffer<i32>, bool),
     ) -> bool {
         let has_model = !interpolator.is_empty();
         if has_model {
-            let may_interpolate =
-                !interpolator.has_vertex_colors && self.widest_block() * self.view.screen_distance > BLOCK as f32;
-            scratch.g_buffer.gather::<S, N>(
-                simd,
-                &self.view,
-                interpolator.surfaces(),
-                samples,
-                (self.shading, may_interpolate),
-            );
-            self.light(simd, drawn, interpolator, &mut scratch.g_buffer);
-            self.keep_depths(simd, tile, samples, scratch, pixels);
+            self.light_layer::<S, N>(simd, drawn, interpolator, scratch);
+            self.keep_depths(simd, (tile, samples), in_front, scratch, pixels);
         } else {
             self.inverse_depths.clear(tile);
         }
@@ -97,19 +97,39 @@ impl<'a> Studio<'a> {
         true
     }
 
+    /// Lights the faces that the samples show, into the scratch memory.
+    #[inline(always)]
+    pub fn light_layer<S: Simd, const N: usize>(
+        &self,
+        simd: S,
+        drawn @ (binned, _, samples): (&Binned, &Tile, &Samples),
+        interpolator: &mut Interpolator,
+        StudioScratch { g_buffer, .. }: &mut StudioScratch,
+    ) {
+        let is_even = !interpolator.has_patterns && binned.pass.selection != ItemSelection::Translucent;
+        let may_interpolate = is_even && self.widest_block() * self.view.screen_distance > BLOCK as f32;
+        g_buffer.gather::<S, N>(simd, &self.view, interpolator.surfaces(), samples, (self.shading, may_interpolate));
+        self.light(simd, drawn, interpolator, g_buffer);
+    }
+
     #[inline(never)]
     fn keep_depths<S: Simd>(
         &self,
         simd: S,
-        tile: &Tile,
-        samples: &Samples,
+        (tile, samples): (&Tile, &Samples),
+        in_front: Option<&[StoredRgba; BLOCKS]>,
         StudioScratch { g_buffer, rows, .. }: &mut StudioScratch,
         spare: &mut TileBuffer<i32>,
     ) {
         kernel!(simd, {
             for (block, kept) in spare.iter_mut().enumerate() {
                 let inverse_depth: Ints<S> = samples.layer(block, 0).inverse_depth.load(simd).bitcast();
-                *kept = (g_buffer.lit(simd, block).opaque().to_vector() & inverse_depth).into();
+                let mut shows = g_buffer.lit(simd, block).opaque();
+                if let Some(in_front) = in_front {
+                    // Occlusion darkens the finished pixel, so it would show too well through a dense face.
+                    shows &= in_front[block].load(simd).alpha.simd_lt(0.55);
+                }
+                *kept = (shows.to_vector() & inverse_depth).into();
             }
             rows.copy_from(simd, spare);
             self.inverse_depths.put(tile, rows);

@@ -1,8 +1,8 @@
 //! The shadow pass: draws the items as a directional light sees them, with the same rasteriser as the picture.
 
-use super::texture::Square;
+use super::grey_texture::Square;
 use crate::geometry::{Transform, Vector};
-use crate::render::binning::{Backs, Binner, Pass, ViewSpace};
+use crate::render::binning::{Backs, Binner, ItemSelection, Pass, ViewSpace};
 use crate::render::lanes::*;
 use crate::render::raster::{LEAST_WIDTH, Raster};
 use crate::render::samples::{MOST_SAMPLES, Samples};
@@ -115,9 +115,10 @@ impl ShadowPass {
     /// Redraws the shadow maps: all of them if an item has changed, and otherwise those whose aim has.
     pub fn update(&mut self, level: Level, items: &[Item], maps: &mut [ShadowMap]) {
         let before = self.casters.iter().map(|(prepared, transform)| (prepared.as_ptr(), transform));
-        if !items.iter().map(|item| (Arc::as_ptr(&item.prepared), &item.transform)).eq(before) {
+        let casters = items.iter().filter(|item| ItemSelection::ShadowCasters.holds(item));
+        if !casters.clone().map(|item| (Arc::as_ptr(&item.prepared), &item.transform)).eq(before) {
             self.casters.clear();
-            self.casters.extend(items.iter().map(|item| (Arc::downgrade(&item.prepared), item.transform)));
+            self.casters.extend(casters.map(|item| (Arc::downgrade(&item.prepared), item.transform)));
             maps.iter_mut().for_each(|map| map.is_fresh = true);
         }
         let (mut passes, mut all_summaries) = (Vec::new(), Vec::new());
@@ -130,8 +131,9 @@ impl ShadowPass {
             let pass = Pass {
                 view,
                 tiling,
+                selection: ItemSelection::ShadowCasters,
                 backs: Backs::Drawn,
-                see_through: false,
+                keeps_backs: false,
                 reach: LEAST_WIDTH,
                 inset_spheres: false,
             };

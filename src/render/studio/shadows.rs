@@ -5,10 +5,10 @@
 //! does not shimmer.
 
 use super::contact::{Contact, NEAR, Penumbra};
+use super::grey_texture::inset;
 use super::light_rig::LightRig;
 use super::shadow_frustum::ShadowFrustum;
 use super::shadow_map::{ShadowMap, ShadowPass};
-use super::texture::inset;
 use crate::geometry::Vector;
 use crate::render::Item;
 use crate::render::binning::ViewSpace;

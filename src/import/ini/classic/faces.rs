@@ -45,7 +45,7 @@ pub fn build(
     let material = |painter: Option<u32>| {
         let (color, two_sided) =
             painter.map(|id| &objects[id as usize]).map_or((UNLISTED, false), |own| (own.color, own.two_sided));
-        Material { color, two_sided }
+        Material::plain(color, two_sided)
     };
     if classic.planes.count() <= load.options.checked_planes && report.error_count() == 0 {
         let two_sided: Vec<_> = painters.iter().map(|&painter| material(painter).two_sided).collect();

@@ -4,7 +4,7 @@ use crate::render::lanes::*;
 
 /// Texels row by row. The width is a multiple of sixteen, so that a row is a whole number of vectors.
 #[derive(Default)]
-pub struct Texture {
+pub struct GreyTexture {
     pub size: [usize; 2],
     pub texels: Vec<f32>,
     /// Scratch memory: the texels blurred one way, and one row of them padded on both sides.
@@ -15,14 +15,14 @@ pub struct Texture {
 /// A five-tap binomial filter.
 const TAPS: [f32; 5] = [1.0 / 16.0, 4.0 / 16.0, 6.0 / 16.0, 4.0 / 16.0, 1.0 / 16.0];
 
-impl Texture {
+impl GreyTexture {
     /// Changes its size, and leaves its texels to be overwritten.
     pub fn resize(&mut self, size: [usize; 2]) {
         self.size = size;
         self.texels.resize(size[0] * size[1], 0.0);
     }
 
-    /// Sixteen texels of a row. They are numbered row by row, and there are [`Texture::runs`] of them.
+    /// Sixteen texels of a row. They are numbered row by row, and there are [`GreyTexture::runs`] of them.
     #[inline(always)]
     pub fn run<S: Simd>(&self, simd: S, index: usize) -> Floats<S> {
         Floats::load_array_ref(simd, &self.texels.as_chunks().0[index])
