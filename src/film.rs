@@ -6,7 +6,7 @@ use crate::image_files::{self, MOST_GIF_FPS, VideoFormat};
 use crate::kinematics::{Mechanism, Playback, Posing, Sampler, State};
 use crate::limits::FILM_FRAMES;
 use crate::render::{Camera, Image};
-use crate::scene::{Picture, PictureOptions};
+use crate::scene::{Ghost, Picture, PictureOptions};
 use std::{io, path::Path, sync::Arc};
 
 /// A longer cycle is played faster, unless a frame rate is asked for.
@@ -54,6 +54,13 @@ impl Film {
         }
         let (state, playback) = mechanism.pose_to_play(posing, true)?;
         Self::from_state(mechanism, state, playback, film, picture)
+    }
+
+    /// Lays other poses faintly beneath every frame.
+    pub fn add_ghosts(&mut self, ghosts: &[Ghost]) -> Checked<()> {
+        self.picture.add_ghosts(ghosts)?;
+        self.turntable.iter_mut().filter(|_| !ghosts.is_empty()).for_each(|first| *first = self.picture.camera);
+        Ok(())
     }
 
     /// How many frames it has.

@@ -24,6 +24,7 @@
 //! | measure distances, rates and forces, and plot them | [`Meter`], [`Mechanism::play`], [`Plot`] |
 //! | find clashes and the least gap | [`Checker`] |
 //! | draw, pick and move the camera | [`Picture`], [`Camera`] |
+//! | write a line drawing, to scale or with ghosts | [`Picture::write_svg`], [`Picture::set_scale`], [`Ghost`] |
 //! | film and convert | [`Film`], [`convert`] |
 //!
 //! The default features are `window` and `cli`. Without them there is no minifb, notify or clap.
@@ -52,6 +53,8 @@ mod import;
 mod output;
 
 mod scene;
+
+mod drawing;
 
 mod canvas;
 
@@ -95,7 +98,7 @@ pub use nalgebra;
 pub use output::{abandon_and_exit, save};
 pub use plot::{Plot, Series};
 pub use render::{Camera, Image, Lens, Ray};
-pub use scene::{Marks, Picked, Picture, PictureOptions};
+pub use scene::{Ghost, Marks, Picked, Picture, PictureOptions};
 
 /// Another name for [`Location`].
 pub type Place = Location;

@@ -58,6 +58,7 @@ pub const CLASH_STEPS: Limit = limit(100_000, "steps");
 pub const CLASH_POSES: Limit = limit(5_000_000, "poses");
 pub const PICTURE_SIDE: Limit = limit(16_384, "pixels");
 pub const TEXTURE_SIDE: Limit = limit(8192, "pixels a side");
+pub const GHOSTS: Limit = limit(200, "ghosts");
 pub const FILM_FRAMES: Limit = limit(10_000_000, "frames");
 pub const ANIMATION_STEPS: Limit = limit(500_000, "samples");
 pub const ANIMATION_SAMPLES: Limit = limit(10_000_000, "samples");

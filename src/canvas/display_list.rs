@@ -2,6 +2,7 @@ use super::Pixel;
 use super::font::Font;
 use super::rect::Rect;
 use crate::appearance::Color;
+use crate::geometry::polyline::{Polyline, dashes};
 
 /// A colour, and its opacity from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -11,6 +12,15 @@ impl From<Color> for Paint {
     fn from(color: Color) -> Self {
         Self(color, 1.0)
     }
+}
+
+/// How a path is drawn.
+#[derive(Clone, Copy)]
+pub struct Stroke {
+    pub color: Color,
+    pub width: f64,
+    /// The lengths of a dash and of a gap, unless it is solid.
+    pub dashes: Option<[f64; 2]>,
 }
 
 pub enum Figure {
@@ -59,6 +69,13 @@ impl DisplayList {
             points.dedup_by(|next, kept| (*next - *kept).norm() < 0.4);
             points.push(last);
             self.figures.push((Figure::Path { points, width }, paint, self.clip));
+        }
+    }
+
+    pub fn strokes(&mut self, paths: &[Polyline], Stroke { color, width, dashes: pattern }: Stroke) {
+        for path in paths {
+            let pieces = pattern.map_or_else(|| vec![path.clone()], |pattern| dashes(path, pattern));
+            pieces.into_iter().for_each(|piece| self.path(piece.into_iter().map(Some), width, color));
         }
     }
 

@@ -7,11 +7,11 @@ mod raster;
 mod rect;
 mod svg;
 
-pub use display_list::{DisplayList, Paint};
+pub use display_list::{DisplayList, Paint, Stroke};
 pub use font::Font;
-pub use raster::Rasterizer;
+pub use raster::{Rasterizer, lay_over};
 pub use rect::Rect;
-pub use svg::write_svg;
+pub use svg::{SvgWriter, write_svg};
 
 /// A position in pixels. Pixel centres are at halves.
 pub type Pixel = nalgebra::Point2<f64>;

@@ -17,13 +17,19 @@ type Glyph = Vec<(i16, i16, f32)>;
 pub struct Rasterizer {
     /// By the bits of the font's size, and the character.
     glyphs: foldhash::HashMap<(u32, char), Glyph>,
+    is_jagged: bool,
 }
 
 impl Rasterizer {
+    /// The same, with or without anti-aliasing.
+    pub fn smooth(self, antialias: bool) -> Self {
+        Self { is_jagged: !antialias, ..self }
+    }
+
     pub fn draw(&mut self, list: &DisplayList, image: &mut Image) {
         let size = image.size();
         for &(ref figure, paint, clip) in &list.figures {
-            let mut canvas = Canvas { pixels: image.pixels_mut(), size, clip };
+            let mut canvas = Canvas { pixels: image.pixels_mut(), size, clip, is_jagged: self.is_jagged };
             match *figure {
                 Figure::Rect { rect, radius } => canvas.rect(rect, radius, paint),
                 Figure::Line { from, to, width } => canvas.line(from, to, width, paint),
@@ -63,6 +69,7 @@ struct Canvas<'a> {
     pixels: &'a mut [u32],
     size: [usize; 2],
     clip: Rect,
+    is_jagged: bool,
 }
 
 impl Canvas<'_> {
@@ -74,6 +81,7 @@ impl Canvas<'_> {
     }
 
     fn plot(&mut self, x: usize, y: usize, Paint(color, alpha): Paint, coverage: f64) {
+        let coverage = if self.is_jagged { coverage.round() } else { coverage };
         let pixel = &mut self.pixels[y * self.size[0] + x];
         *pixel = over(*pixel, color, (alpha * coverage.clamp(0.0, 1.0) as f32 * 256.0) as u32);
     }
@@ -126,6 +134,15 @@ impl Canvas<'_> {
                 self.plot(x, y, paint, reach - (offset - along * fraction).norm());
             }
         }
+    }
+}
+
+/// Lays one picture over another of its size. `opacity` is given a pixel's index.
+pub fn lay_over(image: &mut Image, layer: &Image, opacity: impl Fn(usize) -> f32) {
+    for (index, (pixel, &new)) in
+        image.pixels_mut().iter_mut().zip(layer.pixels()).enumerate().filter(|(_, (_, new))| **new != 0)
+    {
+        *pixel = over(*pixel, Color::hex(new), (opacity(index) * (new >> 24) as f32 * (256.0 / 255.0)).round() as u32);
     }
 }
 

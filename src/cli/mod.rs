@@ -5,6 +5,7 @@ mod check;
 mod clash;
 mod columns;
 mod convert;
+mod drawing;
 mod manual;
 mod new;
 mod numbered;
@@ -56,7 +57,7 @@ enum Command {
     Pose(pose::PoseCommand),
     Plot(plot::PlotCommand),
     Clash(clash::ClashCommand),
-    Render(render::Render),
+    Render(Box<render::Render>),
     Convert(convert::Convert),
     Completions(manual::Completions),
     Man(manual::Man),

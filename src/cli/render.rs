@@ -1,3 +1,4 @@
+use super::drawing::DrawingOptions;
 use super::numbered::NumberedName;
 use super::options::{Loading, Picturing, number_within};
 use super::posing::PosingOptions;
@@ -16,11 +17,12 @@ use std::{
 /// Write a picture or a film, with no display
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  armini render crane -o crane.png --set boom=40 --background light\n  \
+                        armini render walker -o figure.svg --from Z --show hidden --scale 1:2\n  \
                         armini render robot.urdf -o robot.gif --turntable")]
 pub struct Render {
     /// A file, or a built-in sample
     model: PathBuf,
-    /// A .png, .gif, .mp4 or .webm file, numbered pictures such as frame%04d.png, or - for raw frames (ffmpeg's bgr0) on standard output
+    /// A .png, .svg, .gif, .mp4 or .webm file, numbered pictures such as frame%04d.png, or - for raw frames (ffmpeg's bgr0) on standard output
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// How many frames a film has [default: one cycle of the model's movement]
@@ -38,6 +40,8 @@ pub struct Render {
     posing: PosingOptions,
     #[command(flatten)]
     picturing: Picturing,
+    #[command(flatten)]
+    drawing: DrawingOptions,
 }
 
 enum OutputKind {
@@ -48,6 +52,7 @@ enum OutputKind {
 #[derive(Clone, Copy)]
 enum StillKind {
     Png,
+    Svg,
     Raw,
 }
 
@@ -61,6 +66,7 @@ enum FilmKind {
 impl Render {
     pub fn run(self) -> Result<()> {
         let kind = self.output_kind().map_err(super::usage)?;
+        self.drawing.check(&self.picturing, matches!(kind, OutputKind::Still(StillKind::Svg)))?;
         let loaded = self.loading.open(&self.model)?;
         loaded.protect(&self.output)?;
         let mechanism = loaded.whole()?;
@@ -87,6 +93,8 @@ impl Render {
                 Err("a GIF plays at most 50 frames a second: lower --fps, or write an .mp4 file")
             }
             Some("gif") => Ok(OutputKind::Film(FilmKind::Gif)),
+            Some("svg") if asks_for_film => Err("an SVG holds one picture: show its movement with --ghosts"),
+            Some("svg") => Ok(OutputKind::Still(StillKind::Svg)),
             Some("png") => match NumberedName::parse(&self.output) {
                 Some(name) => Ok(OutputKind::Film(FilmKind::Numbered(name))),
                 None if asks_for_film && self.frames != Some(1) => {
@@ -96,14 +104,17 @@ impl Render {
             },
             _ => VideoFormat::of(&self.output)
                 .map(|format| OutputKind::Film(FilmKind::Video(format)))
-                .ok_or("the output must be a .png, .gif, .mp4 or .webm file, or - for raw frames"),
+                .ok_or("the output must be a .png, .svg, .gif, .mp4 or .webm file, or - for raw frames"),
         }
     }
 
     fn still(&self, kind: StillKind, mechanism: &Arc<Mechanism>, posing: &Posing) -> Result<()> {
         let options = self.picturing.options(PictureOptions::default().size);
         let (mut picture, state) = Picture::posed(mechanism, posing, &options)?;
+        picture.add_ghosts(&self.drawing.ghosts(&self.model, mechanism, &self.loading, &self.posing)?)?;
+        self.drawing.scale.map_or(Ok(()), |scale| picture.set_scale(scale))?;
         Ok(match kind {
+            StillKind::Svg => armini::save(&self.output, |out| picture.write_svg(&state, out)),
             StillKind::Png => armini::save(&self.output, |out| write_png(picture.draw(&state), out)),
             StillKind::Raw => write_raw(picture.draw(&state), &mut unbuffered_stdout()?),
         }?)
@@ -124,6 +135,7 @@ impl Render {
             turntable: self.turntable,
         };
         let mut film = Film::new(loaded.whole()?, posing, asked, &options)?;
+        film.add_ghosts(&self.drawing.ghosts(&self.model, loaded.whole()?, &self.loading, &self.posing)?)?;
         let (frames, mut image) = (film.frame_count(), Image::default());
         let progress = ProgressBar::new(frames as u64).with_finish(indicatif::ProgressFinish::AndClear);
         match kind {

@@ -150,7 +150,7 @@ impl Run<'_> {
     }
 
     /// The states that come before a jam are still read.
-    fn states(&self, read: &mut impl FnMut(&Arc<Mechanism>, &Meter, &[(f64, State)]) -> Result<()>) -> Result<()> {
+    pub fn states(&self, read: &mut impl FnMut(&Arc<Mechanism>, &Meter, &[(f64, State)]) -> Result<()>) -> Result<()> {
         let (&Sweep { ref name, steps, .. }, mechanism) = (&self.sweep, self.mechanism);
         let (ends @ [from, to], posing) = (self.ends()?, self.posing.resolve(Some(mechanism))?);
         let places = evenly(from, to, steps);

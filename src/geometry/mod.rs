@@ -11,6 +11,7 @@ mod gear;
 mod mesh;
 mod moments;
 mod normals;
+pub mod polyline;
 pub mod proximity;
 mod region;
 pub mod shapes;

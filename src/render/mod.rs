@@ -47,4 +47,4 @@ pub use list::{DrawList, Item, Line, Stage};
 pub use pick::Hit;
 pub use prepared_mesh::PreparedMesh;
 pub use renderer::Renderer;
-pub use settings::{RenderSettings, backdrop, mix};
+pub use settings::{RenderSettings, WARNING, backdrop, mix};

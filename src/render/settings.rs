@@ -6,7 +6,7 @@ use crate::appearance::{Background, Color, Style};
 const GLOW: Color = Color::hex(0xffffff);
 const PALE_GLOW: Color = Color::hex(0xffc24d);
 /// The backs of one-sided faces, when they are shown.
-pub(super) const WARNING: Color = Color::hex(0xff2d95);
+pub const WARNING: Color = Color::hex(0xff2d95);
 
 /// The choices that change a picture without changing what is in it.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -17,6 +17,16 @@ pub struct MotionEnvelope {
     pub paths: Vec<Vec<Point>>,
 }
 
+impl MotionEnvelope {
+    /// Puts the bottom of the stage at a height, if one is given.
+    pub(super) fn set_ground(&mut self, height: Option<f64>) {
+        let (bounds, up) = (&mut self.stage.bounds, self.stage.up.imax());
+        if let Some(height) = height.filter(|_| !bounds.is_empty()) {
+            (bounds.low[up], bounds.high[up]) = (height, bounds.high[up].max(height));
+        }
+    }
+}
+
 impl Scene {
     /// The path of each trace over one cycle of the movement.
     pub fn paths(&self, state: &State, playback: &Playback) -> Vec<Vec<Point>> {
@@ -51,12 +61,10 @@ impl Scene {
         if hull.is_empty() {
             hull.extend(self.mechanism.world_frames(state).iter().map(|frame| frame * Point::origin()));
         }
-        let (mut bounds, up) = (bounds.union(Bounds::of(hull.iter().copied())), model.up.vector());
-        if let Some(ground) = view.ground.or(model.view.ground).filter(|_| !bounds.is_empty()) {
-            (bounds.low[up.imax()], bounds.high[up.imax()]) = (ground, bounds.high[up.imax()].max(ground));
-        }
-        let stage = Stage { bounds, up };
-        MotionEnvelope { stage, hull: outermost(&hull), paths }
+        let stage = Stage { bounds: bounds.union(Bounds::of(hull.iter().copied())), up: model.up.vector() };
+        let mut envelope = MotionEnvelope { stage, hull: outermost(&hull), paths };
+        envelope.set_ground(view.ground.or(model.view.ground));
+        envelope
     }
 
     fn each_step(

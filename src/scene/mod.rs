@@ -3,17 +3,22 @@
 mod clashes;
 mod envelope;
 mod framing;
+mod ghosts;
 mod hull;
 mod loads;
 mod marks;
+mod page;
+mod paint;
 mod picture;
 
 pub use clashes::ClashMarks;
 pub use envelope::MotionEnvelope;
 pub use framing::{DEFAULT_FOV, FILL, Framing};
+pub use ghosts::Ghost;
 pub use hull::outermost;
 pub use marks::{AXIS_COLORS, Marks, label};
-pub use picture::{Picked, Picture, PictureOptions, draw, draw_model, render_settings};
+pub use paint::{draw, draw_model};
+pub use picture::{Picked, Picture, PictureOptions, render_settings};
 
 use crate::appearance::Color;
 use crate::canvas::Pixel;
@@ -53,7 +58,6 @@ pub struct PosedScene {
     /// An item for each of the model's posed geoms, in their order.
     pub list: DrawList,
     /// The object that each item belongs to.
-    #[expect(dead_code)]
     pub owners: Vec<Option<ObjectId>>,
     pub clashes: Option<ClashMarks>,
 }

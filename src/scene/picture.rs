@@ -3,18 +3,23 @@
 use super::clashes::ClashMarks;
 use super::envelope::MotionEnvelope;
 use super::framing::Framing;
+use super::ghosts::{Ghost, GhostLook};
+use super::hull::outermost;
 use super::marks::Marks;
+use super::page::{PIXEL, page, ratio};
+use super::paint::{draw_ghosts, draw_model, label_font};
 use super::{PosedScene, Scene};
 use crate::analysis::clash::Checker;
 use crate::appearance::{Background, Color, Style};
-use crate::canvas::{DisplayList, Font, Rasterizer, Rect};
+use crate::canvas::{Pixel, Rasterizer, Rect};
 use crate::diagnostic::{Checked, Diagnostic, Report};
-use crate::geometry::Point;
+use crate::drawing::Sheet;
+use crate::geometry::{Bounds, Point};
 use crate::kinematics::{Mechanism, Playback, Posing, State};
 use crate::limits::PICTURE_SIDE;
-use crate::model::{Model, View};
+use crate::model::View;
 use crate::render::{Camera, Image, RenderSettings, Renderer, chosen_level};
-use std::sync::Arc;
+use std::{io, sync::Arc};
 
 const PAPER: Background = Background::Solid(Color::hex(0xffffff));
 
@@ -50,6 +55,10 @@ impl PictureOptions {
             "the eye and the target are the same point, so there is no direction to look in"
         } else if view.eye.iter().chain(&view.target).any(is_far) {
             "the eye and the target must be within 1e18 of the origin"
+        } else if view.from.is_some_and(|from| !from.norm().is_normal()) {
+            "the side to look from must be a direction"
+        } else if view.ground.is_some_and(|ground| !(-1e15..=1e15).contains(&ground)) {
+            "the ground must be within 1e15 of the origin"
         } else if view.fov.is_some_and(|fov| !View::FOV.contains(&fov)) {
             "the field of view runs from 0.01 to 179 degrees"
         } else if view.shading.is_some_and(|shading| !(0.0..=1.0).contains(&shading)) {
@@ -76,34 +85,6 @@ pub fn render_settings(options: &PictureOptions, own: &View, state: &State) -> R
     }
 }
 
-/// Draws a posed scene without its labels.
-pub fn draw_model(
-    renderer: &mut Renderer,
-    posed: &PosedScene,
-    camera: &Camera,
-    settings: &RenderSettings,
-    image: &mut Image,
-) {
-    renderer.draw(&posed.list, camera, settings, image);
-}
-
-/// Draws a posed scene, and then its labels at a size that suits the picture.
-pub fn draw(
-    renderer: &mut Renderer,
-    (model, posed): (&Model, &PosedScene),
-    camera: &Camera,
-    settings: &RenderSettings,
-    marks: Marks,
-    image: &mut Image,
-) {
-    draw_model(renderer, posed, camera, settings, image);
-    if marks.has_labels() {
-        let (mut labels, font) = (DisplayList::new(image.size()), Font::new((image.height as f64 / 64.0).max(13.0)));
-        marks.draw(&mut labels, &font, model, posed, (&camera.lens(image.size()), settings.style));
-        Rasterizer::default().draw(&labels, image);
-    }
-}
-
 /// What a pixel shows.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Picked<'a> {
@@ -120,6 +101,13 @@ pub struct Picture {
     options: PictureOptions,
     /// It frames the model at first, and may be moved between pictures. With its eye on its target, it sees nothing.
     pub camera: Camera,
+    /// Whether the camera is to go round the model.
+    turntable: bool,
+    /// The length on paper of what is 1 long, if it has one.
+    scale: Option<f64>,
+    ghosts: Vec<PosedScene>,
+    /// The ghosts as they were last drawn, and how.
+    drawn_ghosts: Option<((Camera, RenderSettings), Image)>,
     checker: Option<Checker>,
     renderer: Renderer,
     image: Image,
@@ -150,19 +138,48 @@ impl Picture {
         options.check(mechanism.model.view)?;
         let scene = Scene::new(mechanism.clone(), None);
         let envelope = scene.envelope(state, playback, seconds, &options.view);
-        let framing =
-            Framing { envelope: &envelope, size: options.size, space: Rect::of_size(options.size), turntable };
-        let camera = framing.camera(&options.view.or(mechanism.model.view));
+        let camera = frame(&envelope, options, mechanism.model.view, turntable);
         let checker = options.marks.clashes.then(|| Checker::new(mechanism, 0.0)).transpose().map_err(Report::first)?;
         Ok(Self {
             scene,
             envelope,
             options: *options,
             camera,
+            turntable,
+            scale: None,
+            ghosts: Vec::new(),
+            drawn_ghosts: None,
             checker,
             renderer: Renderer::default(),
             image: Image::default(),
         })
+    }
+
+    /// Lays other poses faintly beneath whatever is drawn from now on, and frames the picture again to hold them.
+    pub fn add_ghosts(&mut self, ghosts: &[Ghost]) -> Checked<()> {
+        Ghost::check_count(self.ghosts.len() + ghosts.len())?;
+        if ghosts.is_empty() {
+            return Ok(());
+        }
+        let (own, MotionEnvelope { stage, hull, .. }) = (self.scene.mechanism.model.view, &mut self.envelope);
+        for (posed, points) in ghosts.iter().map(|ghost| ghost.posed(&self.scene, *stage)) {
+            self.ghosts.push(posed);
+            hull.extend(points);
+        }
+        stage.bounds = stage.bounds.union(Bounds::of(hull.iter().copied()));
+        *hull = outermost(hull);
+        self.envelope.set_ground(self.options.view.or(own).ground);
+        (self.camera, self.drawn_ghosts) = (frame(&self.envelope, &self.options, own, self.turntable), None);
+        self.scale.map_or(Ok(()), |scale| self.set_scale(scale))
+    }
+
+    /// Makes the picture orthographic, and as large as the model is at a scale, such as 0.5 for 1:2, with 96 pixels to
+    /// an inch. An SVG file then states that scale, and its size in millimetres.
+    pub fn set_scale(&mut self, scale: f64) -> Checked<()> {
+        let hull = self.envelope.hull.iter().copied();
+        (self.camera, self.options.size) = page(&self.camera, hull, self.scene.mechanism.model.unit, scale)?;
+        (self.scale, self.drawn_ghosts) = (Some(scale), None);
+        Ok(())
     }
 
     pub(crate) fn size(&self) -> [usize; 2] {
@@ -178,13 +195,45 @@ impl Picture {
     }
 
     pub(crate) fn draw_into(&mut self, state: &State, image: &mut Image) {
-        let (mechanism, PictureOptions { size, marks, .. }) = (&self.scene.mechanism, self.options);
+        let (model, PictureOptions { size, marks, .. }) = (&self.scene.mechanism.model, self.options);
         image.resize(size);
-        let (mut posed, settings) = (self.pose(state), render_settings(&self.options, &mechanism.model.view, state));
-        if let Some(checker) = &self.checker {
-            self.scene.show_clashes(&mut posed, ClashMarks::find(checker, mechanism, state));
+        let (posed, settings) = (self.marked(state), render_settings(&self.options, &model.view, state));
+        let look = (self.camera, settings);
+        if !self.ghosts.is_empty() && self.drawn_ghosts.as_ref().is_none_or(|(drawn, _)| *drawn != look) {
+            self.drawn_ghosts =
+                Some((look, draw_ghosts(&mut self.renderer, &self.ghosts, (&self.camera, size), &settings)));
         }
-        draw(&mut self.renderer, (&mechanism.model, &posed), &self.camera, &settings, marks, image);
+        let ghosts = self.drawn_ghosts.as_ref().map(|(_, image)| image);
+        draw_model(&mut self.renderer, &posed, (&self.camera, &settings), ghosts, image);
+        Rasterizer::default().draw(&posed.labels(model, (&self.camera, size), settings.style, marks), image);
+    }
+
+    /// Writes the mechanism in a state as vectors, in the `lines` style whatever the options say.
+    pub fn write_svg(&mut self, state: &State, mut out: impl io::Write) -> io::Result<()> {
+        let (model, PictureOptions { size, view, marks, .. }) = (&self.scene.mechanism.model, self.options);
+        let options = PictureOptions { view: View { style: Some(Style::Lines), ..view }, ..self.options };
+        let (posed, settings) = (self.marked(state), render_settings(&options, &model.view, state));
+        let (look, view) = (GhostLook::new(&settings, self.ghosts.len()), (&self.camera, size));
+        let (mut labels, font) = (posed.labels(model, view, Style::Lines, marks), label_font(size));
+        if let Some(caption) = self.scale.map(|scale| format!("Scale {}", ratio(scale))) {
+            let corner =
+                Pixel::new(size[0] as f64 - font.width(&caption) - font.line_height, size[1] as f64 - font.line_height);
+            labels.text(&font, corner, &caption, look.ink);
+        }
+        let sheet = Sheet {
+            drawing: posed.drawing(view, &settings),
+            ghosts: (
+                self.ghosts.iter().map(|ghost| ghost.drawing(view, &look.settings)).collect(),
+                look.ink,
+                look.opacity,
+            ),
+            labels,
+            name_of: &|object| {
+                object.and_then(|index| model.objects.raw.get(index)).map_or(&model.name, |object| &object.name)
+            },
+            millimetres: self.scale.map(|_| PIXEL),
+        };
+        sheet.write_svg(&mut self.renderer, &mut out)
     }
 
     /// What is seen in a state at a place in the picture, in pixels from its top left corner.
@@ -198,4 +247,19 @@ impl Picture {
     fn pose(&self, state: &State) -> PosedScene {
         self.scene.pose(state, self.envelope.stage, &self.envelope.paths, |_| 0.0)
     }
+
+    /// The same, with its clashes if those are shown.
+    fn marked(&self, state: &State) -> PosedScene {
+        let mut posed = self.pose(state);
+        if let Some(checker) = &self.checker {
+            self.scene.show_clashes(&mut posed, ClashMarks::find(checker, &self.scene.mechanism, state));
+        }
+        posed
+    }
+}
+
+/// The camera that the options ask for. `own` is the model's view.
+fn frame(envelope: &MotionEnvelope, options: &PictureOptions, own: View, turntable: bool) -> Camera {
+    Framing { envelope, size: options.size, space: Rect::of_size(options.size), turntable }
+        .camera(&options.view.or(own))
 }

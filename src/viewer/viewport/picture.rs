@@ -123,7 +123,7 @@ impl CachedPicture {
         if let Some((inputs, posed)) = self.drawn.as_ref().filter(|_| must_draw) {
             cached.resize(size.map(|side| side.div_ceil(scale)));
             let camera = Camera { shift: inputs.camera.shift / scale as f64, ..inputs.camera };
-            draw_model(&mut self.renderer, posed, &camera, &inputs.render_settings, cached);
+            draw_model(&mut self.renderer, posed, (&camera, &inputs.render_settings), None, cached);
         }
         image.resize(size);
         enlarge(cached, scale, image);
