@@ -93,7 +93,7 @@ pub use geometry::{Bounds, Frame, Point, Vector};
 pub use image_files::{MOST_GIF_FPS, VideoFormat, write_png};
 pub use import::{ColladaUp, LoadOptions, Loaded, Loader, ModelFormat};
 pub use kinematics::{JointInfo, Mechanism, ObjectInfo, Posing, State, evenly};
-pub use model::{Range, Unit, Up, View};
+pub use model::{Dynamics, Range, Unit, Up, View};
 pub use nalgebra;
 pub use output::{abandon_and_exit, save};
 pub use plot::{Plot, Series};

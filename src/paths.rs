@@ -20,3 +20,8 @@ pub fn extension(path: &Path) -> String {
 pub fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
+
+/// The canonical folder of a file, which need not be there.
+pub fn folder_of(file: &Path) -> PathBuf {
+    canonical(&beside(file, "."))
+}

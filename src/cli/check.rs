@@ -19,7 +19,9 @@ impl Check {
     pub fn run(self) -> Result<()> {
         let (mut loader, mut all_sound) =
             (Loader::new(LoadOptions { checked_planes: usize::MAX, ..self.loading.options() }), true);
-        for (path, Loaded { mechanism, report, .. }) in self.models.iter().zip(loader.load_all(&self.models)) {
+        for (path, mut loaded) in self.models.iter().zip(loader.load_all(&self.models)) {
+            loaded.audit();
+            let Loaded { mechanism, report, .. } = loaded;
             super::show(&report);
             all_sound &= !report.has_errors();
             let written = writeln!(std::io::stdout(), "{}: {}", path.display(), summary(mechanism.as_deref(), &report));

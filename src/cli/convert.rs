@@ -36,7 +36,7 @@ impl Convert {
         let options = ConvertOptions { posing: self.posing.resolve(None)?, lossy, force, mesh_prefix };
         let check = |from| options.check(from, path).map_err(|fault| super::usage(fault.summary()));
         check(None)?;
-        let loaded = self.loading.open(&self.model)?;
+        let loaded = self.loading.open_if(&self.model, |loaded| loaded.expands_to(path))?;
         self.posing.resolve(loaded.mechanism.as_deref())?;
         loaded.protect(path)?;
         check(loaded.format)?;

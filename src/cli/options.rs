@@ -21,6 +21,9 @@ pub struct Loading {
     /// Say where a ROS package is, if it is not found
     #[arg(long = "package", value_name = "NAME=DIR", value_parser = |text: &str| named(text, folder))]
     packages: Vec<(String, PathBuf)>,
+    /// Take a URDF's poses from this SRDF [default: one beside it, or in its package]
+    #[arg(long, value_name = "FILE")]
+    srdf: Option<PathBuf>,
     /// Which way is up in glTF meshes
     #[arg(long, value_name = "AXIS", value_parser = keyword::<Up>(), ignore_case = true, default_value = "Y")]
     gltf_up: Up,
@@ -35,6 +38,7 @@ impl Loading {
             params: self.params.clone(),
             measures: self.measures.clone(),
             packages: self.packages.clone(),
+            srdf: self.srdf.clone(),
             gltf_up: self.gltf_up,
             collada_up: self.collada_up,
             checked_planes: 0,
@@ -43,10 +47,17 @@ impl Loading {
 
     /// Loads a model that must be whole, and prints its warnings.
     pub fn open(&self, model: &Path) -> Result<&'static Loaded> {
+        self.open_if(model, |_| false)
+    }
+
+    /// The same, unless it `is_usable` as it is, whatever its report says.
+    pub fn open_if(&self, model: &Path, is_usable: impl Fn(&Loaded) -> bool) -> Result<&'static Loaded> {
         // The process is about to end, and freeing a large model piece by piece would only delay that.
         let loaded = Box::leak(Box::new(Loader::new(self.options()).load(model)));
-        loaded.whole()?;
-        super::show(&loaded.report);
+        if !is_usable(loaded) {
+            loaded.whole()?;
+            super::show(&loaded.report);
+        }
         Ok(loaded)
     }
 }

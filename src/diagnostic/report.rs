@@ -37,6 +37,11 @@ impl Report {
         (self.errors, self.echoes) = counts;
     }
 
+    /// The same for faults that leave the model whole, though they might stop some use of it.
+    pub(crate) fn absorb_as_warnings(&mut self, other: Self) {
+        other.diagnostics.into_iter().for_each(|diagnostic| self.add(diagnostic.warning()));
+    }
+
     /// The value, or `None` once its fault is recorded.
     pub(crate) fn take<T>(&mut self, result: Checked<T>) -> Option<T> {
         result.map_err(|diagnostic| self.add(diagnostic)).ok()

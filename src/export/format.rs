@@ -36,21 +36,23 @@ impl ExportFormat {
     }
 
     /// What becomes of a feature. The match is exhaustive, so that a new one cannot vanish in silence.
-    fn support(self, feature: Feature) -> Support {
+    pub fn support(self, feature: Feature) -> Support {
         use {ExportFormat::*, Feature::*};
         let held_by = |formats: &[Self]| if formats.contains(&self) { Support::Held } else { Support::Dropped };
         match feature {
-            Joints | AffineCouplings => held_by(&[Urdf, Mjcf, Ini]),
+            Joints | AffineCouplings | EffortLimits | Damping | Mass | CollisionShapes => held_by(&[Urdf, Mjcf, Ini]),
             CompoundJoints if self == Ini => Support::Refused,
-            CompoundJoints | Mass => held_by(&[Urdf, Mjcf]),
+            CompoundJoints => held_by(&[Urdf, Mjcf]),
+            SpeedLimits => held_by(&[Urdf, Ini]),
+            Touches => held_by(&[Ini]),
             NonlinearCouplings | Loops | Stretching if matches!(self, Urdf | Mjcf) => Support::Lossy,
-            StartValues => held_by(&[Mjcf, Ini]),
-            Poses => held_by(&[Mjcf]),
+            StartValues | Poses => held_by(&[Mjcf, Ini]),
             Motions | Holders | Stretching => held_by(&[Glb]),
             Colors => held_by(&[Urdf, Mjcf, Ini, Glb, Obj]),
             BlendedColors => held_by(&[Ini, Glb, Obj]),
-            NonlinearCouplings | Loops | Speeds | Descriptions | CollisionShapes | Touches | Traces | Loads
-            | Measures | Params | View => Support::Dropped,
+            NonlinearCouplings | Loops | Speeds | Descriptions | Traces | Loads | Measures | Params | View => {
+                Support::Dropped
+            }
         }
     }
 

@@ -1,15 +1,17 @@
 //! A robot or a mesh as an INI file, to be edited by hand. Its meshes stay where they are.
 
 use super::job::Job;
+use super::names::Unique;
 use super::numbers::{angles, precise_triple, tidy, triple};
 use super::rigid::{ByObject, Placement, Rigid, SizedPrimitive};
-use super::stamp;
+use super::{roles, stamp};
 use crate::appearance::{Color, Keyword};
 use crate::expression::{Callee, is_plain_name, quote};
 use crate::geometry::{Frame, Transform, Vector, axis_name};
-use crate::import::{MeshFormat, ini::keys::ShapeKey, urdf::UNBOUNDED};
+use crate::import::ini::keys::{DYNAMICS, ShapeKey, Step};
+use crate::import::{MeshFormat, urdf::UNBOUNDED};
 use crate::kinematics::State;
-use crate::model::{Coupling, JointKind, Model, ObjectId, Primitive, Range, Up};
+use crate::model::{Coupling, DraftPose, Dynamics, Inertia, JointKind, Model, ObjectId, Primitive, Range, Up};
 use crate::paths;
 use foldhash::HashMap;
 use std::{
@@ -39,21 +41,26 @@ pub fn write(job: &mut Job) -> io::Result<()> {
             namesakes.entry(name.to_lowercase()).or_default()[kind] += 1;
         }
     }
-    let folder = paths::canonical(&paths::beside(&paths::canonical(job.path), "."));
+    let folder = paths::folder_of(&paths::canonical(job.path));
     let mut writer = IniWriter { model, text: format!("; {}\n\n[MODEL]\n", stamp::BLANK), folder, namesakes };
     writer.entry("Name", quote(&model.name.replace(char::is_control, " ")));
     writer.entry("Up", model.up.word());
     writer.entry("Unit", model.unit.word());
-    let parts: Vec<_> = model.posed_geoms(&job.mechanism.world_frames(job.state)).map(Rigid::of).collect();
+    let (frames, inertias) =
+        (job.mechanism.world_frames(job.state), model.inertias().map_err(|fault| io::Error::other(fault.summary()))?);
+    let parts: Vec<_> =
+        roles::seen(model, &frames).map(|(_, part)| part).chain(roles::hidden(model, &frames)).collect();
     let parts = ByObject::new(model, &parts);
     for &id in &model.tree.order {
         writer.object(id, job.state);
+        writer.mass(&inertias[id]);
         writer.shapes(&parts.objects[id])?;
     }
     if !model.couplings.is_empty() {
         writer.text += "\n[LINKS]\n";
     }
     model.couplings.iter().try_for_each(|coupling| writer.coupling(coupling))?;
+    writer.poses()?;
     job.stamped_file(job.path, |out| out.write_all(writer.text.as_bytes()))
 }
 
@@ -67,7 +74,7 @@ impl IniWriter<'_> {
         let folded = name.to_lowercase();
         let word = folded.trim_end_matches(|c: char| c.is_ascii_digit());
         let is_keyword = ["num", "angle", "pi"].contains(&word) || Callee::built_in(&folded).is_some();
-        let is_shared = self.namesakes[&folded].iter().any(|&count| count > 1);
+        let is_shared = self.namesakes.get(&folded).into_iter().flatten().any(|&count| count > 1);
         if is_plain_name(name) && (is_keyword || is_shared) { format!("\"{name}\"") } else { quote(name).into() }
     }
 
@@ -83,6 +90,10 @@ impl IniWriter<'_> {
         let [turn, shift] = turn_and_shift(&model.local_frame(id, |_| 0.0));
         shift.into_iter().for_each(|shift| self.entry("At", shift));
         turn.into_iter().for_each(|turn| self.entry("Turn", turn));
+        if !object.touches.is_empty() {
+            let names = Vec::from_iter(object.touches.iter().map(|&other| self.name(&model.objects[other].name)));
+            self.entry("Touches", names.join(", "));
+        }
         let Some(id) = model.dofs_of(id).next() else { return };
         let (dof, joint) = (&model.dofs[id], &model.joints[model.dofs[id].joint]);
         match joint.kind {
@@ -104,20 +115,54 @@ impl IniWriter<'_> {
         {
             self.entry("Start", Vec::from_iter(joint.dofs().map(|id| tidy(state.value(id)))).join(", "));
         }
+        let Dynamics { max_effort, max_speed, damping, friction } = joint.dynamics;
+        for (key, amount) in DYNAMICS.into_iter().zip([max_effort, max_speed, damping, friction]) {
+            amount.into_iter().for_each(|amount| self.entry(key, tidy(amount)));
+        }
+    }
+
+    fn mass(&mut self, inertia: &Inertia) {
+        if *inertia != Inertia::default() {
+            let parts = inertia.parts();
+            let parts = &parts[..if parts[3..] == [0.0; 3] { 3 } else { 6 }];
+            self.entry("Mass", tidy(inertia.mass));
+            self.entry("CenterOfMass", precise_triple(inertia.centre.coords, ", "));
+            self.entry("Inertia", Vec::from_iter(parts.iter().copied().map(tidy)).join(", "));
+        }
     }
 
     fn shapes(&mut self, parts: &[&Rigid]) -> io::Result<()> {
-        let is_later_piece = |part: &Rigid| matches!(part.primitive, Primitive::File { piece: 1.., .. });
-        let shapes: Vec<_> = parts.chunk_by(|_, next| is_later_piece(next)).collect();
+        let all: Vec<_> =
+            roles::shapes(parts).map(|pieces| Ok((pieces, self.shape(pieces[0])?))).collect::<io::Result<_>>()?;
+        let seen: Vec<_> = all.iter().filter(|(pieces, _)| pieces[0].role.is_seen).collect();
+        let colliding: Vec<_> =
+            all.iter().filter(|(pieces, _)| pieces[0].role.collides).map(|(_, line)| line).collect();
         // A `color` step would override a mesh's own colours, so its uncoloured pieces get theirs from the object.
-        let lacked = shapes.iter().filter(|pieces| pieces.len() > 1).find_map(|pieces| given_color(pieces));
-        let color = lacked.or_else(|| shapes.iter().find_map(|pieces| given_color(pieces)));
+        let lacked = seen.iter().filter(|(pieces, _)| pieces.len() > 1).find_map(|(pieces, _)| given_color(pieces));
+        let color = lacked.or_else(|| seen.iter().find_map(|(pieces, _)| given_color(pieces)));
         color.into_iter().for_each(|color| self.entry("Color", color.to_string()));
-        for pieces in shapes {
-            let (shape, mut steps) = self.shape(pieces[0])?;
+        for (pieces, (shape, steps)) in &seen {
+            let mut steps = steps.clone();
             let own = given_color(pieces).filter(|&own| pieces.len() == 1 && Some(own) != color);
             steps.extend(own.map(|own| format!("color {own}")));
+            steps.extend(colliding.is_empty().then(|| Step::Visual.word().into()));
             self.entry(shape.word(), steps.join(" | "));
+        }
+        // Shapes that are seen collide, unless the object has others for that.
+        if !seen.iter().map(|(_, line)| line).eq(colliding.iter().copied()) {
+            for (shape, steps) in colliding {
+                self.entry(shape.word(), format!("{} | {}", steps.join(" | "), Step::Collision.word()));
+            }
+        }
+        Ok(())
+    }
+
+    fn poses(&mut self) -> io::Result<()> {
+        let (model, mut names) = (self.model, Unique::besides([DraftPose::START]));
+        for name in model.pose_names().skip(1) {
+            let values = model.pose(&name).map_err(|fault| io::Error::other(fault.summary()))?.values;
+            self.text += &format!("\n[POSE {}]\n", quote(&names.name(&name.replace(char::is_control, " "))));
+            values.into_iter().for_each(|(id, value)| self.entry(&self.name(&model.dofs[id].name), tidy(value)));
         }
         Ok(())
     }
@@ -157,7 +202,7 @@ impl IniWriter<'_> {
 
     fn path(&self, mesh: &Path) -> io::Result<String> {
         // A symlink keeps its own name, whose extension tells the format.
-        let mesh = paths::canonical(&paths::beside(mesh, ".")).join(mesh.file_name().unwrap_or_default());
+        let mesh = paths::folder_of(mesh).join(mesh.file_name().unwrap_or_default());
         let relative = pathdiff::diff_paths(&mesh, &self.folder).unwrap_or(mesh);
         let text = relative.to_str().filter(|text| !text.contains(char::is_control));
         let text = text.ok_or_else(|| io::Error::other(format!("an INI file cannot hold the path {relative:?}")))?;

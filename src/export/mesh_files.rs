@@ -41,3 +41,9 @@ impl MeshFiles {
         Ok(self.files[&key].clone())
     }
 }
+
+/// A relative path, after what `--mesh-prefix` gives.
+pub fn with_prefix(prefix: &str, path: &str) -> String {
+    let slash = if prefix.is_empty() || prefix.ends_with('/') { "" } else { "/" };
+    format!("{prefix}{slash}{path}")
+}

@@ -1,6 +1,7 @@
 //! Writes a model in another format, and reports what is lost. No file appears until all are written.
 
 mod baked;
+mod expanded;
 mod format;
 mod glb;
 mod ini;
@@ -12,6 +13,7 @@ mod names;
 mod numbers;
 mod precision;
 mod rigid;
+mod roles;
 mod stamp;
 mod urdf;
 mod urdf_joints;
@@ -74,7 +76,8 @@ pub struct Converted {
 /// Writes a model as URDF, MJCF, INI, GLB, STL or OBJ, as the extension of `path` says. It never replaces a file that the
 /// model names.
 pub fn convert(loaded: &Loaded, path: &Path, options: &ConvertOptions) -> Result<Converted, Report> {
-    let mechanism = loaded.whole()?;
+    let xacro = loaded.xacro.as_ref().filter(|_| loaded.expands_to(path));
+    let mechanism = loaded.mechanism.as_ref().filter(|_| xacro.is_some()).map_or_else(|| loaded.whole(), Ok)?;
     let (model, format) = (&*mechanism.model, options.format(loaded.format, path)?);
     loaded.protect(path)?;
     let mut report = Report::default();
@@ -98,6 +101,16 @@ pub fn convert(loaded: &Loaded, path: &Path, options: &ConvertOptions) -> Result
         staged: Default::default(),
         side_files: Vec::new(),
     };
+    if let Some(xacro) = xacro {
+        let (robot, report) = xacro.expand()?;
+        let written = expanded::write(&mut job, &robot);
+        return finish(job, written, report);
+    }
+    if format.support(Feature::CollisionShapes) == Support::Held {
+        let mut faults = Report::default();
+        model.hidden_geoms(&mut faults);
+        report.absorb_as_warnings(faults);
+    }
     let written = match format {
         ExportFormat::Urdf => urdf::write(&mut job),
         ExportFormat::Mjcf => mjcf::write(&mut job),
@@ -106,7 +119,6 @@ pub fn convert(loaded: &Loaded, path: &Path, options: &ConvertOptions) -> Result
         ExportFormat::Stl => baked::write_stl(&mut job),
         ExportFormat::Obj => baked::write_obj(&mut job),
     };
-    written.and_then(|()| job.staged.replace()).map_err(|error| Diagnostic::error(error.to_string()))?;
     let mut dropped = model.not_carried.clone();
     dropped.extend(format.features(model, Support::Dropped).map(Feature::name).map(String::from));
     let mut warnings = Report::default();
@@ -115,5 +127,10 @@ pub fn convert(loaded: &Loaded, path: &Path, options: &ConvertOptions) -> Result
         warnings.add(Diagnostic::error(format!("not carried over: {}", Vec::from_iter(dropped).join(", "))).warning());
     }
     warnings.absorb(report);
-    Ok(Converted { side_files: job.side_files, report: warnings })
+    finish(job, written, warnings)
+}
+
+fn finish(job: Job, written: io::Result<()>, report: Report) -> Result<Converted, Report> {
+    written.and_then(|()| job.staged.replace()).map_err(|error| Diagnostic::error(error.to_string()))?;
+    Ok(Converted { side_files: job.side_files, report })
 }

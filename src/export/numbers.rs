@@ -1,5 +1,6 @@
 //! Numbers and angles as a person would have typed them.
 
+use crate::appearance::Color;
 use crate::diagnostic::significant;
 use crate::geometry::{Rotation, Vector};
 
@@ -27,6 +28,11 @@ pub fn precise_triple(vector: Vector, separator: &str) -> String {
 fn three(vector: Vector, spell: fn(f64) -> String) -> [String; 3] {
     let noise = vector.amax() * 1e-13;
     [vector.x, vector.y, vector.z].map(|value| spell(if value.abs() < noise { 0.0 } else { value }))
+}
+
+pub fn rgba(color: Color) -> String {
+    let [red, green, blue] = color.fractions();
+    format!("{red:.4} {green:.4} {blue:.4} 1")
 }
 
 /// Roll, pitch and yaw, in radians. Unlike the usual formulas, these stay exact as the pitch nears a right angle.

@@ -1,12 +1,13 @@
 //! A model's faces as other formats want them: rigid, and placed by a frame alone.
 
 use crate::appearance::Color;
-use crate::geometry::{Frame, Mesh, Rotation, Transform, Vector};
-use crate::model::{Frames, Model, ObjectId, PerObject, PosedGeom, Primitive, Shape};
+use crate::geometry::{Frame, Mesh, Moments, Rotation, Transform, Vector};
+use crate::model::{Frames, Model, ObjectId, PerObject, PosedGeom, Primitive, Role, Shape};
 use nalgebra::{Matrix3, Rotation3};
 use std::sync::Arc;
 
 /// A geom that is fixed to one object, or to the ground.
+#[derive(Clone)]
 pub struct Rigid {
     pub object: Option<ObjectId>,
     pub mesh: Arc<Mesh>,
@@ -15,6 +16,7 @@ pub struct Rigid {
     pub primitive: Primitive,
     pub color: Color,
     pub two_sided: bool,
+    pub role: Role,
 }
 
 impl Rigid {
@@ -30,7 +32,7 @@ impl Rigid {
             Shape::Skin(_) => (frozen(), Primitive::Other),
         };
         let (color, two_sided) = (geom.material.color, geom.material.two_sided);
-        Self { object, mesh: posed.mesh().into_owned(), transform, primitive, color, two_sided }
+        Self { object, mesh: posed.mesh().into_owned(), transform, primitive, color, two_sided, role: geom.role }
     }
 
     pub fn to_world(&self, frames: &Frames) -> Transform {
@@ -82,6 +84,13 @@ impl Placement {
     pub fn factors(&self) -> Option<Vector> {
         let factors = self.stretch.diagonal();
         ((self.stretch - Matrix3::from_diagonal(&factors)).amax() <= factors.amax() * 1e-9).then_some(factors)
+    }
+
+    /// Whether a mesh that it places lies in one plane, and so has no hull for a simulator to collide.
+    pub fn flattens(&self, mesh: &Mesh) -> bool {
+        let spread = self.stretch * Moments::of_surface(mesh).covariance * self.stretch.transpose();
+        let modes = spread.try_symmetric_eigen(f64::EPSILON, 100);
+        modes.is_none_or(|modes| modes.eigenvalues.min() < 1e-10 * modes.eigenvalues.max())
     }
 
     /// The sized primitive that a unit one becomes, unless the stretch distorts it.

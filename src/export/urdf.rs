@@ -1,15 +1,16 @@
 //! URDF, Z-up and in metres, with an STL file for each shape that is not a URDF primitive.
 
 use super::job::Job;
-use super::mesh_files::MeshFiles;
+use super::mesh_files::{MeshFiles, with_prefix};
 use super::names::{Unique, material_name};
-use super::numbers::{angles, precise_triple, tidy, triple};
+use super::numbers::{angles, precise_triple, rgba, tidy, triple};
 use super::rigid::{ByObject, Placement, Rigid, SizedPrimitive};
 use super::urdf_joints::{self, UrdfJoint, mimic, range};
 use super::xml::{NO_ATTRIBUTES, XmlWriter};
+use super::{mjcf, roles};
 use crate::geometry::Frame;
-use crate::import::urdf::{TENSOR_PARTS, UNBOUNDED, per_urdf_unit};
-use crate::model::{DofId, Inertia, Model, PerDof, Range, Up};
+use crate::import::urdf::{UNBOUNDED, per_urdf_unit};
+use crate::model::{DofId, Dynamics, Inertia, Model, PerDof, Primitive, Range, TENSOR_PARTS, Up};
 use std::io;
 
 struct UrdfWriter<'a, 'j> {
@@ -23,13 +24,21 @@ struct UrdfWriter<'a, 'j> {
 pub fn write(job: &mut Job) -> io::Result<()> {
     let model = job.model;
     let (first, inertias) = (first_values(model), model.inertias().map_err(|fault| io::Error::other(fault.summary()))?);
-    let parts: Vec<_> = model.posed_geoms(&model.frames(|id| first[id])).map(Rigid::of).collect();
-    let parts = ByObject::new(model, &parts);
+    let frames = model.frames(|id| first[id]);
+    let seen: Vec<_> = roles::seen(model, &frames).map(|(_, part)| part).collect();
+    let mut colliding = roles::colliding(seen.iter().chain(&roles::hidden(model, &frames)));
+    // MuJoCo refuses a flat mesh as a collision shape, and a model's planes were never meant for one.
+    colliding.retain(|part| {
+        !part.role.is_seen || part.primitive != Primitive::Other || !Placement::of(&part.transform).flattens(&part.mesh)
+    });
+    let (parts, colliding) = (ByObject::new(model, &seen), ByObject::new(model, &colliding));
+    // PyBullet gives a link with no inertial a kilogram.
+    let nothing = inertias.iter().any(|own| *own != Inertia::default()).then(Inertia::default);
     let upright = Frame::from_parts(Default::default(), model.up.turn_to(Up::Z));
     let roots: Vec<_> = model.objects.keys().filter(|&id| model.objects[id].parent.is_none()).collect();
-    let grounded = &parts.ground;
+    let grounded = [&parts.ground[..], &colliding.ground];
     let has_own_root = model.up == Up::Z
-        && grounded.is_empty()
+        && grounded.iter().all(|parts| parts.is_empty())
         && matches!(roots[..], [root] if model.dofs_of(root).next().is_none() && model.objects[root].mount == Frame::identity());
     let mut links = Unique::besides(model.objects.iter().map(|object| object.name.as_str()));
     let ground = links.name("base_link");
@@ -37,8 +46,12 @@ pub fn write(job: &mut Job) -> io::Result<()> {
     let mut writer =
         UrdfWriter { job, xml: XmlWriter::new()?, metres: model.unit.metres(), meshes: MeshFiles::default() };
     writer.xml.open("robot", &[("name", &model.name)])?;
+    writer.xml.open("mujoco", NO_ATTRIBUTES)?;
+    let keeps = [("discardvisual", "false".into()), ("strippath", "false".into())];
+    writer.xml.empty("compiler", &[&keeps[..], &mjcf::mass_bounds(model, inertias)].concat())?;
+    writer.xml.close("mujoco")?;
     if !has_own_root {
-        writer.link(&ground, grounded, &upright, None)?;
+        writer.link(&ground, grounded, &upright, nothing.as_ref())?;
     }
     // Only the names of degrees of freedom are known to differ.
     let mut taken: foldhash::HashSet<_> = model.dofs.iter().map(|dof| dof.name.as_str()).collect();
@@ -62,16 +75,16 @@ pub fn write(job: &mut Job) -> io::Result<()> {
                     if chain.peek().is_some() { links.name(&format!("{name}_link")) } else { object.name.clone() };
                 writer.joint(&joint, &name, [&parent, &child], std::mem::take(&mut mount) * joint.origin)?;
                 if chain.peek().is_some() {
-                    writer.link(&child, &[], &Frame::identity(), None)?;
+                    writer.link(&child, [&[], &[]], &Frame::identity(), nothing.as_ref())?;
                 }
                 parent = child;
             }
         }
         writer.link(
             &object.name,
-            &parts.objects[id],
+            [&parts.objects[id], &colliding.objects[id]],
             &Frame::identity(),
-            Some(&inertias[id]).filter(|own| own.mass != 0.0),
+            nothing.and(Some(&inertias[id])),
         )?;
     }
     writer.xml.close("robot")?;
@@ -108,11 +121,25 @@ impl UrdfWriter<'_, '_> {
     fn movement(&mut self, id: DofId, is_limited: bool) -> io::Result<()> {
         let model = self.job.model;
         let per_unit = |id: DofId| per_urdf_unit(model.dofs[id].quantity, model.unit);
-        if is_limited {
+        let Dynamics { max_effort, max_speed, damping, friction } = model.joints[model.dofs[id].joint].dynamics;
+        if is_limited || max_effort.or(max_speed).is_some() {
             let Range { low, high } = range(model, id);
-            let [low, high] = [low, high].map(|end| tidy((end / per_unit(id)).clamp(-UNBOUNDED, UNBOUNDED)));
-            // ROS insists on an effort and a velocity, which a model does not have.
-            self.xml.empty("limit", &[("lower", &*low), ("upper", &high), ("effort", "100"), ("velocity", "1")])?;
+            let ends = [("lower", low), ("upper", high)].map(|(name, end)| (name, end / per_unit(id)));
+            // ROS insists on both, so those that a model does not give are made up.
+            let most = [
+                ("effort", max_effort.unwrap_or(100.0)),
+                ("velocity", max_speed.map_or(1.0, |own| own / per_unit(id))),
+            ];
+            let all = ends.into_iter().filter(|_| is_limited).chain(most);
+            self.xml.empty(
+                "limit",
+                &Vec::from_iter(all.map(|(name, own)| (name, tidy(own.clamp(-UNBOUNDED, UNBOUNDED))))),
+            )?;
+        }
+        let losses = [("damping", damping), ("friction", friction)].into_iter();
+        let losses: Vec<_> = losses.filter_map(|(name, amount)| Some((name, tidy(amount?)))).collect();
+        if !losses.is_empty() {
+            self.xml.empty("dynamics", &losses)?;
         }
         let Some(line) = mimic(model, id) else { return Ok(()) };
         let (leader, offset) = (&model.dofs[line.variable].name, tidy(line.offset / per_unit(id)));
@@ -120,27 +147,43 @@ impl UrdfWriter<'_, '_> {
         self.xml.empty("mimic", &[("joint", &**leader), ("multiplier", &multiplier), ("offset", &offset)])
     }
 
-    fn link(&mut self, name: &str, parts: &[&Rigid], turn: &Frame, inertia: Option<&Inertia>) -> io::Result<()> {
-        if parts.is_empty() && inertia.is_none() {
+    fn link(
+        &mut self,
+        name: &str,
+        [seen, colliding]: [&[&Rigid]; 2],
+        turn: &Frame,
+        inertia: Option<&Inertia>,
+    ) -> io::Result<()> {
+        if seen.is_empty() && colliding.is_empty() && inertia.is_none() {
             return self.xml.empty("link", &[("name", name)]);
         }
         self.xml.open("link", &[("name", name)])?;
         inertia.into_iter().try_for_each(|inertia| self.inertial(inertia))?;
-        parts.iter().try_for_each(|part| self.visual(name, part, turn))?;
+        for part in seen {
+            self.xml.open("visual", NO_ATTRIBUTES)?;
+            self.shape(name, part, turn)?;
+            self.material(part)?;
+            self.xml.close("visual")?;
+        }
+        for part in colliding {
+            self.xml.open("collision", NO_ATTRIBUTES)?;
+            self.shape(name, part, turn)?;
+            self.xml.close("collision")?;
+        }
         self.xml.close("link")
     }
 
-    fn inertial(&mut self, Inertia { mass, centre, tensor }: &Inertia) -> io::Result<()> {
-        let parts = TENSOR_PARTS
-            .map(|(name, at)| (name, tidy(if tensor[at].abs() < 1e-13 * tensor.amax() { 0.0 } else { tensor[at] })));
+    fn inertial(&mut self, inertia: &Inertia) -> io::Result<()> {
+        let mut parts = Vec::from_iter(TENSOR_PARTS.map(|(name, _)| name).into_iter().zip(inertia.parts().map(tidy)));
+        parts.sort();
         self.xml.open("inertial", NO_ATTRIBUTES)?;
-        self.origin((centre * self.metres).into())?;
-        self.xml.empty("mass", &[("value", &tidy(*mass))])?;
+        self.origin((inertia.centre * self.metres).into())?;
+        self.xml.empty("mass", &[("value", &tidy(inertia.mass))])?;
         self.xml.empty("inertia", &parts)?;
         self.xml.close("inertial")
     }
 
-    fn visual(&mut self, link: &str, part: &Rigid, turn: &Frame) -> io::Result<()> {
+    fn shape(&mut self, link: &str, part: &Rigid, turn: &Frame) -> io::Result<()> {
         let placement = Placement::of(&(turn.to_homogeneous() * part.transform).append_scaling(self.metres));
         let mut frame = placement.frame;
         let (kind, attributes) = match placement.solid(&part.primitive) {
@@ -152,22 +195,20 @@ impl UrdfWriter<'_, '_> {
             }
             None => {
                 let (path, offset) = self.meshes.file(self.job, link, part, &placement)?;
-                let prefix = self.job.mesh_prefix;
-                let slash = if prefix.is_empty() || prefix.ends_with('/') { "" } else { "/" };
                 frame *= Frame::from(offset);
-                ("mesh", vec![("filename", format!("{prefix}{slash}{path}"))])
+                ("mesh", vec![("filename", with_prefix(self.job.mesh_prefix, &path))])
             }
         };
-        let color = part.mesh.mean_color().unwrap_or(part.color);
-        let [red, green, blue] = color.fractions();
-        self.xml.open("visual", NO_ATTRIBUTES)?;
         self.origin(frame)?;
         self.xml.open("geometry", NO_ATTRIBUTES)?;
         self.xml.empty(kind, &attributes)?;
-        self.xml.close("geometry")?;
+        self.xml.close("geometry")
+    }
+
+    fn material(&mut self, part: &Rigid) -> io::Result<()> {
+        let color = part.mesh.mean_color().unwrap_or(part.color);
         self.xml.open("material", &[("name", &material_name(color))])?;
-        self.xml.empty("color", &[("rgba", &format!("{red:.4} {green:.4} {blue:.4} 1"))])?;
-        self.xml.close("material")?;
-        self.xml.close("visual")
+        self.xml.empty("color", &[("rgba", &rgba(color))])?;
+        self.xml.close("material")
     }
 }

@@ -42,11 +42,15 @@ fn whole<'a>(model: &Model, joint: &'a Joint) -> Option<UrdfJoint<'a>> {
         JointKind::Planar => ("planar", Some(*joint.axis)),
         JointKind::Hinge | JointKind::Slide | JointKind::Ball | JointKind::Fixed => return None,
     };
-    let is_linked = |id| {
-        model.couplings.iter().any(|own| own.affine().is_some_and(|line| line.variable == id || own.follower == id))
-    };
-    let is_plain = !joint.is_mirrored() && joint.dofs().all(|id| model.dofs[id].range == Range::ALL && !is_linked(id));
+    let is_plain = !joint.is_mirrored() && is_unconstrained(model, joint);
     is_plain.then_some(UrdfJoint { name: &joint.name, kind, axis, dof: None, origin: Frame::identity() })
+}
+
+/// Whether none of its values has a limit, follows another or leads one.
+pub fn is_unconstrained(model: &Model, joint: &Joint) -> bool {
+    let is_linked =
+        |id| model.couplings.iter().any(|own| own.follower == id || own.leaders().any(|leader| leader == id));
+    joint.dofs().all(|id| model.dofs[id].range == Range::ALL && !is_linked(id))
 }
 
 fn single(model: &Model, id: DofId) -> UrdfJoint<'_> {

@@ -1,7 +1,7 @@
 //! An XML file that starts with a stamp.
 
 use super::{job::Job, stamp};
-use quick_xml::events::{BytesComment, BytesDecl, BytesEnd, BytesStart, Event};
+use quick_xml::events::{BytesComment, BytesDecl, BytesEnd, BytesStart, BytesText, Event};
 use std::io::{self, Write};
 
 pub const NO_ATTRIBUTES: &[(&str, &str)] = &[];
@@ -28,6 +28,10 @@ impl XmlWriter {
         self.0.write_event(Event::Empty(tag(name, attributes)?))
     }
 
+    pub fn text(&mut self, text: &str) -> io::Result<()> {
+        if text.is_empty() { Ok(()) } else { self.0.write_event(Event::Text(BytesText::new(allowed(text)?))) }
+    }
+
     /// Writes it as the job's output.
     pub fn finish(self, job: &mut Job) -> io::Result<()> {
         job.stamped_file(job.path, |out| out.write_all(&self.0.into_inner()).and_then(|()| writeln!(out)))
@@ -35,10 +39,14 @@ impl XmlWriter {
 }
 
 fn tag<'a>(name: &'a str, attributes: &[(&str, impl AsRef<str>)]) -> io::Result<BytesStart<'a>> {
-    let attributes = attributes.iter().map(|(key, text)| (*key, text.as_ref()));
+    let attributes = attributes.iter().map(|(key, text)| Ok((*key, allowed(text.as_ref())?)));
+    Ok(BytesStart::new(name).with_attributes(attributes.collect::<io::Result<Vec<_>>>()?))
+}
+
+fn allowed(text: &str) -> io::Result<&str> {
     let is_forbidden = |c: char| c < ' ' && !matches!(c, '\t' | '\n' | '\r');
-    match attributes.clone().find(|(_, text)| text.contains(is_forbidden)) {
-        Some((_, text)) => Err(io::Error::other(format!("XML cannot hold the control character in {text:?}"))),
-        None => Ok(BytesStart::new(name).with_attributes(attributes)),
+    match text.contains(is_forbidden) {
+        true => Err(io::Error::other(format!("XML cannot hold the control character in {text:?}"))),
+        false => Ok(text),
     }
 }

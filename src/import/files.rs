@@ -13,6 +13,7 @@ use std::{
 /// Files that were asked for, found or not, each as it was just before it was read.
 pub type Stamps = BTreeMap<PathBuf, Option<Stamp>>;
 
+#[derive(Clone)]
 pub struct Files {
     pub world: &'static dyn World,
     pub seen: Stamps,

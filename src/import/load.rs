@@ -3,7 +3,7 @@
 use super::address::Addresses;
 use super::budget::{Allowance, Spent};
 use super::cut_cache::CutCache;
-use super::files::Files;
+use super::files::{Files, Stamps};
 use super::locate::Locator;
 use super::mesh::{MeshCache, MeshFile, MeshFormat};
 use super::options::{Argument, LoadOptions};
@@ -11,11 +11,11 @@ use super::world::World;
 use crate::appearance::Color;
 use crate::diagnostic::{Checked, Diagnostic, Location, Report, Severity};
 use crate::geometry::Transform;
-use crate::model::{CollisionShapes, CollisionSource, Draft, ObjectId, Part, PerObject, palette};
+use crate::model::{CollisionShapes, CollisionSource, Draft, Geom, ObjectId, PerObject, palette};
 use std::{
     collections::BTreeSet,
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
 pub struct Load<'a> {
@@ -31,9 +31,21 @@ pub struct Load<'a> {
     pub plotted: Allowance,
     pub cut_work: Allowance,
     pub addresses: Addresses,
+    pub deferred: Arc<Mutex<DeferredReads>>,
     locator: Locator,
     /// How many palette colours have been used.
     colors_taken: usize,
+}
+
+/// What has been read for a model's collision shapes, after its load.
+#[derive(Default)]
+pub struct DeferredReads {
+    pub meshes: MeshCache,
+    pub files: Stamps,
+}
+
+pub fn lock(reads: &Mutex<DeferredReads>) -> MutexGuard<'_, DeferredReads> {
+    reads.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl<'a> Load<'a> {
@@ -54,6 +66,7 @@ impl<'a> Load<'a> {
             cut_work: Allowance::default(),
             cuts,
             addresses: Addresses::new(),
+            deferred: Arc::default(),
             locator: Locator::new(world, options.packages.clone()),
             colors_taken: 0,
         }
@@ -70,6 +83,11 @@ impl<'a> Load<'a> {
     pub fn locate(&mut self, address: &str, from: &Path, location: &Location) -> Checked<PathBuf> {
         self.addresses.insert((from.to_owned(), address.to_owned()));
         self.locator.locate(&mut self.files, &mut self.report, address, from, location)
+    }
+
+    /// The folder of a package, as the file `from` sees it.
+    pub fn package(&mut self, name: &str, from: &Path) -> Option<PathBuf> {
+        self.locator.package(name, from)
     }
 
     /// Reads meshes on all threads, ahead of their use.
@@ -98,17 +116,27 @@ impl<'a> Load<'a> {
         &self,
         draft: &mut Draft,
         links: BTreeSet<ObjectId>,
-        read: impl Fn(&mut Load) -> Vec<(ObjectId, Part)> + Send + Sync + 'static,
+        read: impl Fn(&mut Load) -> Vec<Geom> + Send + Sync + 'static,
     ) {
-        let (world, count) = (self.files.world, draft.objects.len());
+        if links.is_empty() {
+            return;
+        }
+        // A mesh that is drawn too is not read twice.
+        lock(&self.deferred).meshes.absorb(self.meshes.clone());
+        let (world, count, reads) = (self.files.world, draft.objects.len(), self.deferred.clone());
         let options = LoadOptions { params: Vec::new(), measures: Vec::new(), ..self.options.clone() };
         let source = CollisionSource::new(move || {
-            let (mut meshes, mut cuts): (MeshCache, _) = Default::default();
-            meshes.begin(options.collada_up);
-            let (mut load, mut parts) =
+            // A copy, since a lock must not be held while the thread pool works.
+            let (mut meshes, mut cuts) = (lock(&reads).meshes.clone(), CutCache::default());
+            let (mut load, mut geoms) =
                 (Load::new(world, &options, &mut meshes, &mut cuts), PerObject::from(vec![Vec::new(); count]));
-            read(&mut load).into_iter().for_each(|(link, part)| parts[link].push(part));
-            (parts, load.report)
+            for geom in read(&mut load) {
+                geom.object.into_iter().for_each(|link| geoms[link].push(geom.clone()));
+            }
+            let (Load { files, report, .. }, mut reads) = (load, lock(&reads));
+            reads.files.extend(files.seen);
+            reads.meshes.absorb(meshes);
+            (geoms, report)
         });
         let shapes =
             |link| CollisionShapes { object: link, source: source.clone(), link, transform: Transform::identity() };

@@ -5,19 +5,20 @@ use super::cut_cache::CutCache;
 use super::files::{Stamps, plain_text};
 use super::format::ModelFormat;
 use super::inputs::Inputs;
-use super::load::Load;
+use super::load::{DeferredReads, Load, lock};
 use super::mesh::MeshCache;
 use super::options::{Argument, LoadOptions};
 use super::world::{Disk, World};
+use super::xacro::XacroFile;
 use super::{address, ini, lone_mesh, mjcf, urdf};
 use crate::diagnostic::{Checked, Diagnostic, Location, Report, Source, Span};
 use crate::kinematics::Mechanism;
 use crate::limits::INCLUDE_DEPTH;
-use crate::model;
+use crate::{model, paths};
 use std::{
     collections::{BTreeSet, HashMap},
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{Arc, Mutex},
 };
 
 /// Loads models. Keep one to load a model again, and it reads only the meshes, and cuts only the objects, that have
@@ -28,6 +29,8 @@ pub struct Loader {
     pub options: LoadOptions,
     meshes: MeshCache,
     cuts: CutCache,
+    /// Those of the last load.
+    deferred: Arc<Mutex<DeferredReads>>,
 }
 
 /// The outcome of a load.
@@ -43,6 +46,9 @@ pub struct Loaded {
     /// Whether those are built-in files.
     pub(crate) built_in: bool,
     inputs: Inputs,
+    deferred: Arc<Mutex<DeferredReads>>,
+    /// The outermost file, if it is xacro.
+    pub(crate) xacro: Option<XacroFile>,
 }
 
 impl Loaded {
@@ -52,6 +58,20 @@ impl Loaded {
             Diagnostic::error(format!("{} is one of the model's own files, and is never replaced", output.display()))
         };
         if self.inputs.contains(output) { Err(refusal()) } else { Ok(()) }
+    }
+
+    /// Adds warnings of what a simulator would take badly: a negative mass, an inertia that no body can have, a centre of
+    /// mass or a collision shape far from its object, and a missing collision mesh. It reads the collision meshes.
+    pub fn audit(&mut self) {
+        self.mechanism.iter().for_each(|mechanism| mechanism.model.audit(&mut self.report));
+        for (path, stamp) in std::mem::take(&mut lock(&self.deferred).files) {
+            self.files.entry(path).or_insert(stamp);
+        }
+    }
+
+    /// Whether converting it to `output` only expands xacro, which needs no mesh.
+    pub fn expands_to(&self, output: &Path) -> bool {
+        self.xacro.is_some() && self.mechanism.is_some() && paths::extension(output) == "urdf"
     }
 
     /// The mechanism, if it is whole.
@@ -121,14 +141,17 @@ impl Loader {
         built_in: bool,
         read: impl FnOnce(&mut IncludeTree, &mut Load, &[Argument]) -> Checked<Arc<Mechanism>>,
     ) -> Loaded {
-        let argument =
-            |(name, value): &(String, String)| Argument { name: name.clone(), value: value.clone(), location: None };
-        let arguments: Vec<_> = self.options.params.iter().map(argument).collect();
+        let arguments = self.options.arguments();
         self.meshes.begin(self.options.collada_up);
         self.cuts.begin();
         let world: &dyn World = if built_in { &BuiltIn } else { &Disk };
         let (mut tree, mut load) =
             (IncludeTree::default(), Load::new(world, &self.options, &mut self.meshes, &mut self.cuts));
+        let mut meshes = std::mem::take(&mut lock(&self.deferred).meshes);
+        meshes.trim();
+        meshes.begin(self.options.collada_up);
+        lock(&load.deferred).meshes = meshes;
+        self.deferred = load.deferred.clone();
         let mechanism = check_folders(&self.options.packages).and_then(|()| read(&mut tree, &mut load, &arguments));
         // A load that stops at a typo has not reached the meshes that the next will need, so keep them.
         if let Ok(mechanism) = &mechanism {
@@ -138,8 +161,9 @@ impl Loader {
         }
         let mechanism = load.report.take(mechanism);
         let read = load.files.seen.keys().filter(|_| !built_in).cloned().collect();
-        let inputs = Inputs::new(read, load.addresses, self.options.packages.clone());
-        Loaded { mechanism, report: load.report, format: tree.format, files: load.files.seen, built_in, inputs }
+        let (IncludeTree { format, xacro, .. }, Load { report, files, addresses, deferred, .. }) = (tree, load);
+        let inputs = Inputs::new(read, addresses, self.options.packages.clone());
+        Loaded { mechanism, report, format, files: files.seen, built_in, inputs, deferred, xacro }
     }
 }
 
@@ -159,6 +183,7 @@ type Inclusion = (PathBuf, Vec<(String, String)>);
 struct IncludeTree {
     /// The format of the outermost.
     format: Option<ModelFormat>,
+    xacro: Option<XacroFile>,
     /// The files being read, outermost first.
     open: Vec<PathBuf>,
     /// A leg that is included six times is read once.
@@ -229,11 +254,24 @@ impl IncludeTree {
     ) -> Checked<Arc<Mechanism>> {
         self.format.get_or_insert(format);
         let (errors, file) = (load.report.error_count(), text.slice(..0).location());
+        let srdf = load.options.srdf.as_ref().filter(|_| from.is_none());
+        if srdf.is_some() && format != ModelFormat::Urdf {
+            return Err(Diagnostic::error(format!(
+                "`--srdf` goes with a URDF file, and {} is not one",
+                file.path().display()
+            )));
+        }
         let mut draft = match format {
             ModelFormat::Ini => ini::read(load, text, arguments, from.is_none(), &mut |load, path, given, from| {
                 self.include(load, path, given, from)
             })?,
-            ModelFormat::Urdf => urdf::read(load, text, arguments)?,
+            ModelFormat::Urdf => {
+                let (draft, is_xacro) = urdf::read(load, text, arguments, srdf.map(PathBuf::as_path))?;
+                if is_xacro && from.is_none() {
+                    self.xacro = Some(XacroFile::new(text, load.options));
+                }
+                draft
+            }
             ModelFormat::Mjcf => mjcf::read(load, text, arguments)?,
             ModelFormat::Mesh => {
                 lone_mesh::read(load, &file, from).inspect(|draft| load.refuse_arguments(arguments, "param", draft))?

@@ -120,6 +120,13 @@ impl Locator {
         self.search(address, from).map_or_else(|tried| self.any_in_other_case(&tried), Some).map(|found| found.path)
     }
 
+    /// The folder of a package, as the file `from` sees it. No other folder stands in for it.
+    pub fn package(&mut self, name: &str, from: &Path) -> Option<PathBuf> {
+        let (world, sites) = (self.world, self.sites(&Base::Package(name.into()), from));
+        let known = sites.into_iter().filter(|site| !matches!(site, Site::StandIn(_)));
+        known.flat_map(|site| self.folders(site, name)).find(|folder| world.is_folder(folder))
+    }
+
     /// The first candidate that exists, or else all of them.
     fn search(&mut self, address: &str, from: &Path) -> Result<Candidate, Vec<Candidate>> {
         let mut tried: Vec<Candidate> = Vec::new();
@@ -221,7 +228,7 @@ fn missing(address: &str, tried: &[Candidate]) -> Diagnostic {
     Diagnostic::error(format!("cannot find `{}`", xml::excerpt(address))).hint(hint)
 }
 
-fn package_hint(package: &str) -> String {
+pub fn package_hint(package: &str) -> String {
     format!("if the package is elsewhere, give `--package {package}=DIR`")
 }
 

@@ -7,6 +7,7 @@ pub mod built_in;
 mod cut_cache;
 mod files;
 mod format;
+mod fresh_names;
 pub mod ini;
 mod inputs;
 mod load;
@@ -16,13 +17,14 @@ mod lone_mesh;
 mod mesh;
 mod mjcf;
 mod options;
+mod robot_poses;
 mod solids;
 #[cfg(test)]
 mod testing;
 pub mod urdf;
 mod world;
 mod xacro;
-mod xml;
+pub mod xml;
 
 pub use files::Stamps;
 pub use format::ModelFormat;

@@ -5,7 +5,7 @@ use super::state::State;
 use crate::appearance::Keyword;
 use crate::diagnostic::Checked;
 use crate::geometry::{Bounds, Frame, Point, Vector};
-use crate::model::{DofId, Range, Unit, Up};
+use crate::model::{DofId, Dynamics, Range, Unit, Up};
 
 /// One of a mechanism's objects.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,6 +45,8 @@ pub struct JointInfo<'a> {
     pub moved_by: String,
     /// How fast it runs by itself, in its unit a second.
     pub speed: Option<f64>,
+    /// Its limits of effort and speed, its damping and its friction.
+    pub dynamics: Dynamics,
 }
 
 impl Mechanism {
@@ -182,6 +184,7 @@ impl Mechanism {
             is_drivable: dof.is_drivable(),
             moved_by: model.moved_by(id),
             speed: dof.speed,
+            dynamics: model.joints[dof.joint].dynamics,
         }
     }
 }

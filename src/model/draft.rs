@@ -46,7 +46,7 @@ pub struct Draft {
     pub includes: Includes,
     pub motions: Vec<Motion>,
     pub measures: Measures,
-    /// What the file holds that a model does not, such as `inertia`, for a conversion to list.
+    /// What the file holds that a model does not, such as `sensors`, for a conversion to list.
     pub not_carried: BTreeSet<String>,
 }
 
@@ -87,9 +87,18 @@ impl Draft {
             speed: None,
             assembled: None,
         }));
-        let (anchor, mirror) = (Vector::zeros(), Vector::repeat(1.0));
-        self.joints.push(Joint { name, object, kind, axis, anchor, zero: 0.0, mirror, first_dof });
+        let (anchor, mirror, dynamics) = (Vector::zeros(), Vector::repeat(1.0), Default::default());
+        self.joints.push(Joint { name, object, kind, axis, anchor, zero: 0.0, dynamics, mirror, first_dof });
         self.joints[joint].dofs().next()
+    }
+
+    /// Exempts pairs from clash checks. Unlike in a `Touches`, an object with no shapes stands for nothing here.
+    pub fn exclude(&mut self, pairs: impl IntoIterator<Item = [ObjectId; 2]>) {
+        let checked = self.geoms.iter().filter(|geom| geom.role.is_checked()).filter_map(|geom| geom.object);
+        let shaped: BTreeSet<_> = checked.chain(self.collisions.iter().map(|own| own.object)).collect();
+        for [one, other] in pairs.into_iter().filter(|pair| pair.iter().all(|id| shaped.contains(id))) {
+            self.objects[one].touches.push(other);
+        }
     }
 
     /// A directory of the names added so far.

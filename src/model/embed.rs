@@ -10,8 +10,8 @@ use super::draft::{Draft, DraftDof};
 use super::geom::PlacedOutline;
 use super::geom::{Geom, Part, Rope, Shape, Skin, Trace};
 use super::ids::{DofId, ObjectId};
-use super::joint::Joint;
-use super::mass::{AppliedLoad, Inertia, Mass};
+use super::joint::{Dynamics, Joint};
+use super::mass::{AppliedLoad, Inertial};
 use super::movement::Loop;
 use super::object::{Attachment, Object};
 use super::point_table::PointTable;
@@ -63,15 +63,13 @@ impl Mapping {
         if object.parent.is_some() { mount } else { self.turn * mount }
     }
 
-    fn mass(&self, mass: &Mass) -> Mass {
-        let Mass::Given(inertia) = mass else { return mass.clone() };
+    fn inertial(&self, own: &Inertial) -> Inertial {
         let stretch = Matrix3::from_diagonal(&(self.signs * self.growth));
-        let centre = inertia.centre.coords.component_mul(&self.signs) * self.factor;
-        Mass::Given(Box::new(Inertia {
-            mass: inertia.mass,
-            centre: centre.into(),
-            tensor: stretch * inertia.tensor * stretch,
-        }))
+        Inertial {
+            centre: own.centre.map(|centre| centre.coords.component_mul(&self.signs).scale(self.factor).into()),
+            tensor: own.tensor.map(|tensor| stretch * tensor * stretch),
+            locations: own.locations.clone(),
+        }
     }
 
     fn load(&self, AppliedLoad { force, torque }: AppliedLoad) -> AppliedLoad {
@@ -117,19 +115,24 @@ fn embed_objects(draft: &mut Draft, inner: &Model, value: impl Fn(DofId) -> f64,
         parent: Some(map.object(object.parent)),
         mount: map.mount(object),
         joints: object.joints.start + map.joints..object.joints.end + map.joints,
-        mass: map.mass(&object.mass),
+        mass: object.mass,
+        inertial: object.inertial.as_ref().map(|own| map.inertial(own).into()),
         load: map.load(object.load),
         is_portable: object.is_portable,
         touches: object.touches.iter().map(|id| id.shifted(map.objects)).collect(),
         location: object.location.clone(),
     }));
-    draft.joints.extend(inner.joints.iter().map(|joint| Joint {
-        name: map.name(&joint.name),
-        object: joint.object.shifted(map.objects),
-        first_dof: joint.first_dof.shifted(map.dofs),
-        anchor: joint.anchor.component_mul(&map.signs) * map.factor,
-        zero: joint.dofs().next().map_or(0.0, |id| joint.zero * map.value_factor(&inner.dofs[id])),
-        ..joint.mirrored(map.signs)
+    draft.joints.extend(inner.joints.iter().map(|joint| {
+        let factor = joint.dofs().next().map_or(1.0, |id| map.value_factor(&inner.dofs[id]));
+        Joint {
+            name: map.name(&joint.name),
+            object: joint.object.shifted(map.objects),
+            first_dof: joint.first_dof.shifted(map.dofs),
+            anchor: joint.anchor.component_mul(&map.signs) * map.factor,
+            zero: joint.zero * factor,
+            dynamics: Dynamics { max_speed: joint.dynamics.max_speed.map(|speed| speed * factor), ..joint.dynamics },
+            ..joint.mirrored(map.signs)
+        }
     }));
     draft.dofs.extend(inner.dofs.iter_enumerated().map(|(id, dof)| {
         let factor = map.value_factor(dof);

@@ -14,6 +14,10 @@ pub enum Feature {
     CompoundJoints,
     StartValues,
     Speeds,
+    EffortLimits,
+    SpeedLimits,
+    /// Friction too.
+    Damping,
     AffineCouplings,
     NonlinearCouplings,
     Loops,
@@ -47,6 +51,9 @@ impl Feature {
             Self::CompoundJoints => "several joints on one object, or a joint away from its pivot",
             Self::StartValues => "start values",
             Self::Speeds => "speeds",
+            Self::EffortLimits => "limits of effort",
+            Self::SpeedLimits => "limits of speed",
+            Self::Damping => "damping and friction",
             Self::AffineCouplings => "links",
             Self::NonlinearCouplings => "formulas in links",
             Self::Loops => "loops",
@@ -72,9 +79,8 @@ impl Feature {
     pub fn detail_of(self) -> Option<Self> {
         use Feature::*;
         match self {
-            CompoundJoints | StartValues | Speeds | AffineCouplings | NonlinearCouplings | Loops | Stretching => {
-                Some(Joints)
-            }
+            CompoundJoints | StartValues | Speeds | EffortLimits | SpeedLimits | Damping | AffineCouplings
+            | NonlinearCouplings | Loops | Stretching => Some(Joints),
             BlendedColors => Some(Colors),
             Joints | Poses | Motions | Holders | Descriptions | Colors | CollisionShapes | Touches | Traces | Mass
             | Loads | Measures | Params | View => None,
@@ -89,6 +95,8 @@ impl Model {
             view,
             params,
             objects,
+            joints,
+            collisions,
             dofs,
             geoms,
             traces,
@@ -101,13 +109,10 @@ impl Model {
             up: _,
             unit: _,
             param_names: _,
-            joints: _,
             tree: _,
             point_tables: _,
             poses: _,
             includes: _,
-            // A robot's reader lists them in `not_carried`.
-            collisions: _,
             not_carried: _,
             size: _,
             lookups: _,
@@ -118,10 +123,13 @@ impl Model {
             (Feature::Joints, !dofs.is_empty()),
             (
                 Feature::CompoundJoints,
-                objects.iter().any(|object| object.joints().len() > 1) || self.joints.iter().any(Joint::has_anchor),
+                objects.iter().any(|object| object.joints().len() > 1) || joints.iter().any(Joint::has_anchor),
             ),
             (Feature::StartValues, dofs.iter().any(starts_elsewhere)),
             (Feature::Speeds, dofs.iter().any(|dof| dof.speed.is_some())),
+            (Feature::EffortLimits, joints.iter().any(|joint| joint.dynamics.max_effort.is_some())),
+            (Feature::SpeedLimits, joints.iter().any(|joint| joint.dynamics.max_speed.is_some())),
+            (Feature::Damping, joints.iter().any(|joint| joint.dynamics.damping.or(joint.dynamics.friction).is_some())),
             (Feature::AffineCouplings, couplings.iter().any(|coupling| coupling.affine().is_some())),
             (Feature::NonlinearCouplings, couplings.iter().any(|coupling| coupling.affine().is_none())),
             (Feature::Loops, !loops.is_empty()),
@@ -132,10 +140,13 @@ impl Model {
             (Feature::Colors, geoms.iter().any(|geom| geom.role.is_seen)),
             (Feature::BlendedColors, geoms.iter().any(|geom| !geom.shape.mesh().colors.is_empty())),
             (Feature::Stretching, geoms.iter().any(|geom| self.stretched_ends(geom.shape.anchors()).is_some())),
-            (Feature::CollisionShapes, geoms.iter().any(|geom| geom.role.collides && !geom.role.is_seen)),
+            (Feature::CollisionShapes, !collisions.is_empty() || geoms.iter().any(|geom| !geom.role.is_seen)),
             (Feature::Touches, objects.iter().any(|object| !object.touches.is_empty())),
             (Feature::Traces, !traces.is_empty()),
-            (Feature::Mass, objects.iter().any(|object| object.mass != mass::Mass::Unstated)),
+            (
+                Feature::Mass,
+                objects.iter().any(|object| object.mass != mass::Mass::Unstated || object.inertial.is_some()),
+            ),
             (Feature::Loads, self.has_loads() || *gravity != mass::EARTH_GRAVITY),
             (Feature::Measures, !measures.names.is_empty()),
             (Feature::Params, !params.is_empty()),

@@ -24,10 +24,19 @@ pub struct Geom {
 pub struct Role {
     pub is_seen: bool,
     pub collides: bool,
+    /// Whether it is checked for clashes only because its link has no collision shape.
+    pub stands_in: bool,
 }
 
 impl Role {
-    pub const BOTH: Self = Self { is_seen: true, collides: true };
+    pub const BOTH: Self = Self { is_seen: true, collides: true, stands_in: false };
+    pub const VISUAL: Self = Self { collides: false, ..Self::BOTH };
+    pub const COLLISION: Self = Self { is_seen: false, ..Self::BOTH };
+
+    /// Whether it is checked for clashes.
+    pub fn is_checked(self) -> bool {
+        self.collides || self.stands_in
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -19,9 +19,24 @@ pub struct Joint {
     pub anchor: Vector,
     /// The value at which a hinge or a slide leaves its object where it is mounted.
     pub zero: f64,
+    pub dynamics: Dynamics,
     /// 1 or -1 for each coordinate: how a joint of several values has been mirrored.
     pub(super) mirror: Vector,
     pub(super) first_dof: DofId,
+}
+
+/// What a simulator needs to know of a joint. armini shows these and passes them on, but they change no answer.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Dynamics {
+    /// The most that its motor gives, in N·m or N.
+    pub max_effort: Option<f64>,
+    /// In degrees or the model's unit, a second.
+    pub max_speed: Option<f64>,
+    /// In N·m for each radian a second, or N for each metre a second.
+    pub damping: Option<f64>,
+    /// In N·m or N.
+    pub friction: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

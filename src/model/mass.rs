@@ -1,18 +1,35 @@
 //! What objects weigh, and the loads on them. All is in SI units, but positions are in the model's.
 
-use crate::geometry::{Frame, Moments, Point, Vector};
+use crate::diagnostic::Location;
+use crate::geometry::{Frame, Moments, Point, Rotation, Vector};
 use nalgebra::Matrix3;
 
 /// What a file says of an object's mass.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Mass {
     #[default]
     Unstated,
-    /// In kg, spread evenly through its shapes.
+    /// In kg.
     Total(f64),
     /// In kg/m³.
     Density(f64),
-    Given(Box<Inertia>),
+}
+
+/// What a file says of how an object's mass is spread. What it leaves out is as if the mass filled the shapes evenly.
+#[derive(Clone)]
+pub struct Inertial {
+    pub centre: Option<Point>,
+    pub tensor: Option<Matrix3<f64>>,
+    /// Where the mass, the centre and the tensor are written.
+    pub locations: [Location; 3],
+}
+
+/// The six numbers of a tensor, by their names, in the order that INI and MJCF give them.
+pub const TENSOR_PARTS: [(&str, (usize, usize)); 6] =
+    [("ixx", (0, 0)), ("iyy", (1, 1)), ("izz", (2, 2)), ("ixy", (0, 1)), ("ixz", (0, 2)), ("iyz", (1, 2))];
+
+pub fn tensor_of_parts([xx, yy, zz, xy, xz, yz]: [f64; 6]) -> Matrix3<f64> {
+    Matrix3::new(xx, xy, xz, xy, yy, yz, xz, yz, zz)
 }
 
 /// In an object's own frame.
@@ -33,6 +50,22 @@ impl Inertia {
     pub fn moved(self, frame: &Frame) -> Self {
         let turn = frame.rotation.to_rotation_matrix().into_inner();
         Self { mass: self.mass, centre: frame * self.centre, tensor: turn * self.tensor * turn.transpose() }
+    }
+
+    /// The principal moments, and the turn from their axes to the object's. A tensor that is not finite has none.
+    pub fn principal(&self) -> Option<(Vector, Rotation)> {
+        let mut modes = self.tensor.try_symmetric_eigen(f64::EPSILON, 100)?;
+        if modes.eigenvectors.determinant() < 0.0 {
+            modes.eigenvectors.column_mut(0).neg_mut();
+        }
+        let turn = nalgebra::Rotation3::from_matrix_unchecked(modes.eigenvectors);
+        Some((modes.eigenvalues, Rotation::from_rotation_matrix(&turn)))
+    }
+
+    /// The numbers of [`TENSOR_PARTS`]. Any that is only rounding is 0.
+    pub fn parts(&self) -> [f64; 6] {
+        TENSOR_PARTS
+            .map(|(_, at)| if self.tensor[at].abs() < 1e-13 * self.tensor.amax() { 0.0 } else { self.tensor[at] })
     }
 
     /// Of parts whose centres are in metres.

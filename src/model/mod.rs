@@ -1,6 +1,7 @@
 //! The checked, constant description of a mechanism. Every format fills in a [`Draft`], and [`build`] alone turns that
 //! into a [`Model`], so each rule is written once. There is no I/O here.
 
+mod audit;
 pub mod ball;
 mod build;
 mod collision;
@@ -41,8 +42,8 @@ pub use geom::{
     Trace, palette,
 };
 pub use ids::{DofId, JointId, ObjectId, PerDof, PerJoint, PerObject};
-pub use joint::{Joint, JointKind, Twist};
-pub use mass::{AppliedLoad, Inertia, Mass};
+pub use joint::{Dynamics, Joint, JointKind, Twist};
+pub use mass::{AppliedLoad, Inertia, Inertial, Mass, TENSOR_PARTS, tensor_of_parts};
 pub use measure::{Measures, Reading};
 pub use movement::{Keyframe, Loop, Motion};
 pub use names::{Directory, Names};
@@ -88,7 +89,7 @@ pub struct Model {
     includes: Includes,
     pub motions: Vec<Motion>,
     pub measures: Measures,
-    /// What the file holds that a model does not, such as `inertia`, for a conversion to list.
+    /// What the file holds that a model does not, such as `sensors`, for a conversion to list.
     pub not_carried: BTreeSet<String>,
     /// The longest side of the bounds at rest.
     pub size: f64,

@@ -2,7 +2,7 @@
 
 use super::frames::Frames;
 use super::ids::{JointId, ObjectId};
-use super::mass::{AppliedLoad, Mass};
+use super::mass::{AppliedLoad, Inertia, Inertial, Mass};
 use crate::diagnostic::Location;
 use crate::geometry::{Frame, Point};
 
@@ -16,6 +16,7 @@ pub struct Object {
     pub mount: Frame,
     pub(super) joints: std::ops::Range<usize>,
     pub mass: Mass,
+    pub inertial: Option<Box<Inertial>>,
     pub load: AppliedLoad,
     /// Whether a pose gives it a holder, so that it may leave its parent.
     pub is_portable: bool,
@@ -34,12 +35,18 @@ impl Object {
             mount: Frame::identity(),
             joints: 0..0,
             mass: Mass::Unstated,
+            inertial: None,
             load: AppliedLoad::default(),
             is_portable: false,
             touches: Vec::new(),
-
             location,
         }
+    }
+
+    /// States all of its mass, as a robot's file does. See [`Inertial::locations`].
+    pub fn set_inertia(&mut self, Inertia { mass, centre, tensor }: Inertia, locations: [Location; 3]) {
+        self.mass = Mass::Total(mass);
+        self.inertial = Some(Box::new(Inertial { centre: Some(centre), tensor: Some(tensor), locations }));
     }
 
     /// What to call it on screen.

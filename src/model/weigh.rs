@@ -57,9 +57,17 @@ impl Model {
 
 /// `metres` is the length of the model's unit.
 fn weigh(object: &Object, parts: &[&Part], metres: f64) -> Checked<Inertia> {
+    let (centre, tensor) = object.inertial.as_ref().map_or((None, None), |stated| (stated.centre, stated.tensor));
+    if let (Mass::Total(mass), Some(centre), Some(tensor)) = (object.mass, centre, tensor) {
+        return Ok(Inertia { mass, centre, tensor });
+    }
+    let even = spread(object, parts, metres)?;
+    Ok(Inertia { centre: centre.unwrap_or(even.centre), tensor: tensor.unwrap_or(even.tensor), ..even })
+}
+
+fn spread(object: &Object, parts: &[&Part], metres: f64) -> Checked<Inertia> {
     let (total, density) = match object.mass {
         Mass::Unstated | Mass::Total(0.0) | Mass::Density(0.0) => return Ok(Inertia::default()),
-        Mass::Given(ref inertia) => return Ok(**inertia),
         Mass::Total(mass) => (mass, 0.0),
         Mass::Density(density) => (0.0, density),
     };

@@ -1,4 +1,4 @@
-"""Has MuJoCo load each model as armini exports it, and checks its frames, its mass and that its loops hold."""
+"""Has MuJoCo and PyBullet load each model as armini exports it, and checks its frames, mass, loops and shapes."""
 
 import json
 import re
@@ -7,9 +7,11 @@ import sys
 import tempfile
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
 import mujoco
 import numpy as np
+import pybullet
 
 METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254}
 TURNS_TO_Z = {"y": np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]]), "z": np.eye(3)}
@@ -50,6 +52,23 @@ def widest_gap(model: mujoco.MjModel) -> float:
     return np.inf if data.warning.number.any() else gap
 
 
+def urdf_faults(path: Path, mass: float) -> list[str]:
+    written = len(ElementTree.parse(path).findall("link/collision"))
+    model = mujoco.MjModel.from_xml_path(str(path))
+    pybullet.resetSimulation()
+    body = pybullet.loadURDF(str(path), flags=pybullet.URDF_USE_INERTIA_FROM_FILE)
+    links = range(-1, pybullet.getNumJoints(body))
+    counts = {
+        "MuJoCo": np.count_nonzero(model.geom_contype),
+        "PyBullet": sum(len(pybullet.getCollisionShapeData(body, link)) for link in links),
+    }
+    found = [f"{name} finds {count} of {written} collision shapes" for name, count in counts.items() if count != written]
+    weighed = sum(pybullet.getDynamicsInfo(body, link)[0] for link in links)
+    if mass and abs(weighed / mass - 1) > 1e-6:
+        found.append(f"in PyBullet it weighs {weighed}, not {mass}")
+    return found
+
+
 def faults(armini: str, source: Path, folder: Path) -> list[str]:
     run(armini, "convert", source, folder / "out.xml", "--lossy")
     model = mujoco.MjModel.from_xml_path(str(folder / "out.xml"))
@@ -66,22 +85,24 @@ def faults(armini: str, source: Path, folder: Path) -> list[str]:
         found.append(f"it weighs {model.body_mass.sum()}, not {start['mass']}")
     if (gap := widest_gap(model)) > LOOP_GAP:
         found.append(f"a loop opens by {gap:.1e}")
-    return found
+    run(armini, "convert", source, folder / "out.urdf", "--lossy")
+    return found + urdf_faults(folder / "out.urdf", start["mass"])
 
 
 def main() -> int:
     armini, *sources = sys.argv[1:]
     failed = 0
+    pybullet.connect(pybullet.DIRECT)
     for source in sources:
         with tempfile.TemporaryDirectory() as folder:
             try:
                 found = faults(armini, Path(source), Path(folder))
-            except ValueError as refusal:
+            except (ValueError, pybullet.error) as refusal:
                 found = [str(refusal)]
         failed += bool(found)
         for fault in found:
             print(f"{source}: {fault}")
-    print(f"MuJoCo agrees on {len(sources) - failed} of {len(sources)} models")
+    print(f"MuJoCo and PyBullet agree on {len(sources) - failed} of {len(sources)} models")
     return min(failed, 1)
 
 

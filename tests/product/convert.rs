@@ -19,7 +19,11 @@ const ODD: &str = r#"<robot name="a &lt;b&gt; ; c">
 
 pub fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
-    files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+    for (name, text) in files {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
     folder
 }
 
@@ -352,8 +356,12 @@ fn urdf_is_refused_what_it_cannot_move() {
 
 #[test]
 fn what_is_not_carried_is_listed() {
-    let folder = folder_with(&[("a.urdf", r#"<robot><link name="a"><inertial/><collision/></link></robot>"#)]);
-    assert!(run(folder.path(), &["convert", "a.urdf", "a.ini"]).1.contains("collision shapes, mass and inertia"));
+    let folder = folder_with(&[("a.urdf", r#"<robot><link name="a"><inertial/><collision/></link><gazebo/></robot>"#)]);
+    assert!(
+        run(folder.path(), &["convert", "a.urdf", "a.obj"])
+            .1
+            .contains("Gazebo settings, collision shapes, mass and inertia")
+    );
 }
 
 #[test]

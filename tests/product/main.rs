@@ -20,7 +20,9 @@ mod playing;
 mod plots;
 mod reach;
 mod robots;
+mod simulators;
 mod singular;
+mod srdf;
 mod window;
 
 use armini::{Loader, Mechanism};

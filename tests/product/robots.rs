@@ -1,5 +1,6 @@
 //! Robots through the commands: the files that they name, their packages, and which way is up in their meshes.
 
+use crate::convert::folder_with;
 use crate::{armini, assert_near, outcome};
 use serde_json::Value;
 use std::fs;
@@ -8,16 +9,6 @@ use tempfile::TempDir;
 const STL: &str = "solid\nfacet\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 2 3\nendloop\nendfacet\nendsolid\n";
 const OBJ: &str = "mtllib paint/a.mtl\nv 0 0 0\nv 1 0 0\nv 0 2 3\nf 1 2 3\n";
 const BOX: &str = r#"<visual><geometry><box size="1 1 1"/></geometry></visual>"#;
-
-fn folder_with(files: &[(&str, &str)]) -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    for (name, text) in files {
-        let path = folder.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    }
-    folder
-}
 
 fn run(folder: &TempDir, line: &str) -> (i32, String, String) {
     outcome(armini(folder.path()).args(line.split(' ')))

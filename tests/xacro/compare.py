@@ -1,6 +1,6 @@
 """Has armini and ROS's xacro expand the same inputs, and fails if they differ. Run it through .ci/compare-xacro.
 
-- Each kit/urdf/*.xacro is a robot. Both must expand it, to the same links, joints and shapes.
+- Each kit/urdf/*.xacro is a robot. Both must expand it, to the same elements, attributes and text.
 - Each line of values.txt names a link. Both must give it the same name.
 - Each line of refused.txt is the body of a robot. Both must refuse it.
 """
@@ -11,6 +11,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from xml.etree import ElementTree
 from xml.sax.saxutils import quoteattr
 
 import xacro.substitution_args  # type: ignore[import-not-found]
@@ -33,8 +34,7 @@ def convert(armini: str, model: Path) -> str:
         if run.returncode == 1:
             raise Refused(run.stderr)
         run.check_returncode()
-        # Comments say which file it came from.
-        return "".join(line for line in output.read_text().splitlines(keepends=True) if "<!--" not in line)
+        return output.read_text()
 
 
 def expand(model: Path) -> str:
@@ -45,15 +45,17 @@ def expand(model: Path) -> str:
         raise Refused(f"xacro: {error}") from error
 
 
-def difference(armini: str, model: Path, scratch: Path) -> str:
-    """armini rewrites xacro's result too, so that only the meaning is compared."""
-    plain = scratch / "plain.urdf"
+def outline(document: str) -> list[str]:
+    """A line for each tag, with its attributes in order, and with no comments and no white space round a text."""
+    return ElementTree.canonicalize(document, strip_text=True).replace("><", ">\n<").splitlines()
+
+
+def difference(armini: str, model: Path) -> str:
     try:
-        plain.write_text(expand(model))
-        theirs, ours = convert(armini, plain), convert(armini, model)
+        theirs, ours = outline(expand(model)), outline(convert(armini, model))
     except Refused as refusal:
         return str(refusal)
-    return "\n".join(difflib.unified_diff(theirs.splitlines(), ours.splitlines(), "xacro", "armini", n=0, lineterm=""))
+    return "\n".join(difflib.unified_diff(theirs, ours, "xacro", "armini", n=0, lineterm=""))
 
 
 def acceptance(armini: str, model: Path) -> str:
@@ -81,9 +83,9 @@ def outcomes(armini: str, scratch: Path) -> Iterator[tuple[str, str]]:
         return path
 
     for model in sorted(HERE.glob("kit/urdf/*.xacro")):
-        yield model.name, difference(armini, model, scratch)
+        yield model.name, difference(armini, model)
     for line in lines("values.txt"):
-        yield line, difference(armini, robot(f"<link name={quoteattr(f'[{line}]')}/>"), scratch)
+        yield line, difference(armini, robot(f"<link name={quoteattr(f'[{line}]')}/>"))
     for line in lines("refused.txt"):
         yield line, acceptance(armini, robot(f'{line}<link name="base"/>'))
 

@@ -1,10 +1,9 @@
 //! Geoms, and the mesh assets that they name.
 
 use super::{MjcfWriter, placed};
-use crate::appearance::Color;
-use crate::export::numbers::{tidy, triple};
+use crate::export::numbers::{rgba, tidy, triple};
 use crate::export::rigid::{Placement, Rigid, SizedPrimitive};
-use crate::geometry::{Frame, Mesh, Moments};
+use crate::geometry::{Frame, Mesh};
 use crate::model::Up;
 use crate::paths;
 use std::{io, path::Path, sync::Arc};
@@ -31,11 +30,6 @@ pub fn loadable(part: Rigid) -> Vec<Rigid> {
     }
 }
 
-pub fn rgba(color: Color) -> String {
-    let [red, green, blue] = color.fractions();
-    format!("{red:.4} {green:.4} {blue:.4} 1")
-}
-
 impl MjcfWriter<'_, '_> {
     pub(super) fn geom(&mut self, part: &Rigid) -> io::Result<()> {
         let upright = part.object.map_or_else(|| self.frame_of(None).inverse(), |_| Frame::identity());
@@ -53,21 +47,19 @@ impl MjcfWriter<'_, '_> {
                 let (path, offset) = self.meshes.file(self.job, owner, part, &placement)?;
                 frame *= Frame::from(offset);
                 let name = paths::stem(Path::new(&path));
-                is_flat = *self.assets.entry(path).or_insert_with(|| {
-                    let spread =
-                        placement.stretch * Moments::of_surface(&part.mesh).covariance * placement.stretch.transpose();
-                    spread
-                        .try_symmetric_eigen(f64::EPSILON, 100)
-                        .is_none_or(|modes| modes.eigenvalues.min() < 1e-10 * modes.eigenvalues.max())
-                });
+                is_flat = *self.assets.entry(path).or_insert_with(|| placement.flattens(&part.mesh));
                 ("mesh", ("mesh", name))
             }
         };
         let mut attributes = vec![("type", kind.into()), size];
         attributes.extend(placed(frame));
-        attributes.push(("rgba", rgba(part.mesh.mean_color().unwrap_or(part.color))));
-        // It has no hull to collide by, and no volume.
-        attributes.extend([("contype", "0".into()), ("density", "0".into())].into_iter().filter(|_| is_flat));
+        attributes.push(match part.role.is_seen {
+            true => ("rgba", rgba(part.mesh.mean_color().unwrap_or(part.color))),
+            false => ("group", "3".into()),
+        });
+        // A flat mesh has no hull to collide by, and no volume. A mass is spread through what is seen.
+        attributes.extend((is_flat || !part.role.collides).then(|| ("contype", "0".into())));
+        attributes.extend((is_flat || !part.role.is_seen).then(|| ("density", "0".into())));
         self.xml.empty("geom", &attributes)
     }
 

@@ -2,6 +2,7 @@
 
 use super::{Attributes, MjcfWriter, frame_in, quaternion};
 use crate::export::numbers::{precise_triple, tidy, triple};
+use crate::export::urdf_joints::is_unconstrained;
 use crate::geometry::{Frame, Rotation};
 use crate::import::urdf::{UNBOUNDED, per_urdf_unit};
 use crate::kinematics::State;
@@ -28,10 +29,14 @@ impl MjcfWriter<'_, '_> {
             let anchor = Some(self.in_metres(frame).translation.vector)
                 .filter(|at| at.amax() > 1e-13 * model.size * self.metres);
             let anchor = anchor.map(|at| ("pos", precise_triple(at, " ")));
+            let losses = [("damping", joint.dynamics.damping), ("frictionloss", joint.dynamics.friction)];
+            let losses = losses.into_iter().filter_map(|(name, amount)| Some((name, tidy(amount?))));
             if let Some((kind, whole)) = self.whole(joint) {
                 self.xml.empty(
                     "joint",
-                    &Vec::from_iter([("name", joint.name.clone()), ("type", kind.into())].into_iter().chain(anchor)),
+                    &Vec::from_iter(
+                        [("name", joint.name.clone()), ("type", kind.into())].into_iter().chain(anchor).chain(losses),
+                    ),
                 )?;
                 self.coordinates.push(whole);
                 continue;
@@ -50,6 +55,10 @@ impl MjcfWriter<'_, '_> {
                 let ends = [dof.range.low, dof.range.high]
                     .map(|end| tidy((end / self.per_unit(id)).clamp(-UNBOUNDED, UNBOUNDED)));
                 attributes.extend((dof.range != Range::ALL && ends[0] != ends[1]).then(|| ("range", ends.join(" "))));
+                // Exporters of URDF write an effort of 0 for one that is not known.
+                let most = joint.dynamics.max_effort.filter(|&most| most > 0.0).map(tidy);
+                attributes
+                    .extend(losses.clone().chain(most.map(|most| ("actuatorfrcrange", format!("-{most} {most}")))));
                 self.xml.empty("joint", &attributes)?;
                 self.coordinates.push(Coordinate::Value(id));
             }
@@ -67,10 +76,7 @@ impl MjcfWriter<'_, '_> {
                 return None;
             }
         };
-        let is_linked =
-            |id| model.couplings.iter().any(|own| own.follower == id || own.leaders().any(|leader| leader == id));
-        let is_plain = joint.dofs().all(|id| model.dofs[id].range == Range::ALL && !is_linked(id));
-        (is_plain && object.joints().len() == 1).then_some(whole)
+        (is_unconstrained(model, joint) && object.joints().len() == 1).then_some(whole)
     }
 
     /// The degrees in a radian, or the model's units in a metre.

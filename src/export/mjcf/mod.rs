@@ -9,7 +9,8 @@ use super::job::Job;
 use super::mesh_files::MeshFiles;
 use super::names::Unique;
 use super::numbers::{precise_triple, tidy, triple};
-use super::rigid::{ByObject, Rigid};
+use super::rigid::ByObject;
+use super::roles;
 use super::xml::{NO_ATTRIBUTES, XmlWriter};
 use crate::geometry::{Frame, Rotation};
 use crate::kinematics::Posing;
@@ -41,12 +42,9 @@ struct MjcfWriter<'a, 'j> {
 pub fn write(job: &mut Job) -> io::Result<()> {
     let (model, frames) = (job.model, &job.mechanism.world_frames(job.state));
     let inertias = model.inertias().map_err(|fault| io::Error::other(fault.summary()))?;
-    let inertias = Some(inertias).filter(|all| all.iter().any(|inertia| inertia.mass != 0.0));
-    let parts: Vec<_> = model
-        .posed_geoms(frames)
-        .filter(|posed| ties::stretching_rope(model, posed.geom).is_none())
-        .flat_map(|posed| geoms::loadable(Rigid::of(posed)))
-        .collect();
+    let seen = roles::seen(model, frames).filter(|(posed, _)| ties::stretching_rope(model, posed.geom).is_none());
+    let hidden = roles::colliding(&roles::hidden(model, frames));
+    let parts: Vec<_> = seen.map(|(_, part)| part).chain(hidden).flat_map(geoms::loadable).collect();
     let mut writer = MjcfWriter {
         job,
         model,
@@ -61,7 +59,7 @@ pub fn write(job: &mut Job) -> io::Result<()> {
     };
     writer.xml.open("mujoco", &[("model", &model.name)])?;
     writer.settings(inertias)?;
-    writer.tree(&ByObject::new(model, &parts), inertias)?;
+    writer.tree(&ByObject::new(model, &parts), Some(inertias).filter(|all| total_mass(all) > 0.0))?;
     writer.assets()?;
     writer.ties()?;
     writer.actuators()?;
@@ -70,20 +68,25 @@ pub fn write(job: &mut Job) -> io::Result<()> {
     writer.xml.finish(writer.job)
 }
 
+fn total_mass(inertias: &PerObject<Inertia>) -> f64 {
+    inertias.iter().map(|inertia| inertia.mass.abs()).sum()
+}
+
+/// Settings of MuJoCo's compiler, which refuses a moving body with no mass, and steps a very light one badly.
+pub fn mass_bounds(model: &Model, inertias: &PerObject<Inertia>) -> [(&'static str, String); 3] {
+    let (size, total) = (model.size * model.unit.metres(), total_mass(inertias));
+    let least = if total > 0.0 { 1e-9 * total } else { 1e-3 * size.powi(3) };
+    [
+        ("balanceinertia", "true".into()),
+        ("boundmass", format!("{:.1e}", least.max(1e-14))),
+        ("boundinertia", format!("{:.1e}", (least * size * size / 100.0).max(1e-14))),
+    ]
+}
+
 impl MjcfWriter<'_, '_> {
-    fn settings(&mut self, inertias: Option<&PerObject<Inertia>>) -> io::Result<()> {
-        // MuJoCo refuses a moving body with no mass, and steps a very light one badly.
-        let size = self.model.size * self.metres;
-        let least = inertias
-            .map_or(1e-3 * size.powi(3), |all| 1e-9 * all.iter().map(|inertia| inertia.mass.abs()).sum::<f64>());
-        let compiler = [
-            ("angle", "radian".into()),
-            ("inertiafromgeom", inertias.is_none().to_string()),
-            ("balanceinertia", "true".into()),
-            ("boundmass", format!("{:.1e}", least.max(1e-14))),
-            ("boundinertia", format!("{:.1e}", (least * size * size / 100.0).max(1e-14))),
-        ];
-        self.xml.empty("compiler", &compiler)?;
+    fn settings(&mut self, inertias: &PerObject<Inertia>) -> io::Result<()> {
+        let own = [("angle", "radian".into()), ("inertiafromgeom", (total_mass(inertias) == 0.0).to_string())];
+        self.xml.empty("compiler", &[&own[..], &mass_bounds(self.model, inertias)].concat())?;
         self.xml.empty(
             "option",
             &[("gravity", &*format!("0 0 {}", tidy(-self.model.gravity))), ("integrator", "implicitfast")],
@@ -133,17 +136,13 @@ impl MjcfWriter<'_, '_> {
         Frame::from_parts((frame.translation.vector * self.metres).into(), frame.rotation)
     }
 
-    fn inertial(&mut self, Inertia { mass, centre, tensor }: &Inertia) -> io::Result<()> {
-        let Some(mut modes) = tensor.try_symmetric_eigen(f64::EPSILON, 100) else { return Ok(()) };
-        if modes.eigenvectors.determinant() < 0.0 {
-            modes.eigenvectors.column_mut(0).neg_mut();
-        }
-        let turn = Rotation::from_rotation_matrix(&nalgebra::Rotation3::from_matrix_unchecked(modes.eigenvectors));
+    fn inertial(&mut self, inertia @ Inertia { mass, centre, .. }: &Inertia) -> io::Result<()> {
+        let Some((moments, turn)) = inertia.principal() else { return Ok(()) };
         let attributes = [
             ("pos", precise_triple(centre.coords * self.metres, " ")),
             ("quat", quaternion(turn).map(tidy).join(" ")),
             ("mass", tidy(mass.max(0.0))),
-            ("diaginertia", triple(modes.eigenvalues.map(|moment| moment.max(0.0)), " ")),
+            ("diaginertia", triple(moments.map(|moment| moment.max(0.0)), " ")),
         ];
         self.xml.empty("inertial", &attributes)
     }

@@ -1,8 +1,8 @@
 //! What ties bodies together: loops as `connect`s, links as equality joints, and ropes as tendons.
 
 use super::joints::Coordinate;
-use super::{Attributes, MjcfWriter, frame_in, geoms};
-use crate::export::numbers::{precise_triple, tidy};
+use super::{Attributes, MjcfWriter, frame_in};
+use crate::export::numbers::{precise_triple, rgba, tidy};
 use crate::export::xml::NO_ATTRIBUTES;
 use crate::geometry::{Point, Vector};
 use crate::model::{Attachment, Frames, Geom, Model, ObjectId, Rope, Shape};
@@ -105,7 +105,7 @@ impl MjcfWriter<'_, '_> {
         }
         self.xml.open("tendon", NO_ATTRIBUTES)?;
         for (index, (rope, color)) in ropes.into_iter().enumerate() {
-            self.xml.open("spatial", &[("width", tidy(rope.radius * self.metres)), ("rgba", geoms::rgba(color))])?;
+            self.xml.open("spatial", &[("width", tidy(rope.radius * self.metres)), ("rgba", rgba(color))])?;
             (0..2).try_for_each(|end| self.xml.empty("site", &[("site", site_name("rope", index, end))]))?;
             self.xml.close("spatial")?;
         }

@@ -68,6 +68,10 @@ fn cut(lines: &[&ShapeLine], load: &mut Load) -> Checked<Vec<Geom>> {
     if let Some(empty) = lines.iter().find(|line| !line.is_solid()) {
         return Err(explain(CutFault::NotClosed, &empty.location, last));
     }
+    if let Some(other) = lines.iter().find(|line| !line.is_cut && line.geoms[0].role != first.geoms[0].role) {
+        let fault = other.location.error("shapes that are cut together must all be `visual`, or none of them");
+        return Err(fault.also(last, "the cut is here").hint("put a shape that is not to be cut below the last cut"));
+    }
     if CUT_SHAPES.is_passed_by(lines.iter().map(|line| (line.geoms.len() / line.pieces) as f64).sum()) {
         return Err(last.error(format!("this cut and the shapes above it, with their copies, are past {CUT_SHAPES}")));
     }

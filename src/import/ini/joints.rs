@@ -1,11 +1,12 @@
-//! An object's joint: its `Type` and `Axis`, and the `Limits`, `Start` and `Speed` of its values.
+//! An object's joint: its `Type` and `Axis`, its dynamics, and the `Limits`, `Start` and `Speed` of its values.
 
 use super::document::Fields;
+use super::keys::DYNAMICS;
 use super::params::Params;
 use super::{text, values};
 use crate::diagnostic::{Checked, Report, Span, count, number};
 use crate::geometry::Vector;
-use crate::model::{Draft, JointKind, ObjectId, Range};
+use crate::model::{Draft, Dynamics, JointKind, ObjectId, Range};
 
 pub fn read(object: ObjectId, fields: &mut Fields, params: &Params, draft: &mut Draft, report: &mut Report) {
     let axis = fields.read("Axis", report, |value| params.axis(value, &text::items(value)));
@@ -22,8 +23,17 @@ pub fn read(object: ObjectId, fields: &mut Fields, params: &Params, draft: &mut 
     });
     let name = fields.get("Joint").map_or_else(|| draft.objects[object].name.clone(), text::name);
     let kind = if axis.is_none() && meant.needs_axis() { JointKind::Fixed } else { meant };
-    let first = draft.dofs.len();
+    let [max_effort, max_speed, damping, friction] = DYNAMICS.map(|key| {
+        fields.read(key, report, |value| match params.number(value, key)? {
+            ..0.0 => Err(value.error(format!("{key} cannot be negative"))),
+            amount => Ok(amount),
+        })
+    });
+    let (joint, first) = (draft.joints.next_key(), draft.dofs.len());
     draft.add_joint(object, name, kind, axis.unwrap_or(Vector::x_axis()));
+    if kind != JointKind::Fixed {
+        draft.joints[joint].dynamics = Dynamics { max_effort, max_speed, damping, friction };
+    }
     for (nth, dof) in draft.dofs.raw[first..].iter_mut().enumerate() {
         [dof.start, dof.speed] = [&start, &speed]
             .map(|given| given.as_ref().and_then(|(numbers, location)| Some((*numbers.get(nth)?, location.clone()))));
@@ -40,7 +50,9 @@ fn explain_missing_axis(fields: &mut Fields, report: &mut Report) {
     if let Some(kind) = fields.get("Type") {
         report.add(kind.error(format!("a {kind} needs an `Axis`")).hint(hint));
         fields.is_damaged = true;
-    } else if let Some(idle) = ["Speed", "Start", "Limits"].into_iter().find_map(|key| fields.entry(key)) {
+    } else if let Some(idle) =
+        ["Speed", "Start", "Limits"].into_iter().chain(DYNAMICS).find_map(|key| fields.entry(key))
+    {
         let message = format!("`{}` does nothing here: with no `Axis` the object is fixed", idle.key);
         report.add(idle.key.error(message).warning().hint(hint));
     }

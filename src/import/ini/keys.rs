@@ -47,8 +47,34 @@ impl Kind {
         match self {
             Self::Points | Self::Planes | Self::Objects | Self::Links => &[NUM],
             Self::Object => &[
-                "Desc", "Points", "Planes", "Axis", "Offset", "Parent", "Type", "Limits", "Start", "Speed", "Color",
-                "Sides", "At", "Turn", "Joint", "Trace", "Include", "Mass", "Density", "Force", "Torque", "Touches",
+                "Desc",
+                "Points",
+                "Planes",
+                "Axis",
+                "Offset",
+                "Parent",
+                "Type",
+                "Limits",
+                "Start",
+                "Speed",
+                "Color",
+                "Sides",
+                "At",
+                "Turn",
+                "Joint",
+                "Trace",
+                "Include",
+                "Mass",
+                "Density",
+                "Force",
+                "Torque",
+                "Touches",
+                "CenterOfMass",
+                "Inertia",
+                "MaxEffort",
+                "MaxSpeed",
+                "Damping",
+                "Friction",
             ],
             Self::Model => &["Name", "Up", "Unit", "Winding", "Density", "Gravity"],
             Self::View => &["Eye", "Target", "From", "Ground", "Fov", "Projection", "Style", "Background", "Shading"],
@@ -64,6 +90,8 @@ pub const NUM: &str = "Num";
 pub const SHADING: &str = "view.shading";
 pub const HOLDER: &str = "holder";
 pub const EASE: &str = "Ease";
+/// The keys of a joint's dynamics.
+pub const DYNAMICS: [&str; 4] = ["MaxEffort", "MaxSpeed", "Damping", "Friction"];
 
 /// The keys of an object that add a shape, and may repeat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -113,6 +141,8 @@ pub enum Step {
     Mirror,
     Around,
     Along,
+    Visual,
+    Collision,
     Cut,
 }
 
@@ -125,6 +155,8 @@ impl Keyword for Step {
         ("mirror", Self::Mirror),
         ("around", Self::Around),
         ("along", Self::Along),
+        ("visual", Self::Visual),
+        ("collision", Self::Collision),
         ("cut", Self::Cut),
     ];
 }

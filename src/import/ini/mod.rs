@@ -2,6 +2,7 @@
 //! that one run reports each mistake once.
 
 mod classic;
+mod collisions;
 mod continued;
 mod couplings;
 mod cuts;
@@ -12,6 +13,7 @@ mod joints;
 pub mod keys;
 mod lines;
 mod loops;
+mod masses;
 mod measures;
 mod movement;
 mod numbers;
@@ -71,6 +73,7 @@ pub(super) fn read(
         draft.geoms.extend(geoms);
         draft.point_tables.insert(0, points);
     }
+    collisions::take_over(&written, &mut draft);
     draft.couplings.extend(couplings::read(&document, &resolver, &mut load.report));
     movement::read(&document, &resolver, &mut draft, &mut load.report);
     let own_loops = loops::read(&document, &resolver, &draft, &mut load.report);

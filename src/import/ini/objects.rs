@@ -6,14 +6,14 @@ use super::keys::{Kind, NUM};
 use super::params::Params;
 use super::resolver::Resolver;
 use super::settings::check_num;
-use super::{joints, text};
+use super::{joints, masses, text};
 use crate::appearance::Color;
 use crate::diagnostic::{Checked, Location, number};
 use crate::geometry::{self, Frame, Point};
 use crate::import::load::Load;
 use crate::import::options::Argument;
 use crate::kinematics::Mechanism;
-use crate::model::{self, AppliedLoad, Draft, Frames, Mass, Object, PerObject, Tree};
+use crate::model::{self, AppliedLoad, Draft, Frames, Object, PerObject, Tree};
 use std::{path::Path, sync::Arc};
 
 /// Loads the model at a path, with these arguments, for the line that includes it.
@@ -88,9 +88,7 @@ fn read_object<'a>(section: &Section<'a>, params: &Params, draft: &mut Draft, lo
         report.add(given_twice("the pivot, as `At` and `Offset`,", second.key, first.key).hint(hint));
     }
     object.mount = Frame::from_parts(at.unwrap_or_default().into(), geometry::turn(turn.unwrap_or_default()));
-    let [mass, density] =
-        ["Mass", "Density"].map(|key| fields.read(key, report, |value| params.number_within(value, key, 0.0..=1e15)));
-    object.mass = mass.map(Mass::Total).or(density.map(Mass::Density)).unwrap_or_default();
+    masses::read(object, &mut fields, params, report);
     let [force, torque] =
         ["Force", "Torque"].map(|key| fields.read(key, report, |value| params.vector(value, key)).unwrap_or_default());
     object.load = AppliedLoad { force, torque };

@@ -1,5 +1,6 @@
 //! The keys of an object that add something to see: shapes, ropes and traces.
 
+use super::collisions::{self, CollisionMesh};
 use super::cuts::{self, ShapeLine};
 use super::keys::ShapeKey;
 use super::objects::Written;
@@ -15,23 +16,36 @@ use crate::paths;
 use std::path::PathBuf;
 
 pub fn read(objects: &PerObject<Written>, resolver: &Resolver, draft: &mut Draft, load: &mut Load) {
-    let meshes = objects.iter().flat_map(|object| &object.fields.shapes).filter(|(key, _)| *key == ShapeKey::Mesh);
+    let shapes = objects.iter().flat_map(|object| &object.fields.shapes);
+    let meshes = shapes.filter(|&&(key, value)| key == ShapeKey::Mesh && !collisions::is_marked(value));
     let paths: Vec<_> = meshes.map(|&(_, value)| mesh_path(text::pieces(value)[0])).collect();
     load.preload_meshes(paths.iter().map(PathBuf::as_path));
+    let mut deferred = Vec::new();
     for (id, object) in objects.iter_enumerated() {
-        let (mut lines, errors) = (Vec::new(), load.report.error_count());
-        for &shape in &object.fields.shapes {
-            if !load.report.is_full() {
-                let line = read_line(id, object, shape, resolver, draft, load);
+        let (mut lines, errors, mut has_lost_line) = (Vec::new(), load.report.error_count(), false);
+        for &(key, value) in &object.fields.shapes {
+            if load.report.is_full() {
+                break;
+            } else if key == ShapeKey::Mesh && collisions::is_marked(value) {
+                let pieces = text::pieces(value);
+                let mesh = steps::read(&resolver.params, &pieces[1..])
+                    .and_then(|steps| CollisionMesh::new(id, mesh_path(pieces[0]), &steps, value, load));
+                deferred.extend(load.report.take(mesh));
+            } else {
+                let line = read_line(id, object, (key, value), resolver, draft, load);
+                has_lost_line |= line.is_err();
                 lines.extend(load.report.take(line));
             }
         }
-        let is_whole = lines.len() == object.fields.shapes.len() && load.report.error_count() == errors;
+        let is_whole = !load.report.is_full() && load.report.error_count() == errors && !has_lost_line;
+        let is_hidden = |line: &mut ShapeLine| line.geoms.iter().any(|geom| !geom.role.is_seen);
+        draft.geoms.extend(lines.extract_if(.., is_hidden).flat_map(|line| line.geoms));
         draft.geoms.extend(cuts::apply(lines, is_whole && !object.fields.is_damaged, load));
         let trace =
             object.fields.get("Trace").and_then(|value| load.report.take(resolver.params.vector(value, "Trace")));
         draft.traces.extend(trace.map(|point| Trace { object: id, point: point.into() }));
     }
+    collisions::defer(deferred, draft, load);
 }
 
 fn read_line(
@@ -63,10 +77,11 @@ fn read_line(
             if let Shape::Rigid(Part { transform, .. }) = &mut copy.shape {
                 *transform = placement * *transform;
                 if !transform.iter().all(|entry| entry.is_finite()) {
-                    return Err(value.error("this shape is too large: its size is not a finite number"));
+                    return Err(value.error(steps::TOO_LARGE));
                 }
             }
             copy.material.color = steps.color.unwrap_or(copy.material.color);
+            copy.role = steps.role.unwrap_or(copy.role);
             copies.push(copy);
         }
     }

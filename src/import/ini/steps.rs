@@ -1,4 +1,4 @@
-//! The steps after a shape's `|`, which move, colour and repeat it, or make it a cut.
+//! The steps after a shape's `|`, which move, colour and repeat it, give it a role, or make it a cut.
 
 use super::keys::Step;
 use super::params::Params;
@@ -6,13 +6,18 @@ use super::{text, values};
 use crate::appearance::{Color, Keyword};
 use crate::diagnostic::{Checked, Span};
 use crate::geometry::{self, Rotation, Transform, Vector};
+use crate::model::Role;
 use nalgebra::Unit;
+
+pub const TOO_LARGE: &str = "this shape is too large: its size is not a finite number";
 
 /// A shape's steps, parsed but not yet applied, so that a repeat can be checked against the limits first.
 #[derive(Default)]
 pub struct Steps {
     changes: Vec<Change>,
     pub color: Option<Color>,
+    /// If it is only to be seen, or only collides.
+    pub role: Option<Role>,
     pub is_cut: bool,
 }
 
@@ -53,7 +58,7 @@ impl Steps {
 
     /// Whether they do more than colour.
     pub fn change_shape(&self) -> bool {
-        !self.changes.is_empty() || self.is_cut
+        !self.changes.is_empty() || self.is_cut || self.role.is_some()
     }
 
     /// Where each copy goes.
@@ -90,6 +95,13 @@ pub fn read(params: &Params, pieces: &[Span]) -> Checked<Steps> {
         if step == Step::Cut && !rest.is_empty() {
             return Err(rest.error("`cut` takes no value").hint("it removes this line's shape from the shapes above"));
         }
+        if matches!(step, Step::Visual | Step::Collision) && !rest.is_empty() {
+            return Err(rest.error(format!("`{word}` takes no value")));
+        }
+        if matches!(step, Step::Visual | Step::Collision | Step::Cut) && steps.role.is_some() {
+            let fault = word.error("a shape takes only one of `visual`, `collision` and `cut`");
+            return Err(fault.hint("one with none of them is seen and collides"));
+        }
         if rest.starts_with('=') {
             return Err(rest
                 .slice(..1)
@@ -98,6 +110,10 @@ pub fn read(params: &Params, pieces: &[Span]) -> Checked<Steps> {
         let change = match step {
             Step::Color => {
                 steps.color = Some(params.color(rest)?);
+                continue;
+            }
+            Step::Visual | Step::Collision => {
+                steps.role = Some(if step == Step::Visual { Role::VISUAL } else { Role::COLLISION });
                 continue;
             }
             Step::Cut => {

@@ -10,7 +10,7 @@ use std::{
     sync::Arc,
 };
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct MeshCache {
     /// By the file's identity.
     entries: HashMap<PathBuf, CachedMesh>,
@@ -20,6 +20,7 @@ pub struct MeshCache {
     collada_up: ColladaUp,
 }
 
+#[derive(Clone)]
 struct CachedMesh {
     files: Files,
     outcome: Checked<Arc<MeshFile>>,
@@ -39,6 +40,12 @@ impl MeshCache {
     pub fn trim(&mut self) {
         let used: HashSet<_> = self.used.values().collect();
         self.entries.retain(|identity, _| used.contains(identity));
+    }
+
+    /// Takes in the meshes of another cache of the same load.
+    pub fn absorb(&mut self, other: Self) {
+        self.entries.extend(other.entries);
+        self.used.extend(other.used);
     }
 
     /// Reads meshes on all threads, ahead of their use.

@@ -6,8 +6,8 @@ use super::scope::{MjcfScope, Placed};
 use super::styled::Styled;
 use crate::diagnostic::Checked;
 use crate::geometry::{Frame, Point};
+use crate::import::fresh_names::FreshNames;
 use crate::model::{Attachment, JointId, Object, ObjectId, PerObject};
-use foldhash::{HashMap, HashSet};
 
 impl<'a> MjcfReader<'a, '_> {
     pub(super) fn read_tree(&mut self) -> Checked<()> {
@@ -24,7 +24,7 @@ impl<'a> MjcfReader<'a, '_> {
                         continue;
                     }
                     ("inertial", Some(id)) => {
-                        super::inertia::written(&placed).map(|inertia| inertials[id] = Some(inertia))
+                        super::inertia::written(&placed).map(|inertia| inertials[id] = Some((inertia, placed.0)))
                     }
                     _ => self.read_content(&placed, object, &mut geoms),
                 };
@@ -114,31 +114,6 @@ impl<'a> MjcfReader<'a, '_> {
             let name = joints.after(&draft.objects[draft.joints[id].object].name);
             draft.joints[id].dofs().for_each(|dof| draft.dofs[dof].name.insert_str(0, &name));
             draft.joints[id].name = name;
-        }
-    }
-}
-
-/// Makes names that nothing else has.
-pub struct FreshNames {
-    taken: HashSet<String>,
-    /// How many have been tried for each stem.
-    tried: HashMap<String, usize>,
-}
-
-impl FreshNames {
-    pub fn besides(taken: impl IntoIterator<Item = impl ToString>) -> Self {
-        Self { taken: taken.into_iter().map(|name| name.to_string()).collect(), tried: HashMap::default() }
-    }
-
-    /// The stem itself, or else with `_2`, `_3` and so on.
-    pub fn after(&mut self, stem: &str) -> String {
-        let tried = self.tried.entry(stem.into()).or_default();
-        loop {
-            *tried += 1;
-            let name = if *tried == 1 { stem.into() } else { format!("{stem}_{tried}") };
-            if self.taken.insert(name.clone()) {
-                return name;
-            }
         }
     }
 }

@@ -84,7 +84,7 @@ impl<'a> MjcfReader<'a, '_> {
         };
         let group = geom.number("group", 0.0)?;
         let collides = geom.number("contype", 1.0)? != 0.0 || geom.number("conaffinity", 1.0)? != 0.0;
-        let role = Role { is_seen: group < 3.0 && rgba(document, &geom)?.0[3] > 0.0, collides };
+        let role = Role { is_seen: group < 3.0 && rgba(document, &geom)?.0[3] > 0.0, collides, stands_in: false };
         Ok(Some(GeomUse { element: geom, document, object, frame, form, group, role }))
     }
 

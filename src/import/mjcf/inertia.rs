@@ -8,7 +8,8 @@ use super::scope::Placed;
 use super::styled::Styled;
 use crate::diagnostic::Checked;
 use crate::geometry::{Mesh, Moments, Vector};
-use crate::model::{Inertia, Mass, PerObject};
+use crate::import::xml::Element;
+use crate::model::{Inertia, PerObject, tensor_of_parts};
 use nalgebra::Matrix3;
 
 /// In kg/m³.
@@ -17,7 +18,7 @@ const WATER: f64 = 1000.0;
 pub fn written((element, scope): &Placed) -> Checked<Inertia> {
     let (inertial, [mass]) = (Styled::plain(element), element.required("mass")?.numbers()?);
     let tensor = match inertial.numbers("fullinertia")? {
-        Some([xx, yy, zz, xy, xz, yz]) => Matrix3::new(xx, xy, xz, xy, yy, yz, xz, yz, zz),
+        Some(parts) => tensor_of_parts(parts),
         None => Matrix3::from_diagonal(&inertial.numbers("diaginertia")?.unwrap_or([0.0; 3]).into()),
     };
     Ok(Inertia { mass, tensor, ..Inertia::default() }.moved(&(scope.frame * scope.document.frame(&inertial)?)))
@@ -27,7 +28,7 @@ impl MjcfReader<'_, '_> {
     pub(super) fn weigh(
         &mut self,
         geoms: &[GeomUse],
-        inertials: &PerObject<Option<Inertia>>,
+        inertials: &PerObject<Option<(Inertia, &Element)>>,
         documents: &PerObject<&MjcfDocument>,
     ) {
         let mut summed = PerObject::from(vec![Vec::new(); inertials.len()]);
@@ -39,18 +40,17 @@ impl MjcfReader<'_, '_> {
         }
         let mut all = PerObject::new();
         for (id, own) in summed.iter_enumerated() {
-            let inertia = if own.is_empty() { inertials[id].unwrap_or_default() } else { Inertia::sum(own) };
+            let inertia =
+                if own.is_empty() { inertials[id].map(|own| own.0).unwrap_or_default() } else { Inertia::sum(own) };
             all.push(self.take(bounded(inertia, &Styled::plain(&documents[id].compiler))).unwrap_or(inertia));
         }
         let total: f64 = all.iter().map(|inertia| inertia.mass).sum();
         let wanted = self.take(Styled::plain(&self.documents[0].compiler).number("settotalmass", 0.0));
         let factor = wanted.filter(|&wanted| wanted > 0.0 && total > 0.0).map_or(1.0, |wanted| wanted / total);
-        for (object, inertia) in self.draft.objects.iter_mut().zip(all) {
-            object.mass = Mass::Given(Box::new(Inertia {
-                mass: inertia.mass * factor,
-                tensor: inertia.tensor * factor,
-                ..inertia
-            }));
+        for ((object, inertia), written) in self.draft.objects.iter_mut().zip(all).zip(inertials) {
+            let location = written.map_or(&object.location, |(_, element)| &element.location).clone();
+            let inertia = Inertia { mass: inertia.mass * factor, tensor: inertia.tensor * factor, ..inertia };
+            object.set_inertia(inertia, std::array::repeat(location));
         }
     }
 

@@ -6,7 +6,8 @@ use super::scope::Placed;
 use super::styled::Styled;
 use crate::diagnostic::Checked;
 use crate::geometry::{Point, Vector};
-use crate::import::{urdf::UNBOUNDED, xml::Attribute};
+use crate::import::urdf::{UNBOUNDED, look_like_degrees};
+use crate::import::xml::Attribute;
 use crate::model::{JointKind, ObjectId, Range};
 
 impl<'a> MjcfReader<'a, '_> {
@@ -33,6 +34,13 @@ impl<'a> MjcfReader<'a, '_> {
 
         let (id, name) = (self.draft.joints.next_key(), scope.name_of(element).unwrap_or_default());
         let first = self.draft.add_joint(object, name, kind, scope.frame * axis);
+        self.draft.joints[id].dynamics = super::dynamics::of_joint(&joint);
+        if let Some(range) = joint.attribute("range").filter(|_| kind == JointKind::Hinge && unit != 1.0) {
+            let hint = "the compiler's `angle` is `radian`";
+            look_like_degrees(limits, &range.location)
+                .into_iter()
+                .for_each(|fault| self.load.report.add(fault.hint(hint)));
+        }
         if matches!(kind, JointKind::Hinge | JointKind::Ball) {
             self.draft.joints[id].anchor = anchor.coords;
         }

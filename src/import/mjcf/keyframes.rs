@@ -1,36 +1,25 @@
 //! `<key>`s, which are poses.
 
 use super::MjcfReader;
-use super::bodies::FreshNames;
 use super::orientation::quaternion;
 use crate::diagnostic::{Checked, count};
 use crate::geometry::{Frame, Vector};
+use crate::import::robot_poses::RobotPoses;
 use crate::import::xml::{self, Attribute};
-use crate::model::{DofId, DraftPose, Joint, JointKind, ball};
-use foldhash::HashSet;
+use crate::model::{DofId, Joint, JointKind, ball};
 
 impl MjcfReader<'_, '_> {
     pub(super) fn read_keyframes(&mut self) {
-        let free = self.draft.loops.iter().flat_map(|closed| &closed.free).map(|&(id, _)| id);
-        let undriven: HashSet<_> = free.chain(self.draft.couplings.iter().map(|coupling| coupling.follower)).collect();
-        let mut names = FreshNames::besides([DraftPose::START]);
+        let mut poses = RobotPoses::new(&self.draft);
         for (instance, key) in self.children_of("keyframe") {
             if key.attribute("mpos").or(key.attribute("mquat")).is_some() {
                 self.leave_out(key, "where a key puts a mocap body");
             }
             let values = key.attribute("qpos").map_or(Ok(Vec::new()), |qpos| self.values(instance, qpos));
             let Some(values) = self.take(values) else { continue };
-            let driven = values.into_iter().filter(|(id, _)| !undriven.contains(id));
-            let values = driven.map(|(id, value)| (id, self.draft.dofs[id].limits.clamp(value), key.location.clone()));
             let (own, name) =
                 (&self.instances[instance], key.get("name").filter(|name| !name.is_empty()).unwrap_or("key"));
-            let name = names.after(&format!("{}{name}{}", own.prefix, own.suffix));
-            self.draft.poses.push(DraftPose::Written {
-                name,
-                values: values.collect(),
-                holds: Default::default(),
-                shading: None,
-            });
+            poses.add(&mut self.draft, &format!("{}{name}{}", own.prefix, own.suffix), values, &key.location);
         }
     }
 

@@ -7,7 +7,7 @@ use crate::diagnostic::{Checked, Location};
 use crate::geometry::{Mesh, Point, Transform, Vector};
 use crate::import::load::Load;
 use crate::import::xml::{self, Attribute};
-use crate::model::{Feature, ObjectId, Part};
+use crate::model::{Geom, ObjectId, Part};
 use std::path::{Path, PathBuf};
 
 /// A mesh that is read when it is first needed.
@@ -60,14 +60,12 @@ impl MjcfReader<'_, '_> {
 
     /// Meshes that only collide are read when they are first needed. Each is in its object's frame.
     pub(super) fn defer_collisions(&mut self, meshes: Vec<(ObjectId, MeshUse)>) {
-        if !meshes.is_empty() {
-            self.draft.not_carried.insert(Feature::CollisionShapes.name().into());
-        }
         self.load.defer_collisions(&mut self.draft, meshes.iter().map(|mesh| mesh.0).collect(), move |load| {
             load.preload_meshes(meshes.iter().filter_map(|(_, mesh)| mesh.path()));
             let of_mesh = |(object, mesh): &(ObjectId, MeshUse)| {
-                let (object, parts) = (*object, mesh.parts(load));
-                load.report.take(parts).into_iter().flatten().map(move |part| (object, part))
+                let parts = mesh.parts(load);
+                let geom = |part| Geom::hidden(*object, part, &mesh.location);
+                Vec::from_iter(load.report.take(parts).into_iter().flatten().map(geom))
             };
             meshes.iter().flat_map(of_mesh).collect()
         });

@@ -4,6 +4,7 @@
 
 mod bodies;
 mod document;
+mod dynamics;
 mod equality;
 mod geoms;
 mod inertia;
@@ -69,6 +70,7 @@ pub(super) fn read(load: &mut Load, text: Span, arguments: &[Argument]) -> Check
         reader.read_equalities();
         reader.read_keyframes();
         reader.read_exclusions();
+        reader.read_actuator_limits();
     }
     reader.read_settings(root);
     reader.load.refuse_arguments(arguments, "param", &reader.draft);
@@ -88,26 +90,19 @@ impl MjcfReader<'_, '_> {
 
     /// The pairs of bodies that are never checked for clashes.
     fn read_exclusions(&mut self) {
-        // An object with no shapes would stand for all that it carries.
-        let colliding = self.draft.geoms.iter().filter(|geom| geom.role.collides).map(|geom| geom.object);
-        let shaped: foldhash::HashSet<_> =
-            colliding.chain(self.draft.collisions.iter().map(|own| Some(own.object))).collect();
+        let world_collides = self.draft.geoms.iter().any(|geom| geom.role.collides && geom.object.is_none());
+        let mut pairs = Vec::new();
         for (instance, exclude) in self.children_of("contact").into_iter().filter(|(_, own)| own.name == "exclude") {
-            if shaped.contains(&None) && exclude.attributes.iter().any(|own| own.name != "name" && own.value == "world")
-            {
+            if world_collides && exclude.attributes.iter().any(|own| own.name != "name" && own.value == "world") {
                 self.leave_out(exclude, "an <exclude> of the world");
             }
             let [first, second] = ["body1", "body2"].map(|end| match exclude.required(end)? {
                 name if name.value == "world" => Ok(Vec::new()),
                 name => self.bodies.find(&self.instances[instance], name),
             });
-            let pairs = self.take(first.and_then(|first| Ok(scope::pairs(&first, &second?))));
-            pairs
-                .into_iter()
-                .flatten()
-                .filter(|pair| pair.iter().all(|&id| shaped.contains(&Some(id))))
-                .for_each(|[one, other]| self.draft.objects[one].touches.push(other));
+            pairs.extend(self.take(first.and_then(|first| Ok(scope::pairs(&first, &second?)))).unwrap_or_default());
         }
+        self.draft.exclude(pairs);
     }
 
     fn read_settings(&mut self, root: &Element) {

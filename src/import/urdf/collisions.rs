@@ -16,7 +16,7 @@ impl UrdfReader<'_, '_> {
         self.load.defer_collisions(&mut self.draft, owners, move |load| {
             let mut reader = UrdfReader { load, path: &path, draft: Draft::default(), links: Default::default() };
             reader.read_collisions(&written);
-            reader.draft.geoms.iter().filter_map(|geom| geom.object.zip(geom.shape.rigid().cloned())).collect()
+            reader.draft.geoms
         });
     }
 }

@@ -1,7 +1,7 @@
 //! Joints: the tree that they make of the links, their limits, and their mimics.
 
-use super::units::{UNBOUNDED, per_urdf_unit};
-use super::{UrdfReader, values};
+use super::units::{look_like_degrees, per_urdf_unit};
+use super::{UrdfReader, dynamics, values};
 use crate::appearance::Keyword;
 use crate::diagnostic::{Checked, Diagnostic, list};
 use crate::expression::Affine;
@@ -54,7 +54,7 @@ impl<'a> UrdfReader<'a, '_> {
             let (mount, movement) = (self.take(mount), self.take(movement));
             let child = child.zip(movement).map(|(child, movement)| {
                 self.draft.objects[child].mount = mount.unwrap_or_default();
-                found.push((child, name, movement, joint.child("mimic")));
+                found.push((child, name, movement, joint));
                 child
             });
             joints.insert(name, (joint, child));
@@ -65,16 +65,18 @@ impl<'a> UrdfReader<'a, '_> {
         // Joints are numbered in the order of their links.
         found.sort_by_key(|found| found.0);
         let mut mimics = Vec::new();
-        for (child, name, (kind, axis, limits), mimic) in found {
+        for (child, name, (kind, axis, limits), joint) in found {
             // A joint's own name wins over the name of another's value.
             let is_named =
                 |&(suffix, _): &(&str, _)| !suffix.is_empty() && joints.contains_key(&*format!("{name}{suffix}"));
             let kind = if kind.values().iter().any(is_named) { JointKind::Fixed } else { kind };
-            let first = self.draft.add_joint(child, name.into(), kind, axis);
-            let Some(id) = first.filter(|_| kind.values().len() == 1) else { continue };
-            let scale = self.per_urdf_unit(id);
-            self.draft.dofs[id].limits = limits.map(|limit| limit * scale);
-            mimics.extend(mimic.map(|mimic| (id, mimic)));
+            let Some(id) = self.draft.add_joint(child, name.into(), kind, axis) else { continue };
+            let (own, scale) = (self.draft.dofs[id].joint, self.per_urdf_unit(id));
+            self.draft.joints[own].dynamics = dynamics::read(joint, scale, &mut self.load.report);
+            if kind.values().len() == 1 {
+                self.draft.dofs[id].limits = limits.map(|limit| limit * scale);
+                mimics.extend(joint.child("mimic").map(|mimic| (id, mimic)));
+            }
         }
         self.read_mimics(&mimics, &joints);
     }
@@ -142,14 +144,16 @@ impl<'a> UrdfReader<'a, '_> {
                 return Ok((JointKind::Planar, axis(name, joint).unwrap_or(Vector::x_axis()), Range::ALL));
             }
         };
-        if joint.child("limit").is_some_and(|limit| limit.get("effort").or(limit.get("velocity")).is_some()) {
-            self.draft.not_carried.insert("limits of effort and velocity".into());
-        }
         let axis = axis(name, joint);
         let axis = self.take(axis).unwrap_or(Vector::x_axis());
         // Real grippers get the limits of their followers wrong, and ROS never looks at them.
         let is_limited = kind != UrdfJointType::Continuous && joint.child("mimic").is_none();
         let limits = if is_limited { self.limits(name, joint)? } else { Range::ALL };
+        if let Some(limit) = joint.child("limit").filter(|_| moves == JointKind::Hinge) {
+            look_like_degrees(limits, &limit.location)
+                .into_iter()
+                .for_each(|fault| self.warn(fault.hint("URDF's are in radians")));
+        }
         Ok((moves, axis, limits))
     }
 
@@ -158,11 +162,7 @@ impl<'a> UrdfReader<'a, '_> {
             self.warn(joint.location.error(format!("the joint `{name}` has no <limit>, so it is unbounded")));
             return Ok(Range::ALL);
         };
-        let bound = |side| match limit.get(side).and_then(|written| written.trim().parse::<f64>().ok()) {
-            Some(far) if far.abs() >= UNBOUNDED => Ok(Some(f64::INFINITY.copysign(far))),
-            _ => values::optional(limit, side).map(|bound| bound.map(|[bound]| bound)),
-        };
-        let (low, high) = match (bound("lower")?, bound("upper")?) {
+        let (low, high) = match (values::bound(limit, "lower")?, values::bound(limit, "upper")?) {
             (None, None) => return Ok(Range::ALL),
             (low, high) => (low.unwrap_or(0.0), high.unwrap_or(0.0)),
         };

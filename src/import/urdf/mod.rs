@@ -1,16 +1,17 @@
 //! Reads URDF into a draft. Where the specification and RViz differ, it follows RViz, as robots do.
 
 mod collisions;
+mod dynamics;
 mod inertial;
 mod joints;
 mod materials;
 mod spelling;
+mod srdf;
 mod units;
 mod values;
 mod visuals;
 
-pub use inertial::TENSOR_PARTS;
-pub use units::{UNBOUNDED, per_urdf_unit};
+pub use units::{UNBOUNDED, look_like_degrees, per_urdf_unit};
 
 use super::load::Load;
 use super::options::Argument;
@@ -23,13 +24,11 @@ use foldhash::HashMap;
 use std::path::Path;
 
 /// The elements that ROS uses and a model has no place for, and what a conversion calls them.
-const NOT_CARRIED: [(&str, &str); 8] = [
-    ("collision", "collision shapes"),
+const NOT_CARRIED: [(&str, &str); 6] = [
     ("transmission", "transmissions"),
     ("gazebo", "Gazebo settings"),
     ("ros2_control", "ros2_control settings"),
     ("sensor", "sensors"),
-    ("dynamics", "damping and friction"),
     ("safety_controller", "safety controllers"),
     ("calibration", "calibration"),
 ];
@@ -43,7 +42,8 @@ struct UrdfReader<'a, 'l> {
     links: HashMap<&'a str, ObjectId>,
 }
 
-pub(super) fn read(load: &mut Load, text: Span, arguments: &[Argument]) -> Checked<Draft> {
+/// Also says whether the file is xacro. `srdf` is one that the user has named.
+pub(super) fn read(load: &mut Load, text: Span, arguments: &[Argument], srdf: Option<&Path>) -> Checked<(Draft, bool)> {
     let file = text.location();
     let mut robot = xml::parse(text)?;
     if robot.name != "robot" {
@@ -55,14 +55,14 @@ pub(super) fn read(load: &mut Load, text: Span, arguments: &[Argument]) -> Check
         });
     }
     let mut draft = Draft { up: Up::Z, poses: vec![DraftPose::start()], ..Draft::default() };
-    let defines_macros = robot.child("xacro:macro").is_some();
-    if xacro::is_used(&robot) {
+    let (defines_macros, is_xacro) = (robot.child("xacro:macro").is_some(), xacro::is_used(&robot));
+    if is_xacro {
         (robot, draft.params, draft.param_names) =
-            xacro::expand(load, &robot, arguments).map_err(|fault| srdf(&robot).unwrap_or(fault))?;
+            xacro::expand(load, &robot, arguments).map_err(|fault| srdf::refusal(&robot).unwrap_or(fault))?;
     }
     spelling::check(&robot, &mut load.report);
     load.addresses.extend(address::all_in(&robot).into_iter().map(|address| (file.path().to_owned(), address)));
-    if let Some(fault) = srdf(&robot) {
+    if let Some(fault) = srdf::refusal(&robot) {
         return Err(fault);
     }
     if robot.child("link").is_none() {
@@ -77,32 +77,10 @@ pub(super) fn read(load: &mut Load, text: Span, arguments: &[Argument]) -> Check
     reader.read_joints(&robot);
     reader.read_visuals(&robot, &links);
     reader.defer_collisions(&links);
+    reader.read_srdf(srdf, arguments, &file);
     let unknown = arguments.iter().filter(|argument| !reader.draft.param_names.contains(&argument.name));
     reader.load.refuse_arguments(unknown, "param or xacro argument", &reader.draft);
-    if reader.load.report.is_full() { Err(Diagnostic::echo()) } else { Ok(reader.draft) }
-}
-
-/// The fault, if this is MoveIt's description of a robot, whose root is a `<robot>` too.
-fn srdf(robot: &Element) -> Option<Diagnostic> {
-    const TAGS: [&str; 7] = [
-        "group",
-        "group_state",
-        "end_effector",
-        "virtual_joint",
-        "passive_joint",
-        "disable_collisions",
-        "disable_default_collisions",
-    ];
-    let is_srdf = || {
-        let is_named_so =
-            robot.location.path().file_name().is_some_and(|name| name.to_string_lossy().contains(".srdf"));
-        let macros = robot.all("xacro:macro").flat_map(|definition| &definition.children);
-        is_named_so || robot.children.iter().chain(macros).any(|child| TAGS.contains(&child.name.as_str()))
-    };
-    (robot.child("link").is_none() && is_srdf()).then(|| {
-        let fault = robot.location.error("this is an SRDF, which groups a robot's links but does not describe them");
-        fault.hint("open the robot's URDF or xacro file")
-    })
+    if reader.load.report.is_full() { Err(Diagnostic::echo()) } else { Ok((reader.draft, is_xacro)) }
 }
 
 impl<'a> UrdfReader<'a, '_> {
@@ -136,8 +114,8 @@ impl<'a> UrdfReader<'a, '_> {
     fn read_inertials(&mut self, links: &[&Element]) {
         if links.iter().any(|link| link.child("inertial").is_some()) {
             for (object, link) in self.draft.objects.iter_mut().zip(links) {
-                let inertia = link.child("inertial").map(|element| inertial::read(element, &mut self.load.report));
-                object.mass = Mass::Given(Box::new(inertia.unwrap_or_default()));
+                object.mass = Mass::Total(0.0);
+                link.child("inertial").inspect(|element| inertial::read(element, object, &mut self.load.report));
             }
         }
     }

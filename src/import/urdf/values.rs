@@ -1,5 +1,6 @@
 //! Names, numbers and origins.
 
+use super::units::UNBOUNDED;
 use crate::diagnostic::Checked;
 use crate::geometry::{Frame, Rotation, Vector};
 use crate::import::xml::{Attribute, Element};
@@ -18,6 +19,14 @@ pub fn name(element: &Element) -> Checked<&str> {
 /// Exactly `N` numbers, unless the attribute is left out or blank.
 pub fn optional<const N: usize>(element: &Element, name: &str) -> Checked<Option<[f64; N]>> {
     element.attribute(name).filter(|attribute| !attribute.value.trim().is_empty()).map(Attribute::numbers).transpose()
+}
+
+/// One number, which is infinite if it stands for no limit.
+pub fn bound(element: &Element, name: &str) -> Checked<Option<f64>> {
+    match element.get(name).and_then(|written| written.trim().parse::<f64>().ok()) {
+        Some(far) if far.abs() >= UNBOUNDED => Ok(Some(f64::INFINITY.copysign(far))),
+        _ => optional(element, name).map(|bound| bound.map(|[bound]| bound)),
+    }
 }
 
 /// Where a joint or a visual lies. Of several origins, the first counts.

@@ -5,6 +5,7 @@ use super::{UrdfReader, values};
 use crate::appearance::Color;
 use crate::diagnostic::{Checked, Severity};
 use crate::geometry::{Transform, Vector};
+use crate::import::load::Load;
 use crate::import::solids::{SimpleSolid, scaling};
 use crate::import::xml::{self, Element};
 use crate::model::{Geom, Material, ObjectId, Part, Primitive, Role, Shape, Up};
@@ -31,8 +32,7 @@ impl<'a> UrdfReader<'a, '_> {
         let mut visuals = Vec::new();
         for (object, link) in links.iter().enumerate() {
             let (object, usual) = (ObjectId::from(object), self.load.next_color(link.child("visual").is_some()));
-            // A link with no collision shapes collides by its visuals.
-            let role = Role { is_seen: true, collides: link.child("collision").is_none() };
+            let role = Role { stands_in: link.child("collision").is_none(), ..Role::VISUAL };
             let first_material = link.child("visual").and_then(|first| first.child("material"));
             for visual in link.all("visual") {
                 let origin = self.take(values::origin(visual)).unwrap_or_default().to_homogeneous();
@@ -48,7 +48,8 @@ impl<'a> UrdfReader<'a, '_> {
             }
         }
         if let Some(collision) = links.iter().find_map(|link| link.child("collision")).filter(|_| visuals.is_empty()) {
-            self.warn(collision.location.error("this robot has no visuals, and collision shapes are not drawn"));
+            let fault = collision.location.error("this robot has no visuals, and collision shapes are not drawn");
+            self.warn(fault.hint("`--show collisions`, or T in the window, draws them"));
         }
         let paths = self.find_meshes(&visuals);
         let mut unpainted = Vec::new();
@@ -65,7 +66,7 @@ impl<'a> UrdfReader<'a, '_> {
 
     /// Adds a geom for each `<collision>`, with its link.
     pub(super) fn read_collisions(&mut self, collisions: &'a [(ObjectId, Element)]) {
-        let (role, mut shapes) = (Role { is_seen: false, collides: true }, Vec::new());
+        let (role, mut shapes) = (Role::COLLISION, Vec::new());
         for &(object, ref collision) in collisions {
             let origin = self.take(values::origin(collision)).unwrap_or_default().to_homogeneous();
             match collision.child("geometry").and_then(|geometry| geometry.children.first()) {
@@ -110,7 +111,8 @@ impl<'a> UrdfReader<'a, '_> {
             None => Vector::repeat(1.0),
         };
         let Some((path, scale)) = paths[address.value.as_str()].as_ref().zip(scaling(scale)) else { return Ok(()) };
-        let mesh = self.load.mesh(path, &address.location)?;
+        let read = if visual.role.is_seen { Load::mesh } else { Load::mesh_faces };
+        let mesh = read(self.load, path, &address.location)?;
         self.load.spent.add(0, mesh.triangle_count() as f64, &address.location)?;
         let fit = mesh.format.fit(self.load.options.gltf_up, Up::Z, self.draft.unit);
         self.draft.geoms.extend(mesh.geoms(

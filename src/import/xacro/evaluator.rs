@@ -122,8 +122,7 @@ impl<'e, 'a, 'l> Evaluator<'e, 'a, 'l> {
 
     fn command(&mut self, command: &str, rest: &str) -> Checked<String> {
         Ok(match command {
-            // It is looked for only if a file in it is needed, so a simulator's packages need not be there.
-            "find" | "find-pkg-share" => format!("package://{rest}"),
+            "find" | "find-pkg-share" => self.context.find(rest, self.location)?,
             "arg" => {
                 let (value, defaults) = self.context.arguments.get(rest)?;
                 self.defaults.extend(defaults);

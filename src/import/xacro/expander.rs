@@ -23,18 +23,35 @@ struct Expander<'e, 'a, 'l> {
     /// Each `filename` that was built from defaults.
     default_paths: HashMap<String, Defaults>,
     text_faults: usize,
+    /// The `xmlns:` attributes of included files, which the robot must declare.
+    name_spaces: Vec<Attribute>,
 }
 
 /// Faults go to the load's report.
 pub fn expand(context: &mut Context, robot: &Element) -> Element {
-    let mut expander = Expander { context, calls: Vec::new(), default_paths: HashMap::default(), text_faults: 0 };
+    let is_written_out = context.is_written_out;
+    let mut expander = Expander {
+        context,
+        name_spaces: Vec::new(),
+        calls: Vec::new(),
+        default_paths: HashMap::default(),
+        text_faults: 0,
+    };
     let mut expanded = Element::new(robot.name.clone(), robot.location.clone());
     expander.content(robot, GLOBAL, &mut expanded);
     if !expander.context.budget.is_halted() {
         // The robot's name is often an argument that is declared below it.
-        let name = robot.attribute("name").map(|name| expander.attribute(name, GLOBAL));
-        expanded.attributes.extend(name.and_then(|name| expander.context.load.report.take(name)).map(|(name, _)| name));
-        expander.explain_missing_meshes(&expanded);
+        let is_kept = |own: &&Attribute| own.name == "name" || (is_written_out && !own.name.contains("xacro"));
+        for written in robot.attributes.iter().filter(is_kept) {
+            let attribute = expander.attribute(written, GLOBAL).map(|(attribute, _)| attribute);
+            expanded.attributes.extend(expander.context.load.report.take(attribute));
+        }
+        let undeclared =
+            std::mem::take(&mut expander.name_spaces).into_iter().filter(|own| robot.get(&own.name).is_none());
+        expanded.attributes.extend(undeclared);
+        if !is_written_out {
+            expander.explain_missing_meshes(&expanded);
+        }
     }
     expanded
 }
@@ -61,14 +78,15 @@ impl Expander<'_, '_, '_> {
         out.text += &self.text(&written.text[text_start..], &written.location, scope);
     }
 
-    /// Nothing that is drawn depends on text, so only `xacro.fatal` or a limit is an error in it.
+    /// Nothing that is drawn depends on text, so unless it is written out, only `xacro.fatal` or a limit is an error in it.
     fn text(&mut self, text: &str, location: &Location, scope: ScopeId) -> String {
         if self.is_over() || text.trim().is_empty() || self.text_faults == MAX_TEXT_FAULTS {
             return String::new();
         }
         Evaluator::new(self.context, scope, location).text(text).unwrap_or_else(|fault| {
             self.text_faults += 1;
-            let is_harmless = !self.context.budget.is_halted() && fault.severity() == Severity::Error;
+            let is_fatal = self.context.is_written_out || self.context.budget.is_halted();
+            let is_harmless = !is_fatal && fault.severity() == Severity::Error;
             self.report(if is_harmless { fault.warning() } else { fault });
             String::new()
         })
@@ -149,7 +167,7 @@ impl Expander<'_, '_, '_> {
             element.attributes.push(attribute);
         }
         self.content(written, scope, &mut element);
-        out.children.push(element);
+        out.children.push(Element { text_offset: out.text.len(), ..element });
         Ok(())
     }
 
@@ -246,7 +264,10 @@ impl Expander<'_, '_, '_> {
         if block.is_expanded {
             // Blocks that are wrapped and passed on could otherwise nest without limit.
             self.context.budget.spend(depth(&block.holder).saturating_pow(2))?;
-            out.children.append(&mut self.context.budget.copy(&block.holder)?.children);
+            let copy = self.context.budget.copy(&block.holder)?;
+            let moved = |child: Element| Element { text_offset: out.text.len() + child.text_offset, ..child };
+            out.children.extend(copy.children.into_iter().map(moved));
+            out.text += &copy.text;
         } else {
             self.content(&block.holder, scope, out);
         }
@@ -275,6 +296,13 @@ impl Expander<'_, '_, '_> {
             let Context { load, budget, files, .. } = &mut *self.context;
             budget.spend(DISK_ACCESS)?;
             let document = files.push(load, path, &address.location).map_err(|fault| budget.halt(fault))?;
+            for declared in
+                document.attributes.iter().filter(|own| own.name.starts_with("xmlns:") && own.name != "xmlns:xacro")
+            {
+                if self.context.is_written_out && self.name_spaces.iter().all(|known| known.name != declared.name) {
+                    self.name_spaces.push(declared.clone());
+                }
+            }
             self.content(&document, scope, out);
             self.context.files.pop();
         }
@@ -320,8 +348,11 @@ impl Expander<'_, '_, '_> {
         for param in called.block_params() {
             let missing = || Diagnostic::error(format!("the macro `{name}` needs a block for `{}`", param.name));
             let block = given.next().ok_or_else(missing)?;
-            let holder =
-                if param.name.starts_with("**") { block } else { Element { children: vec![block], ..empty() } };
+            let holder = if param.name.starts_with("**") {
+                block
+            } else {
+                Element { children: vec![Element { text_offset: 0, ..block }], ..empty() }
+            };
             blocks.insert(param.name.trim_start_matches('*').into(), Rc::new(Block { holder, is_expanded: true }));
         }
         given

@@ -6,12 +6,15 @@ mod budget;
 mod context;
 mod evaluator;
 mod expander;
+mod file;
 mod lookup;
 mod macros;
 mod python;
 mod scope;
 mod text;
 mod yaml;
+
+pub use file::XacroFile;
 
 use super::load::Load;
 use super::options::Argument;
@@ -34,9 +37,18 @@ pub fn is_used(robot: &Element) -> bool {
 
 /// The plain document, those of its arguments that are numbers, and the names of all.
 pub fn expand(load: &mut Load, robot: &Element, arguments: &[Argument]) -> Checked<(Element, Vec<Param>, Vec<String>)> {
+    expand_for(load, robot, arguments, false)
+}
+
+fn expand_for(
+    load: &mut Load,
+    robot: &Element,
+    arguments: &[Argument],
+    is_written_out: bool,
+) -> Checked<(Element, Vec<Param>, Vec<String>)> {
     let run = || {
         let errors = load.report.error_count();
-        let mut context = Context::new(load, robot.location.path(), arguments);
+        let mut context = Context { is_written_out, ..Context::new(load, robot.location.path(), arguments) };
         let expanded = expander::expand(&mut context, robot);
         if context.load.report.error_count() > errors {
             return Err(Diagnostic::echo());

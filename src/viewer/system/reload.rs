@@ -60,8 +60,7 @@ pub fn start(settings: &Settings, events: EventSender, show: fn(&Report)) -> Sen
     };
     let touches = sender.clone();
     std::thread::spawn(move || {
-        let first = reloader.load();
-        reloader.publish(first);
+        reloader.open();
         reloader.run(&messages, Watch::new(move |path| _ = touches.send(Message::Touched(path))));
     });
     sender
@@ -96,7 +95,7 @@ impl Reloader {
                         doubtful
                             .take_if(|(_, due)| *due <= Instant::now())
                             .into_iter()
-                            .for_each(|(loaded, _)| self.publish(loaded));
+                            .for_each(|(loaded, _)| self.publish(&loaded));
                     }
                 }
             }
@@ -105,7 +104,7 @@ impl Reloader {
             if loaded.report.has_errors() {
                 doubtful = Some((loaded, Instant::now() + GRACE));
             } else {
-                self.publish(loaded);
+                self.publish(&loaded);
             }
         }
     }
@@ -114,11 +113,26 @@ impl Reloader {
         self.files.iter().any(|(path, stamp)| Disk.stamp(path) != *stamp)
     }
 
+    /// The first picture does not wait for the audit, which reads the collision meshes.
+    fn open(&mut self) {
+        let mut loaded = load_with(&mut self.loader, &self.model, &[]);
+        self.publish(&loaded);
+        self.audit(&mut loaded);
+        if loaded.report.to_string() != self.shown {
+            self.publish(&loaded);
+        }
+    }
+
     fn load(&mut self) -> Loaded {
         let mut loaded =
             trials::load_saved(&mut self.trials, |trials| load_with(&mut self.loader, &self.model, trials));
-        self.files = std::mem::take(&mut loaded.files);
+        self.audit(&mut loaded);
         loaded
+    }
+
+    fn audit(&mut self, loaded: &mut Loaded) {
+        loaded.audit();
+        self.files = std::mem::take(&mut loaded.files);
     }
 
     /// Loads the model with params at other values. If they fail, the file is not at fault, so nothing is printed.
@@ -133,11 +147,11 @@ impl Reloader {
         self.events.send(Event::Tried(scene, report));
     }
 
-    fn publish(&mut self, Loaded { mechanism, report, .. }: Loaded) {
-        let scene = self.prepare(mechanism);
+    fn publish(&mut self, Loaded { mechanism, report, .. }: &Loaded) {
+        let scene = self.prepare(mechanism.clone());
         self.events.send(Event::Loaded(scene, report.clone()));
         if std::mem::replace(&mut self.shown, report.to_string()) != self.shown {
-            (self.show)(&report);
+            (self.show)(report);
         }
     }
 
