@@ -3,7 +3,7 @@
 use crate::diagnostic::{Checked, Diagnostic};
 use crate::geometry::Rotation;
 use crate::image_files::{self, MOST_GIF_FPS, VideoFormat};
-use crate::kinematics::{Mechanism, Playback, Posing, Sampler, State};
+use crate::kinematics::{Mechanism, Playback, Posing, Recording, Sampler, State};
 use crate::limits::FILM_FRAMES;
 use crate::render::{Camera, Image};
 use crate::scene::{Ghost, Picture, PictureOptions};
@@ -21,6 +21,44 @@ pub struct FilmOptions {
     pub fps: Option<f64>,
     /// Whether the camera goes once round the model.
     pub turntable: bool,
+}
+
+/// How many frames there are, how many play in a second, and the model's seconds from one to the next.
+type Timing = (f64, f64, f64);
+
+impl FilmOptions {
+    /// The last frame is one step short of the first, so that it loops.
+    fn timing_of_cycle(self, mut seconds: f64) -> Timing {
+        if self.turntable && self.frames.is_none() && seconds > 0.0 {
+            // A short cycle is repeated, or the camera would whirl.
+            seconds *= (Playback::USUAL_SECONDS / seconds).ceil();
+        }
+        match (self.frames.map(|frames| frames as f64), self.fps) {
+            (Some(frames), Some(fps)) => (frames, fps, 1.0 / fps),
+            (Some(frames), None) => (frames, (frames / seconds).clamp(5.0, MOST_GIF_FPS), seconds / frames),
+            (None, fps) => {
+                let frames = (seconds * fps.unwrap_or(Film::USUAL_FPS)).round().max(2.0);
+                let frames = if fps.is_some() { frames } else { frames.min(MOST_USUAL_FRAMES) };
+                (frames, fps.unwrap_or(Film::USUAL_FPS), seconds / frames)
+            }
+        }
+    }
+
+    /// From a time to the last row, which the last frame shows. A batch has a frame for each row, at any rate.
+    fn timing_of(self, recording: &Recording, from: f64) -> Timing {
+        let seconds = (recording.time_of(recording.row_count() - 1) - from).max(0.0);
+        let fps = self.fps.unwrap_or(Film::USUAL_FPS);
+        let step = 1.0 / if recording.is_batch() { Recording::BATCH_RATE } else { fps };
+        let (whole, spread) = ((seconds / step - 1e-6).ceil() + 1.0, |frames: f64| seconds / (frames - 1.0).max(1.0));
+        match (self.frames.map(|frames| frames as f64), self.fps) {
+            (Some(frames), Some(_)) => (frames, fps, step),
+            (Some(frames), None) => (frames, spread(frames).recip().clamp(5.0, MOST_GIF_FPS), spread(frames)),
+            (None, None) if whole > MOST_USUAL_FRAMES && !recording.is_batch() => {
+                (MOST_USUAL_FRAMES, fps, spread(MOST_USUAL_FRAMES))
+            }
+            (None, _) => (whole, fps, step),
+        }
+    }
 }
 
 /// A model's movement, or a turntable, framed and ready to draw.
@@ -76,19 +114,9 @@ impl Film {
         picture: &PictureOptions,
     ) -> Checked<Self> {
         let moves = playback.moves(&mechanism.model);
-        let mut seconds = mechanism.cycle(&playback).unwrap_or(Playback::USUAL_SECONDS);
-        if film.turntable && film.frames.is_none() && seconds > 0.0 {
-            // A short cycle is repeated, or the camera would whirl.
-            seconds *= (Playback::USUAL_SECONDS / seconds).ceil();
-        }
-        let (frames, fps, step) = match (film.frames.map(|frames| frames as f64), film.fps) {
-            (Some(frames), Some(fps)) => (frames, fps, 1.0 / fps),
-            (Some(frames), None) => (frames, (frames / seconds).clamp(5.0, MOST_GIF_FPS), seconds / frames),
-            (None, fps) => {
-                let frames = (seconds * fps.unwrap_or(Self::USUAL_FPS)).round().max(2.0);
-                let frames = if fps.is_some() { frames } else { frames.min(MOST_USUAL_FRAMES) };
-                (frames, fps.unwrap_or(Self::USUAL_FPS), seconds / frames)
-            }
+        let (frames, fps, step) = match playback.recording().filter(|_| moves) {
+            Some(recording) => film.timing_of(recording, playback.time),
+            None => film.timing_of_cycle(mechanism.cycle(&playback).unwrap_or(Playback::USUAL_SECONDS)),
         };
         if FILM_FRAMES.is_passed_by(frames) {
             return Err(Diagnostic::error(format!("this film is longer than {FILM_FRAMES}")));
@@ -117,7 +145,7 @@ impl Film {
         let (played, sampler) = &mut self.current;
         while *played < frame && self.step > 0.0 {
             *played += 1;
-            let time = sampler.position() + self.step;
+            let time = self.first.position() + *played as f64 * self.step;
             sampler.seek(&self.mechanism, time).map_err(|stop| stop.explain(&self.mechanism.model))?;
         }
         Ok(())

@@ -20,6 +20,7 @@
 //! | load | [`load`], or a [`Loader`] for options and warnings |
 //! | list objects, joints, limits, poses and motions | [`Mechanism`] |
 //! | pose, reach and sweep | [`Mechanism::pose`], [`Mechanism::set`], [`Mechanism::reach`], [`Mechanism::sweep`] |
+//! | play a log, a batch or a stream | [`RecordingReader`], [`Posing::recording`], [`Mechanism::play_rows`] |
 //! | find where things are | [`Mechanism::frames`], [`Mechanism::bounds`] |
 //! | measure distances, rates and forces, and plot them | [`Meter`], [`Mechanism::play`], [`Plot`] |
 //! | find clashes and the least gap | [`Checker`] |
@@ -91,8 +92,8 @@ pub use export::{ConvertOptions, Converted, convert};
 pub use film::{Film, FilmOptions};
 pub use geometry::{Bounds, Frame, Point, Vector};
 pub use image_files::{MOST_GIF_FPS, VideoFormat, write_png};
-pub use import::{ColladaUp, LoadOptions, Loaded, Loader, ModelFormat};
-pub use kinematics::{JointInfo, Mechanism, ObjectInfo, Posing, State, evenly};
+pub use import::{AngleUnit, ColladaUp, LoadOptions, Loaded, Loader, ModelFormat, RecordedStates, RecordingReader};
+pub use kinematics::{JointInfo, Mechanism, ObjectInfo, Posing, Recording, State, evenly};
 pub use model::{Dynamics, Range, Unit, Up, View};
 pub use nalgebra;
 pub use output::{abandon_and_exit, save};

@@ -54,6 +54,10 @@ pub const CORNERS_WITH_HOLES: Limit = limit(100_000, "corners");
 pub const CORNER_MOVES: Limit = limit(200_000_000, "moves of a corner");
 pub const LOOP_TURNS: Limit = limit(1000, "turns");
 pub const PLAYED_MOVES: Limit = limit(100_000, "moves");
+/// Those that are held at once. A recording that is streamed has no limit.
+pub const RECORDED_VALUES: Limit = limit(100_000_000, "values");
+pub const RECORDING_LINE_MIB: Limit = limit(16, "MiB");
+pub const RECORDING_PREAMBLE: Limit = limit(1000, "lines");
 pub const CLASH_STEPS: Limit = limit(100_000, "steps");
 pub const CLASH_POSES: Limit = limit(5_000_000, "poses");
 pub const PICTURE_SIDE: Limit = limit(16_384, "pixels");

@@ -3,8 +3,8 @@
 
 use super::joint_rates::JointRate;
 use crate::geometry::Vector;
-use crate::kinematics::State;
 use crate::kinematics::statics::Wrench;
+use crate::kinematics::{RootRates, State};
 use crate::model::{Frames, Inertia, Joint, Model, ObjectId, PerDof, PerObject, Twist};
 
 /// To stand still.
@@ -71,13 +71,15 @@ pub fn add_inertia(
     model: &Model,
     inertias: &PerObject<Inertia>,
     (state, frames): (&State, &Frames),
-    rates: &PerDof<JointRate>,
+    (rates, root): (&PerDof<JointRate>, RootRates),
     needed: &mut PerObject<Wrench>,
 ) -> f64 {
     let (metres, mut noise) = (model.unit.metres(), 0.0);
     let mut motions = PerObject::from(vec![BodyMotion::default(); model.objects.len()]);
+    let (RootRates { acceleration, spin, spin_up }, point) = (root, frames.of(None).translation.vector);
+    let root = BodyMotion { spin, spin_up, point, acceleration, noise: 0.0 };
     for (id, bearer) in state.bearers(model) {
-        let bearer = bearer.map_or_else(BodyMotion::default, |bearer| motions[bearer]);
+        let bearer = bearer.map_or(root, |bearer| motions[bearer]);
         let through = |motion: BodyMotion, joint| motion.through(model, &model.joints[joint], (state, frames), rates);
         motions[id] = model.objects[id].joints().fold(bearer, through);
         if inertias[id].mass == 0.0 && inertias[id].tensor.amax() == 0.0 {

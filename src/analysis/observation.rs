@@ -180,7 +180,8 @@ impl<'a> Observation<'a> {
             let (inertias, frames) = (self.inertias()?, self.frames());
             let (mut needed, mut noise) = (loads::at_rest(&mechanism.model, inertias, frames), 0.0);
             if is_moving && let Some(rates) = joint_rates(mechanism, self.instant()) {
-                noise = loads::add_inertia(&mechanism.model, inertias, (self.state, frames), &rates, &mut needed);
+                let rates = (&rates, self.instant().root_rates());
+                noise = loads::add_inertia(&mechanism.model, inertias, (self.state, frames), rates, &mut needed);
             }
             let balance = Balance::new(mechanism, self.state, frames, needed);
             noise += balance.scale() * self.precision;

@@ -33,13 +33,14 @@ pub struct Convert {
 impl Convert {
     pub fn run(self) -> Result<()> {
         let Self { output: ref path, lossy, force, mesh_prefix, .. } = self;
-        let options = ConvertOptions { posing: self.posing.resolve(None)?, lossy, force, mesh_prefix };
-        let check = |from| options.check(from, path).map_err(|fault| super::usage(fault.summary()));
-        check(None)?;
+        let mut options = ConvertOptions { posing: self.posing.resolve(None)?, lossy, force, mesh_prefix };
+        let check =
+            |options: &ConvertOptions, from| options.check(from, path).map_err(|fault| super::usage(fault.summary()));
+        check(&options, None)?;
         let loaded = self.loading.open_if(&self.model, |loaded| loaded.expands_to(path))?;
-        self.posing.resolve(loaded.mechanism.as_deref())?;
+        options.posing = self.posing.resolve(loaded.mechanism.as_deref())?;
         loaded.protect(path)?;
-        check(loaded.format)?;
+        check(&options, loaded.format)?;
         super::signals::tidy_on_interrupt()?;
         let Converted { side_files, report } = armini::convert(loaded, path, &options)?;
         super::show(&report);

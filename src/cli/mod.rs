@@ -17,6 +17,7 @@ mod remap;
 mod render;
 mod signals;
 mod sweep;
+mod tabulate;
 mod view;
 
 use armini::{Diagnostic, Report, samples, text};

@@ -1,9 +1,8 @@
-use super::columns::Columns;
 use super::options::{Loading, size};
 use super::posing::PosingOptions;
-use super::sweep::{Run, Sweep};
+use super::sweep::{Run, Sweep, Swept};
 use anyhow::Result;
-use armini::{Diagnostic, Mechanism, Meter, Plot, Series, write_png};
+use armini::{Diagnostic, Mechanism, Meter, Plot, Recording, Series, write_png};
 use std::path::PathBuf;
 
 /// How many steps a cycle is drawn in.
@@ -21,7 +20,7 @@ pub struct PlotCommand {
     /// A .png or .svg file
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
-    /// Plot against a joint, a param or `time` [default: time, over one cycle]
+    /// Plot against a joint, a param or `time` [default: time, over one cycle or the recording]
     #[arg(long, value_name = Sweep::FORM, value_parser = Sweep::parse)]
     sweep: Option<Sweep>,
     /// Draw these measures, joints or traced coordinates [default: every measure]
@@ -62,11 +61,11 @@ impl PlotCommand {
         }
         let (sweep, swept) = match self.sweep.clone() {
             Some(sweep) => sweep.of(mechanism)?,
-            None => Sweep::of_time(self.cycle(mechanism)?, CYCLE_STEPS),
+            None => self.usual_sweep(mechanism)?,
         };
         let run = Run { sweep, swept, model: &self.model, mechanism, loading: &self.loading, posing: &self.posing };
         names.insert(0, self.against.clone().unwrap_or_else(|| armini::text::quote(run.across().0).into_owned()));
-        let columns = Columns::all(mechanism, run.across()).choose(&names)?;
+        let columns = run.columns(&names)?;
         let empty = |(name, unit): &(String, Option<String>)| Series {
             name: name.clone(),
             unit: unit.clone(),
@@ -81,6 +80,22 @@ impl PlotCommand {
         let plot = Plot::new(mechanism.name(), &all[0], &all[1..], self.size)?;
         super::signals::tidy_on_interrupt()?;
         Ok(armini::save(&self.output, |out| if is_svg { plot.write_svg(out) } else { write_png(&plot.draw(), out) })?)
+    }
+
+    /// One cycle, or a recording's own rows, unless they are too few to show the curves between them.
+    fn usual_sweep(&self, mechanism: &Mechanism) -> Result<(Sweep, Swept)> {
+        let has_enough = |own: &Recording| own.is_batch() || own.row_count() > CYCLE_STEPS / 4 || own.duration() == 0.0;
+        match self.posing.resolve(Some(mechanism))?.recording.filter(has_enough) {
+            Some(recording) if recording.row_count() > MOST_STEPS + 1 => {
+                let fault =
+                    Diagnostic::error(format!("a plot takes at most {MOST_STEPS} steps, and this recording has more"));
+                Err(fault
+                    .hint(format!("give `--sweep time=0:{}:10000`", armini::text::number(recording.duration())))
+                    .into())
+            }
+            Some(recording) => Ok(Sweep::of_rows(&recording)),
+            None => Ok(Sweep::of_time(self.cycle(mechanism)?, CYCLE_STEPS)),
+        }
     }
 
     fn cycle(&self, mechanism: &Mechanism) -> Result<f64> {

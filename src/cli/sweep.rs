@@ -3,14 +3,11 @@
 use super::columns::{Cell, Columns};
 use super::options::{Loading, TypedValue, named};
 use super::posing::PosingOptions;
+use super::tabulate::{self, SweptState, Tabulator};
 use anyhow::{Context, Result, bail};
 use armini::text::number;
-use armini::{Diagnostic, Loader, Mechanism, Meter, Posing, State, Undefined, evenly};
-use rayon::prelude::*;
-use std::{collections::BTreeMap, path::Path, sync::Arc};
-
-/// States follow one from another, but this many at a time are measured on all threads.
-const BATCH: usize = 2048;
+use armini::{Diagnostic, Loader, Mechanism, Meter, Posing, Recording, State, evenly};
+use std::{path::Path, sync::Arc};
 
 #[derive(Clone)]
 pub struct Sweep {
@@ -25,6 +22,10 @@ pub enum Swept {
     Joint,
     Param,
     Time,
+    /// The rows of a recording, by their times or, in a batch, their numbers.
+    Rows {
+        is_batch: bool,
+    },
 }
 
 impl Sweep {
@@ -45,6 +46,18 @@ impl Sweep {
     /// The first so many seconds.
     pub fn of_time(seconds: f64, steps: usize) -> (Self, Swept) {
         (Self { name: "time".into(), ends: [0.0, seconds].map(TypedValue::from), steps }, Swept::Time)
+    }
+
+    /// Each row of a recording.
+    pub fn of_rows(recording: &Recording) -> (Self, Swept) {
+        let (is_batch, steps) = (recording.is_batch(), recording.row_count() - 1);
+        let ends = [0, steps].map(|row| recording.position_of(row).into());
+        (Self { name: Self::row_heading(is_batch).0.into(), ends, steps }, Swept::Rows { is_batch })
+    }
+
+    /// The heading and unit of a row's position.
+    pub fn row_heading(is_batch: bool) -> (&'static str, Option<&'static str>) {
+        if is_batch { ("row", None) } else { ("time", Some("s")) }
     }
 
     /// A model's own names come before `time`.
@@ -86,34 +99,22 @@ impl Run<'_> {
             Swept::Joint => self.mechanism.joint(&self.sweep.name).ok().map(|joint| joint.unit.trim()),
             Swept::Param => None,
             Swept::Time => Some("s"),
+            Swept::Rows { is_batch } => Sweep::row_heading(is_batch).1,
         };
         (&self.sweep.name, unit)
     }
 
+    /// All of its columns, or else those that are named.
+    pub fn columns(&self, names: &[String]) -> Result<Columns> {
+        let has_root = self.posing.resolve(Some(self.mechanism))?.recording.is_some_and(|own| own.has_root());
+        Columns::all(self.mechanism, self.across(), has_root).choose(self.mechanism, names)
+    }
+
     /// Gives `take` all the rows in turn, some at a time. Then it warns of each measure that lacked a value.
     pub fn rows(&self, columns: &Columns, mut take: impl FnMut(&[Vec<Cell>]) -> Result<()>) -> Result<()> {
-        let mut gaps = BTreeMap::<(usize, Undefined), (f64, usize)>::new();
-        let mut read = |mechanism: &Arc<Mechanism>, meter: &Meter, states: &[(f64, State)]| {
-            let rows: Vec<_> =
-                states.par_iter().map(|(at, state)| columns.read(mechanism, meter, *at, state)).collect();
-            for ((at, _), row) in states.iter().zip(&rows) {
-                let missing = row.iter().enumerate().filter_map(|(column, cell)| Some((column, cell.err()?)));
-                missing.for_each(|gap| gaps.entry(gap).or_insert((*at, 0)).1 += 1);
-            }
-            take(&rows)
-        };
-        let outcome = self.states(&mut read);
-
-        for ((column, cause), (first, times)) in gaps {
-            let more = if times > 1 {
-                format!(", and at {}", armini::text::count(times - 1, "later step"))
-            } else {
-                String::new()
-            };
-            let name = &columns.headings[column].0;
-            super::warn(format!("`{name}` is {cause} at {} = {}{more}", self.sweep.name, number(first)));
-        }
-
+        let mut table = Tabulator::new(columns);
+        let outcome = self.states(&mut |mechanism, meter, steps| take(&table.rows(mechanism, meter, steps)));
+        table.warn_of_gaps(&self.sweep.name);
         outcome
     }
 
@@ -123,7 +124,7 @@ impl Run<'_> {
         if self.swept == Swept::Time && ends.iter().any(|end| end.was_radians) {
             bail!("`rad` is only for angles");
         }
-        if self.swept == Swept::Time && self.posing.resolve(Some(self.mechanism))?.time.is_some() {
+        if matches!(self.swept, Swept::Time | Swept::Rows { .. }) && self.posing.time.is_some() {
             return Err(super::usage(
                 "`--time` cannot go with a sweep over time; give `--sweep time=FROM:TO:STEPS` alone",
             ));
@@ -150,13 +151,17 @@ impl Run<'_> {
     }
 
     /// The states that come before a jam are still read.
-    pub fn states(&self, read: &mut impl FnMut(&Arc<Mechanism>, &Meter, &[(f64, State)]) -> Result<()>) -> Result<()> {
+    pub fn states(&self, read: &mut impl FnMut(&Arc<Mechanism>, &Meter, &[SweptState]) -> Result<()>) -> Result<()> {
         let (&Sweep { ref name, steps, .. }, mechanism) = (&self.sweep, self.mechanism);
         let (ends @ [from, to], posing) = (self.ends()?, self.posing.resolve(Some(mechanism))?);
         let places = evenly(from, to, steps);
-        let states: Box<dyn Iterator<Item = _>> = match self.swept {
-            Swept::Joint => Box::new(mechanism.sweep(mechanism.pose(&posing)?, name, ends, steps)?),
-            Swept::Time => Box::new(mechanism.play(&posing, ends, steps)?),
+        let placed = |(at, state): (f64, Result<State, Diagnostic>)| Ok((at, state?));
+        let mut states: Box<dyn Iterator<Item = _>> = match self.swept {
+            Swept::Joint => {
+                Box::new(places.zip(mechanism.sweep(mechanism.pose(&posing)?, name, ends, steps)?).map(placed))
+            }
+            Swept::Time => Box::new(places.zip(mechanism.play(&posing, ends, steps)?).map(placed)),
+            Swept::Rows { .. } => Box::new(mechanism.play_rows(&posing)?),
             Swept::Param => {
                 let mut loader = self.loader();
                 return places.into_iter().try_for_each(|value| {
@@ -170,17 +175,14 @@ impl Run<'_> {
                 });
             }
         };
-        let (meter, mut states) = (Meter::new(mechanism), places.zip(states).peekable());
-        // A large model has large states.
-        let most = (BATCH * 64 / (1 + mechanism.joints().count())).clamp(8, BATCH);
-        let mut batch = Vec::new();
-        while states.peek().is_some() {
-            batch.clear();
-            let filled =
-                states.by_ref().take(most).try_for_each(|(at, state)| state.map(|state| batch.push((at, state))));
+        let (meter, mut batch) = (Meter::new(mechanism), Vec::new());
+        loop {
+            let filled = tabulate::fill(&mut batch, mechanism, &mut states);
+            if batch.is_empty() {
+                return filled;
+            }
             read(mechanism, &meter, &batch)?;
             filled?;
         }
-        Ok(())
     }
 }

@@ -1,7 +1,7 @@
 use super::options::{Loading, Picturing, number_within};
 use super::posing::PosingOptions;
 use anyhow::Result;
-use armini::viewer::{self, Settings};
+use armini::viewer::{self, RecordingSource, Settings};
 use armini::{Diagnostic, Loader, samples, text::nearest};
 use clap::CommandFactory;
 use std::path::PathBuf;
@@ -43,6 +43,12 @@ impl Window {
                 .map_or(format!("`armini new {name}` writes a model to start from"), did_you_mean);
             return Err(Diagnostic::error(format!("there is no file or sample `{name}`")).hint(hint).into());
         }
+        let play = self.posing.play.clone().map(|path| RecordingSource { path, unit: self.posing.angle_unit() });
+        if let Some(RecordingSource { path, .. }) =
+            play.as_ref().filter(|play| play.path.as_os_str() != "-" && !play.path.exists())
+        {
+            return Err(Diagnostic::error(format!("there is no file `{}`", path.display())).into());
+        }
         let picture =
             self.picturing.options([1120.0, 720.0].map(|side| (side * self.ui_scale.unwrap_or(1.0)) as usize));
         // SAFETY: nothing has started a thread yet.
@@ -51,9 +57,15 @@ impl Window {
             viewer::prepare();
         }
         let loaded = self.posing.has_radians().then(|| Loader::new(self.loading.options()).load(&self.model));
-        let posing = self.posing.resolve(loaded.and_then(|loaded| loaded.mechanism).as_deref())?;
-        let settings =
-            Settings { model: self.model, loading: self.loading.options(), posing, picture, ui_scale: self.ui_scale };
+        let posing = self.posing.without_recording(loaded.and_then(|loaded| loaded.mechanism).as_deref())?;
+        let settings = Settings {
+            model: self.model,
+            loading: self.loading.options(),
+            posing,
+            play,
+            picture,
+            ui_scale: self.ui_scale,
+        };
         super::signals::tidy_on_interrupt()?;
         viewer::run(settings, super::show)
     }

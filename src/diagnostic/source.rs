@@ -137,6 +137,14 @@ pub(super) struct Excerpt {
 }
 
 impl Location {
+    /// A piece of one line, of a file that is not kept whole.
+    pub(crate) fn in_line(path: &std::path::Path, line: usize, text: &str, marked: Range<usize>) -> Self {
+        let Self(own) = Source::new(path, text.into(), None).span().slice(marked).location();
+        let (origin, text, marked) = (own.origin.clone(), own.text.clone(), own.marked.clone());
+        // With no offset to go by, the line keeps faults in order.
+        Self(Arc::new(Excerpt { origin, line: line + own.line - 1, offset: line, text, marked }))
+    }
+
     /// Its line, counted from 1.
     pub fn line(&self) -> usize {
         self.0.line

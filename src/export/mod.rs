@@ -53,6 +53,9 @@ impl ConvertOptions {
     fn format(&self, from: Option<ModelFormat>, path: &Path) -> Checked<ExportFormat> {
         Err(Diagnostic::error(match ExportFormat::of(path) {
             None => format!("{} must end in one of {}", path.display(), list(ExportFormat::words())),
+            Some(ExportFormat::Urdf | ExportFormat::Mjcf | ExportFormat::Ini) if self.posing.recording.is_some() => {
+                "a recording becomes an animation in .glb, or one pose in .stl or .obj; no other format holds it".into()
+            }
             Some(ExportFormat::Urdf) if self.posing != Posing::default() => {
                 "URDF holds no pose; to keep one, write .ini, .glb, .stl or .obj".into()
             }

@@ -17,6 +17,7 @@ mod lone_mesh;
 mod mesh;
 mod mjcf;
 mod options;
+mod recording;
 mod robot_poses;
 mod solids;
 #[cfg(test)]
@@ -31,4 +32,5 @@ pub use format::ModelFormat;
 pub use loader::{Loaded, Loader};
 pub use mesh::{ColladaUp, MeshFormat};
 pub use options::LoadOptions;
+pub use recording::{AngleUnit, RecordedStates, RecordingReader};
 pub use world::{Disk, World};

@@ -2,22 +2,55 @@
 
 use super::Mechanism;
 use super::followers::lerp;
-use super::playback::Playback;
+use super::playback::{Playback, Played};
+use super::recording::Recording;
 use super::state::State;
 use crate::geometry::Vector;
 use crate::model::{Coupling, DofId, Model, Range, Setting, ball};
 use std::collections::BTreeMap;
 
 impl Playback {
-    /// Writes where the motion has each of its joints now into `targets`, and sets the state's shading.
+    /// Writes where the motion has each of its joints now into `targets`, and sets the state's shading or root.
     pub fn aim(&self, mechanism: &Mechanism, state: &mut State, targets: &mut BTreeMap<DofId, f64>) {
-        if let Some(motion) = self.motion {
-            self.aim_between(mechanism, state, mechanism.model.motions[motion].between(self.time), targets);
+        match &self.played {
+            Some(Played::Motion(index)) => {
+                self.aim_between(mechanism, state, mechanism.model.motions[*index].between(self.time), targets)
+            }
+            Some(Played::Recording(recording)) => {
+                self.aim_at_values(recording, &recording.values_at(self.time), state, targets)
+            }
+            None => {}
         }
     }
 
+    /// The same at a key or a row, which may share its time with another.
+    pub(super) fn aim_at_key(
+        &self,
+        mechanism: &Mechanism,
+        state: &mut State,
+        key: usize,
+        targets: &mut BTreeMap<DofId, f64>,
+    ) {
+        match self.recording() {
+            Some(recording) => self.aim_at_values(recording, recording.table.row(key), state, targets),
+            None => self.aim_between(mechanism, state, (key, key, 0.0), targets),
+        }
+    }
+
+    fn aim_at_values(
+        &self,
+        recording: &Recording,
+        values: &[f64],
+        state: &mut State,
+        targets: &mut BTreeMap<DofId, f64>,
+    ) {
+        let played = recording.dofs.iter().filter(|(id, _)| !self.held.contains(id));
+        targets.extend(played.map(|(&id, &channel)| (id, values[channel])));
+        (state.root, state.is_recorded) = (recording.root_of(values), true);
+    }
+
     /// The same at a fraction of the way from one key to another.
-    pub(super) fn aim_between(
+    fn aim_between(
         &self,
         mechanism: &Mechanism,
         state: &mut State,
@@ -25,7 +58,7 @@ impl Playback {
         targets: &mut BTreeMap<DofId, f64>,
     ) {
         let model = &mechanism.model;
-        let Some((motion, named)) = self.motion.map(|motion| (&model.motions[motion], model.set_by(motion))) else {
+        let Some((motion, named)) = self.motion().map(|motion| (&model.motions[motion], model.set_by(motion))) else {
             return;
         };
         let [before, after] = [before, after].map(|key| model.overlay(motion.keys[key].poses.iter().copied()));

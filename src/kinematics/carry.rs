@@ -24,8 +24,8 @@ pub fn take_hold(mechanism: &Mechanism, state: &mut State, pose: &Setting) {
 /// Brings the grips up to the playback's time, and notes that time in the state.
 pub fn follow_motion(mechanism: &Mechanism, state: &mut State, playback: &Playback, runners: &[(DofId, f64)]) {
     let model = &mechanism.model;
-    state.playing = playback.motion.map(|_| playback.clone());
-    let Some(index) = playback.motion.filter(|&motion| !model.set_by(motion).holds.is_empty()) else {
+    state.playing = playback.played.is_some().then(|| playback.clone());
+    let Some(index) = playback.motion().filter(|&motion| !model.set_by(motion).holds.is_empty()) else {
         if state.grips.stretch.is_some() {
             state.grips = Grips::default();
         }

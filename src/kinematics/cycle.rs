@@ -2,7 +2,7 @@
 
 use super::Mechanism;
 use super::play::Player;
-use super::playback::Playback;
+use super::playback::{Playback, Played};
 use super::stop::Cause;
 use crate::model::{Dof, DofId, Model, PerDof, Quantity, Range};
 
@@ -22,7 +22,7 @@ pub fn of(mechanism: &Mechanism, motion: Option<usize>) -> Option<f64> {
 }
 
 fn find(mechanism: &Mechanism, motion: Option<usize>) -> Option<f64> {
-    let (model, playback) = (&mechanism.model, Playback { motion, ..Playback::default() });
+    let (model, playback) = (&mechanism.model, Playback { played: motion.map(Played::Motion), ..Playback::default() });
     let duration = motion.map(|motion| model.motions[motion].duration()).filter(|&duration| duration > 0.0);
     let may_stop_runner = stepped_joints(model).into_iter().any(|id| model.dofs[id].limits.is_bounded());
     let mut searches = 0..if may_stop_runner { MOST_SEARCHES } else { 0 };

@@ -32,6 +32,10 @@ impl Followers {
         &self.list
     }
 
+    pub fn without_limits(&self) -> Self {
+        self.list.iter().map(|follower| Follower { limits: Range::ALL, ..follower.clone() }).collect()
+    }
+
     pub fn are_affine(&self) -> bool {
         self.are_affine
     }

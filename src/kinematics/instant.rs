@@ -5,6 +5,7 @@ use super::Mechanism;
 use super::loops::close_nearby;
 use super::playback::Playback;
 use super::state::State;
+use super::trend::{RootRates, Trend};
 use crate::expression::Affine;
 use crate::geometry::turn;
 use crate::model::{Coupling, DofId, PerDof, ball};
@@ -26,6 +27,8 @@ pub struct Instant {
     elapsed: f64,
     /// The whole turns taken off each value, since a large angle would swallow the digits of a small step.
     turns: Arc<PerDof<f64>>,
+    /// How the recording that it is part of goes on.
+    trend: Option<Arc<Trend>>,
 }
 
 impl Instant {
@@ -39,7 +42,8 @@ impl Instant {
             .iter()
             .flat_map(|coupling| coupling.leaders().chain([coupling.follower]))
             .for_each(|id| turns[id] = 0.0);
-        let mut instant = Self { state: state.clone(), elapsed: 0.0, turns: Arc::new(turns) };
+        let trend = state.playing.as_ref().and_then(Trend::of).map(Arc::new);
+        let mut instant = Self { state: state.clone(), elapsed: 0.0, turns: Arc::new(turns), trend };
         instant.state.values.iter_mut().zip(instant.turns.iter()).for_each(|(value, turns)| *value -= turns);
         // A joint that has run to a limit is about to turn back.
         for (id, speed) in instant.runners(mechanism) {
@@ -55,6 +59,10 @@ impl Instant {
     /// A joint's value, with its whole turns.
     pub fn value(&self, id: DofId) -> f64 {
         self.state.values[id] + self.turns[id]
+    }
+
+    pub fn root_rates(&self) -> RootRates {
+        self.trend.as_ref().map(|trend| trend.root_rates(&self.state)).unwrap_or_default()
     }
 
     /// The speed of each joint that goes steadily: runners, those that are still, and their affine followers.
@@ -103,10 +111,14 @@ impl Instant {
 
     fn pass(&mut self, mechanism: &Mechanism, seconds: f64) {
         self.runners(mechanism).into_iter().for_each(|(id, speed)| self.state.values[id] += speed * seconds);
-        let (model, State { values, playing, .. }) = (&mechanism.model, &mut self.state);
         let times = [self.elapsed, self.elapsed + seconds];
         self.elapsed = times[1];
-        let Some((playback, motion)) = playing.as_ref().and_then(|own| Some((own, &model.motions[own.motion?]))) else {
+        if let Some(trend) = &self.trend {
+            return trend.carry_on(&mut self.state, times);
+        }
+        let (model, State { values, playing, .. }) = (&mechanism.model, &mut self.state);
+        let Some((playback, motion)) = playing.as_ref().and_then(|own| Some((own, &model.motions[own.motion()?])))
+        else {
             return;
         };
         let (before, after, _) = motion.between(playback.time);
@@ -146,10 +158,12 @@ impl Instant {
             Direction::Joint(id) => (unit(id), f64::INFINITY),
             Direction::Time => {
                 let runners = self.runners(mechanism).into_iter().map(|(id, speed)| unit(id) / speed.abs());
-                let playing = self.state.playing.as_ref().and_then(|own| Some((&model.motions[own.motion?], own.time)));
+                let playing =
+                    self.state.playing.as_ref().and_then(|own| Some((&model.motions[own.motion()?], own.time)));
                 let interval = playing
                     .filter(|(motion, _)| motion.duration() > 0.0)
-                    .map(|(motion, time)| motion.interval_at(time, 0.0));
+                    .map(|(motion, time)| motion.interval_at(time, 0.0))
+                    .or_else(|| self.trend.as_ref()?.time_scale(model));
                 (runners.chain(interval).reduce(f64::min)?, interval.unwrap_or(f64::INFINITY))
             }
         };

@@ -19,6 +19,7 @@ mod play;
 mod playback;
 mod posing;
 mod reach;
+mod recording;
 pub mod resume;
 mod rotations;
 mod sampler;
@@ -27,14 +28,18 @@ pub mod statics;
 mod stop;
 mod time;
 mod travel;
+mod trend;
+mod workspace;
 
 pub use describe::{JointInfo, ObjectInfo};
 pub use instant::{Direction, Instant};
-pub use playback::Playback;
+pub use playback::{Playback, Played};
 pub use posing::Posing;
+pub use recording::{Channels, Recording, RowTable};
 pub use sampler::{Sampler, evenly};
 pub use state::State;
 pub use stop::Stop;
+pub use trend::RootRates;
 
 use crate::diagnostic::Report;
 use crate::geometry::Point;
@@ -46,6 +51,8 @@ use travel::Solver;
 pub struct Mechanism {
     pub(crate) model: Arc<Model>,
     solver: Solver,
+    /// The same with no limits, since a recording is shown as it was recorded.
+    unlimited: OnceLock<Solver>,
     start: State,
     /// The cycle with no motion playing, and then with each.
     cycles: Vec<OnceLock<Option<f64>>>,
@@ -60,7 +67,13 @@ impl Mechanism {
             let values = system.load(&start.values);
             loops::start_spins(&model, system, &values);
         }
-        Some(Self { cycles: vec![Default::default(); model.motions.len() + 1], model: Arc::new(model), solver, start })
+        Some(Self {
+            cycles: vec![Default::default(); model.motions.len() + 1],
+            model: Arc::new(model),
+            solver,
+            unlimited: OnceLock::new(),
+            start,
+        })
     }
 
     /// Warns of loops that lock their drivers. An included model may be freed by the one that includes it, so ask
@@ -80,7 +93,9 @@ impl Mechanism {
 
     /// Moves directly driven joints together, in a straight line, as far toward their targets as they can go.
     pub(crate) fn travel(&self, state: &mut State, targets: &[(DofId, f64)]) -> Result<(), Stop> {
-        self.solver.travel(&self.model, state, targets)
+        let solver =
+            if state.is_recorded { self.unlimited.get_or_init(|| self.solver.without_limits()) } else { &self.solver };
+        solver.travel(&self.model, state, targets)
     }
 
     /// Lets time pass, forward or back.
@@ -88,9 +103,31 @@ impl Mechanism {
         time::advance(self, playback, state, seconds)
     }
 
+    /// Goes back to the start of a recording. What repeats can be shown from anywhere, so it stays where it is.
+    pub(crate) fn rewind(&self, state: &mut State, playback: &mut Playback) -> Result<(), Stop> {
+        let has_start = playback.recording().is_some_and(|recording| !recording.is_excerpt());
+        if has_start { self.advance(state, playback, -playback.time) } else { Ok(()) }
+    }
+
+    /// Goes straight to a row of a recording, which then plays.
+    pub(crate) fn go_to_row(
+        &self,
+        state: &mut State,
+        playback: &mut Playback,
+        recording: &Recording,
+        row: usize,
+    ) -> Result<(), Stop> {
+        playback.played = Some(Played::Recording(recording.clone()));
+        time::go_to_row(self, playback, state, row)
+    }
+
     /// The seconds after which a movement repeats: all of it, if that comes soon enough, or else its slowest driver.
+    /// A recording does not repeat, but the window starts it again after so long.
     pub(crate) fn cycle(&self, playback: &Playback) -> Option<f64> {
-        cycle::of(self, playback.motion)
+        match playback.recording() {
+            Some(recording) => Some(recording.duration()).filter(|&seconds| seconds > 0.0),
+            None => cycle::of(self, playback.motion()),
+        }
     }
 
     /// Brings a point as near to `target` as it gets without first moving away, by the drivers that `may_move`.

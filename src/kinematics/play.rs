@@ -39,11 +39,10 @@ impl<'a> Player<'a> {
         runners: Vec<(DofId, f64)>,
     ) -> Self {
         let model = &mechanism.model;
-        let motion = playback.motion.filter(|&motion| model.motions[motion].duration() > 0.0);
-        let named = motion.into_iter().flat_map(|motion| model.set_by(motion).values.keys());
-        let mut named =
-            named.filter(|id| mechanism.solver.is_path_dependent[**id] && !playback.held.contains(id)).peekable();
-        let (must_pass_keys, turns_ball) = (named.peek().is_some(), named.any(|&id| model.ball_of(id).is_some()));
+        let is_path = |id: &DofId| mechanism.solver.is_path_dependent[*id] && !playback.held.contains(id);
+        let named = || playback.dofs(model).filter(is_path);
+        let must_pass_keys = playback.duration(model) > 0.0 && named().next().is_some();
+        let turns_ball = must_pass_keys && named().any(|id| model.ball_of(id).is_some());
         Self { mechanism, playback, state, runners, must_pass_keys, turns_ball, moves: 0 }
     }
 
@@ -77,9 +76,13 @@ impl<'a> Player<'a> {
     }
 
     pub fn play_to(&mut self, end: f64) -> Result<(), Stop> {
-        if let Some(motion) = self.playback.motion.filter(|_| self.must_pass_keys) {
-            for (time, key) in self.mechanism.model.motions[motion].keys_between(self.playback.time, end) {
+        if self.must_pass_keys {
+            for (time, key) in self.playback.keys_between(&self.mechanism.model, self.playback.time, end) {
                 self.move_to(time, Some(key))?;
+                // A recording ends, so the work is in step with its rows, and needs no limit.
+                if self.playback.recording().is_some() {
+                    self.moves = 0;
+                }
             }
         }
         self.move_to(end, None)
@@ -102,7 +105,7 @@ impl<'a> Player<'a> {
             self.playback.time = if is_last { end } else { start + seconds };
             let mut targets = self.run_on(seconds, |_| true);
             match key.filter(|_| is_last) {
-                Some(key) => self.playback.aim_between(self.mechanism, self.state, (key, key, 0.0), &mut targets),
+                Some(key) => self.playback.aim_at_key(self.mechanism, self.state, key, &mut targets),
                 None => self.playback.aim(self.mechanism, self.state, &mut targets),
             }
             self.mechanism.solver.renumber_balls(self.state, &targets);
@@ -161,7 +164,7 @@ impl<'a> Player<'a> {
             let width = range.high - range.low;
             (if ahead > 1e-12 * width { ahead } else { width }) / speed.abs()
         };
-        let motion = self.playback.motion.filter(|_| self.must_pass_keys).map(|motion| &model.motions[motion]);
+        let motion = self.playback.motion().filter(|_| self.must_pass_keys).map(|motion| &model.motions[motion]);
         let curve = motion.map_or(f64::INFINITY, |motion| motion.interval_at(self.playback.time, way) / MOVES_A_KEY);
         let turn = self.path_dependent_runners().map(until_turn).reduce(f64::min);
         turn.or(self.turns_ball.then_some(curve)).map_or(f64::INFINITY, |turn| turn.min(curve))

@@ -1,11 +1,13 @@
 //! A pose as a person asks for it, by names.
 
-use super::playback::Playback;
+use super::playback::{Playback, Played};
+use super::reach::ReachGoal;
+use super::recording::Recording;
 use super::sampler::{Sampler, evenly};
 use super::state::State;
 use super::{Mechanism, carry, reach, time};
 use crate::diagnostic::{Checked, Diagnostic};
-use crate::geometry::Point;
+use crate::geometry::{Frame, Point};
 use crate::model::Names;
 
 /// A pose, applied in the order of these fields.
@@ -15,12 +17,16 @@ pub struct Posing {
     pub pose: Option<String>,
     /// A `[MOTION]` to play. Given a time but no pose, it is the model's first.
     pub motion: Option<String>,
+    /// A recording to play instead. Joints with a `Speed` then stay still.
+    pub recording: Option<Recording>,
     /// How many seconds the motion, and joints with a `Speed`, have run.
     pub time: Option<f64>,
     /// Joints and their values.
     pub set: Vec<(String, f64)>,
     /// Objects, and the points in the world that their pivots are brought to.
     pub reach: Vec<(String, Point)>,
+    /// Objects, and the frames in the world that they are brought to, at the same time as those.
+    pub reach_frames: Vec<(String, Frame)>,
 }
 
 impl Mechanism {
@@ -31,7 +37,22 @@ impl Mechanism {
 
     /// Drives the joints that move an object until its pivot is at `target`, or fails with how near it came.
     pub fn reach(&self, state: &mut State, object: &str, target: Point) -> Checked<()> {
-        reach::reach(&self.model, &self.solver, state, &[(self.model.directory().object(object)?, target)])
+        reach::reach(
+            &self.model,
+            &self.solver,
+            state,
+            &[ReachGoal::point(self.model.directory().object(object)?, target)],
+        )
+    }
+
+    /// The same, until the object also has the target's orientation.
+    pub fn reach_frame(&self, state: &mut State, object: &str, target: Frame) -> Checked<()> {
+        reach::reach(
+            &self.model,
+            &self.solver,
+            state,
+            &[ReachGoal::frame(self.model.directory().object(object)?, target)],
+        )
     }
 
     /// Drives a joint to a value; its followers and loops go with it. Where a loop jams, it stops there and fails.
@@ -81,7 +102,24 @@ impl Mechanism {
         }))
     }
 
-    /// The seconds after which what plays from a pose repeats, if anything moves by itself and comes round.
+    /// Plays a pose's recording, and gives the state at each row with its [position](Recording::position_of). It ends
+    /// where one fails.
+    pub fn play_rows(&self, posing: &Posing) -> Checked<impl Iterator<Item = Checked<(f64, State)>> + use<'_>> {
+        let (state, playback) = self.pose_to_play(&Posing { time: None, ..posing.clone() }, true)?;
+        let recording =
+            playback.recording().cloned().ok_or_else(|| Diagnostic::error("there is no recording to play"))?;
+        let mut sampler = Some(Sampler::in_time(state, playback));
+        Ok((0..recording.row_count()).map_while(move |row| {
+            let mut moved = sampler.take()?;
+            let explain =
+                |stop: super::Stop| stop.explain(&self.model).hint(format!("that is on the way to row {}", row + 1));
+            let arrived = moved.seek_row(self, &recording, row).map_err(explain);
+            Some(arrived.map(|()| (recording.position_of(row), sampler.insert(moved).state.clone())))
+        }))
+    }
+
+    /// The seconds after which what plays from a pose repeats, if anything moves by itself and comes round, or after
+    /// which its recording ends.
     pub fn period(&self, posing: &Posing) -> Checked<Option<f64>> {
         Ok(self.cycle(&self.pose_to_play(posing, true)?.1))
     }
@@ -97,8 +135,13 @@ impl Mechanism {
         let motions = Names::of(model.motions.iter().map(|motion| motion.name.as_str()));
         let pose = posing.pose.as_ref().map(|name| model.pose(name)).transpose()?;
         let motion = posing.motion.as_ref().map(|name| motions.find(name, "motion")).transpose()?;
-        let own_motion = Playback::of(model).motion.filter(|_| plays && pose.is_none());
-        let mut playback = Playback { motion: motion.or(own_motion), ..Playback::default() };
+        let recording = posing.recording.as_ref().map(|recording| Played::Recording(recording.for_model(model)));
+        if motion.is_some() && recording.is_some() {
+            return Err(Diagnostic::error("a motion and a recording cannot play at once"));
+        }
+        let own_motion = Playback::of(model).played.filter(|_| plays && pose.is_none());
+        let mut playback =
+            Playback { played: recording.or(motion.map(Played::Motion)).or(own_motion), ..Playback::default() };
         let mut setting = pose.unwrap_or_default();
         let mut state = State { shading: setting.shading, ..self.start() };
         carry::take_hold(self, &mut state, &setting);
@@ -130,18 +173,20 @@ impl Mechanism {
         }
         if posing.time.is_some() && !posing.set.is_empty() && state.grips.stretch.is_some() {
             // The motion took hold before anything was set.
-            let played = Posing { set: Vec::new(), reach: Vec::new(), ..posing.clone() };
+            let played = Posing { set: Vec::new(), reach: Vec::new(), reach_frames: Vec::new(), ..posing.clone() };
             state.grips = self.pose_to_play(&played, plays).map_or(state.grips, |(played, _)| played.grips);
         }
-        let targets = posing.reach.iter().map(|(object, target)| Ok((model.directory().object(object)?, *target)));
-        let targets = targets.collect::<Checked<Vec<_>>>()?;
+        let find = |name| model.directory().object(name);
+        let points = posing.reach.iter().map(|(object, point)| Ok(ReachGoal::point(find(object)?, *point)));
+        let frames = posing.reach_frames.iter().map(|(object, frame)| Ok(ReachGoal::frame(find(object)?, *frame)));
+        let targets = points.chain(frames).collect::<Checked<Vec<_>>>()?;
         if !targets.is_empty() {
             reach::reach(model, &self.solver, &mut state, &targets)?;
         }
         playback.held.extend(
             targets
                 .iter()
-                .filter_map(|&(object, _)| state.mover(model, object))
+                .filter_map(|target| state.mover(model, target.object))
                 .flat_map(|object| self.drivers_of(object)),
         );
         playback.held.iter().for_each(|&id| state.hold(id));

@@ -5,8 +5,8 @@ use super::loops::{Goal, LeastSquares, System, descend, nudge};
 use super::state::State;
 use super::travel::Solver;
 use crate::diagnostic::{Checked, Diagnostic, list, number, significant};
-use crate::geometry::Point;
-use crate::model::{Attachment, DofId, JointKind, Model, ObjectId};
+use crate::geometry::{Frame, Point, Rotation, Vector};
+use crate::model::{Attachment, DofId, JointKind, Model, ObjectId, ball};
 use nalgebra::DVector;
 
 /// As a fraction of the model's size.
@@ -14,16 +14,46 @@ const NEAR_ENOUGH: f64 = 1e-6;
 /// The first few starts stay near the pose, so that a small move stays small.
 const NEAR_STARTS: usize = 4;
 
-/// Brings each object's pivot to its target, all at once.
-pub fn reach(model: &Model, solver: &Solver, state: &mut State, targets: &[(ObjectId, Point)]) -> Checked<()> {
+/// How far from a pivot the points that set its orientation are, as a fraction of the model's size.
+const LEVER: f64 = 0.25;
+
+/// Where in the world an object is to be.
+#[derive(Clone, Copy)]
+pub struct ReachGoal {
+    pub object: ObjectId,
+    point: Point,
+    rotation: Option<Rotation>,
+}
+
+impl ReachGoal {
+    pub fn point(object: ObjectId, point: Point) -> Self {
+        Self { object, point, rotation: None }
+    }
+
+    pub fn frame(object: ObjectId, frame: Frame) -> Self {
+        Self { object, point: frame * Point::origin(), rotation: Some(frame.rotation) }
+    }
+
+    /// Points of the object, and where each is to be. Those on its three axes fix its orientation.
+    fn pins(self, size: f64) -> impl Iterator<Item = (Attachment, Point)> {
+        let levers = (0..3).map(move |axis| Vector::ith(axis, LEVER * size)).filter(move |_| self.rotation.is_some());
+        [Vector::zeros()].into_iter().chain(levers).map(move |lever| {
+            let point = Attachment { object: Some(self.object), point: lever.into() };
+            (point, self.point + self.rotation.unwrap_or_default() * lever)
+        })
+    }
+}
+
+/// Brings each object to its target, all at once.
+pub fn reach(model: &Model, solver: &Solver, state: &mut State, targets: &[ReachGoal]) -> Checked<()> {
     if search(model, solver, state, targets).map(|reached| *state = reached).is_ok() {
         return Ok(());
     }
-    targets.iter().try_for_each(|&(object, target)| {
-        let nearest = search(model, solver, state, &[(object, target)]).err();
-        nearest.map_or(Ok(()), |nearest| Err(out_of_reach(model, solver, &nearest, object, target)))
+    targets.iter().try_for_each(|&target| {
+        let nearest = search(model, solver, state, &[target]).err();
+        nearest.map_or(Ok(()), |nearest| Err(out_of_reach(model, solver, &nearest, target)))
     })?;
-    let objects = list(targets.iter().map(|&(object, _)| model.objects[object].name.as_str()));
+    let objects = list(targets.iter().map(|target| model.objects[target.object].name.as_str()));
     Err(Diagnostic::error(format!("{objects} can each reach their point, but not all at once")))
 }
 
@@ -45,9 +75,8 @@ pub fn pull(
 }
 
 /// It fails with the nearest state that it found.
-fn search(model: &Model, solver: &Solver, state: &State, targets: &[(ObjectId, Point)]) -> Result<State, Box<State>> {
-    let pivot = |&(object, target)| (Attachment { object: Some(object), point: Point::origin() }, target);
-    let arm = || Arm::new(model, solver, state, targets.iter().map(pivot));
+fn search(model: &Model, solver: &Solver, state: &State, targets: &[ReachGoal]) -> Result<State, Box<State>> {
+    let arm = || Arm::new(model, solver, state, targets.iter().flat_map(|target| target.pins(model.size)));
     let mut standing = arm();
     let has_base = standing.hold_base();
     search_with(&standing, state).or_else(|nearest| if has_base { search_with(&arm(), state) } else { Err(nearest) })
@@ -75,18 +104,27 @@ fn search_with(arm: &Arm, state: &State) -> Result<State, Box<State>> {
     if nearest.1 <= near_enough { Ok(nearest.0) } else { Err(Box::new(nearest.0)) }
 }
 
-fn out_of_reach(model: &Model, solver: &Solver, nearest: &State, object: ObjectId, target: Point) -> Diagnostic {
+fn out_of_reach(model: &Model, solver: &Solver, nearest: &State, target: ReachGoal) -> Diagnostic {
     // Enough digits that the nearest point can be typed back, and reached.
-    let rounded = |value: &f64| significant(if value.abs() < 1e-8 * model.size { 0.0 } else { *value }, 8, 1e-6);
-    let written = |point: Point| point.iter().map(rounded).collect::<Vec<_>>().join(",");
-    let came = nearest.frames(model)[object] * Point::origin();
-    let (name, distance, unit) = (&model.objects[object].name, number((came - target).norm()), model.unit.suffix());
+    let rounded = |value: f64, scale: f64| significant(if value.abs() < 1e-8 * scale { 0.0 } else { value }, 8, 1e-6);
+    let written = |point: Point, rotation: Option<Rotation>| {
+        let angles =
+            rotation.into_iter().flat_map(|rotation| <[f64; 3]>::from(ball::angles_near(rotation, Vector::zeros())));
+        Vec::from_iter(point.iter().map(|&at| rounded(at, model.size)).chain(angles.map(|angle| rounded(angle, 100.0))))
+            .join(",")
+    };
+    let (ReachGoal { object, point, rotation }, came) = (target, nearest.frames(model)[target.object]);
+    let mut missed = format!("{}{}", number((came * Point::origin() - point).norm()), model.unit.suffix());
+    missed.extend(rotation.map(|rotation| format!(" and {}°", number(rotation.angle_to(&came.rotation).to_degrees()))));
+    let name = &model.objects[object].name;
     let fault =
-        Diagnostic::error(format!("`{name}` cannot reach {}: it came within {distance}{unit}", written(target)));
+        Diagnostic::error(format!("`{name}` cannot reach {}: it came within {missed}", written(point, rotation)));
     if solver.drivers(model, model.dofs_above(nearest.mover(model, object))).is_empty() {
         fault.hint("no drivable joint moves it")
     } else {
-        fault.hint(format!("the nearest point is {}", written(came)))
+        let (what, came) =
+            (rotation.map_or("point", |_| "pose"), written(came * Point::origin(), rotation.and(Some(came.rotation))));
+        fault.hint(format!("the nearest {what} is {came}"))
     }
 }
 
@@ -105,8 +143,8 @@ impl<'a> Arm<'a> {
         targets: impl IntoIterator<Item = (Attachment, Point)>,
     ) -> Self {
         let on_mover = |point| state.grips.on_mover(model, |id| state.values[id], point);
-        let reach =
-            targets.into_iter().map(|(point, target)| [on_mover(point), Attachment { object: None, point: target }]);
+        let on_root = |target| Attachment { object: None, point: state.root().inverse_transform_point(&target) };
+        let reach = targets.into_iter().map(|(point, target)| [on_mover(point), on_root(target)]);
         let mut goal = Goal { reach: reach.collect(), ..Goal::default() };
         for system in solver.sources(model, goal.reach.iter().flat_map(|[point, _]| model.dofs_above(point.object))).1 {
             goal.loops.extend(&system.goal.loops);

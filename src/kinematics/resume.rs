@@ -58,7 +58,12 @@ pub fn approach(mechanism: &Mechanism, state: &State) -> Vec<(DofId, f64)> {
 
 /// The state that the motion, if there is one, has led to by now.
 pub fn along_motion(mechanism: &Mechanism, playback: &Playback) -> Option<State> {
-    let motion = &mechanism.model.motions[playback.motion?];
+    if let Some(recording) = playback.recording().cloned() {
+        return mechanism
+            .pose(&Posing { recording: Some(recording), time: Some(playback.time), ..Posing::default() })
+            .ok();
+    }
+    let motion = &mechanism.model.motions[playback.motion()?];
     let time = Some(playback.time.rem_euclid(motion.duration())).filter(|time| time.is_finite());
     mechanism.pose(&Posing { motion: Some(motion.name.clone()), time, ..Posing::default() }).ok()
 }

@@ -2,6 +2,7 @@
 
 use super::Mechanism;
 use super::playback::Playback;
+use super::recording::Recording;
 use super::state::State;
 use super::stop::Stop;
 use super::time::advance;
@@ -47,6 +48,12 @@ impl Sampler {
             }
             Along::Dof(id) => mechanism.travel(&mut self.state, &[(*id, position)]),
         }
+    }
+
+    /// Goes straight on to a row of a recording. Along a joint there are no rows.
+    pub fn seek_row(&mut self, mechanism: &Mechanism, recording: &Recording, row: usize) -> Result<(), Stop> {
+        let Along::Time(playback) = &mut self.along else { return Ok(()) };
+        mechanism.go_to_row(&mut self.state, playback, recording, row)
     }
 
     /// Goes on to `end` in equal steps, and shows `visit` the state after each, even one that is stopped short.

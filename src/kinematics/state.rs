@@ -1,5 +1,7 @@
 use super::grips::Grips;
 use super::playback::Playback;
+use super::recording::{ROOT_VALUES, three};
+use crate::geometry::{Frame, turn};
 use crate::model::{DofId, Frames, Model, ObjectId, PerDof};
 
 /// Where a mechanism's joints stand. It is only of use with the [`Mechanism`](crate::Mechanism) that made it:
@@ -16,10 +18,24 @@ pub struct State {
     pub(super) approaches: Vec<Option<Vec<f64>>>,
     pub(super) grips: Grips,
     /// The motion that it is part of, and when. That tells how fast it is moving.
-    pub(super) playing: Option<Playback>,
+    pub(crate) playing: Option<Playback>,
+    /// Where a recording has put the whole model.
+    pub(super) root: [f64; ROOT_VALUES],
+    /// Whether a recording has set it, so that it may be past the joints' limits.
+    pub(super) is_recorded: bool,
 }
 
 impl State {
+    /// The model's own frame in the world. Only a recording moves it.
+    pub fn root(&self) -> Frame {
+        Frame::from_parts(three(&self.root, 0).into(), turn(three(&self.root, 3)))
+    }
+
+    /// The same as X, Y and Z, and then three angles as in `Turn`.
+    pub fn root_values(&self) -> [f64; 6] {
+        self.root
+    }
+
     /// The objects with what each hangs from, which comes before it.
     pub(crate) fn bearers(&self, model: &Model) -> Vec<(ObjectId, Option<ObjectId>)> {
         self.grips.order(model).iter().map(|&id| (id, self.grips.bearer(model, id))).collect()
@@ -33,6 +49,8 @@ impl State {
             approaches: vec![None; systems],
             grips: Grips::default(),
             playing: None,
+            root: [0.0; ROOT_VALUES],
+            is_recorded: false,
         }
     }
 
@@ -47,7 +65,7 @@ impl State {
 
     /// Whether everything is in the same place in both.
     pub(crate) fn stands_as(&self, other: &Self) -> bool {
-        self.values == other.values && self.grips.places_as(&other.grips)
+        self.values == other.values && self.root == other.root && self.grips.places_as(&other.grips)
     }
 
     /// The object whose joints move this one: itself, unless it has been picked up.
@@ -61,6 +79,12 @@ impl State {
     }
 
     pub(super) fn frames(&self, model: &Model) -> Frames {
+        let frames = self.model_frames(model);
+        if self.is_recorded { frames.moved_by(self.root()) } else { frames }
+    }
+
+    /// The frames as they would be if the root had not moved.
+    pub(crate) fn model_frames(&self, model: &Model) -> Frames {
         self.grips.frames(model, |id| self.values[id])
     }
 }

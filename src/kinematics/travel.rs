@@ -10,6 +10,7 @@ use crate::model::{Coupling, DofId, Drive, Joint, Model, PerDof, ball};
 use std::collections::BTreeMap;
 
 /// A model's couplings and loops, arranged for moving it.
+#[derive(Clone)]
 pub struct Solver {
     /// Groups of loops that share no free joint, so that each is solved alone.
     pub systems: Vec<System>,
@@ -61,6 +62,12 @@ impl Solver {
             is_path_dependent,
             systems,
         })
+    }
+
+    /// The same, which no limit stops.
+    pub fn without_limits(&self) -> Self {
+        let systems = self.systems.iter().map(System::without_limits).collect();
+        Self { systems, followers: self.followers.without_limits(), ..self.clone() }
     }
 
     /// Some joints and all that set them, depth first, with the systems that are met on the way.

@@ -122,7 +122,7 @@ impl Picture {
     /// Poses the mechanism and frames it. Traces show the motion that is asked for, or else the model's own.
     pub fn posed(mechanism: &Arc<Mechanism>, posing: &Posing, options: &PictureOptions) -> Checked<(Self, State)> {
         let (state, playback) = mechanism.pose_to_play(posing, posing.time.is_some())?;
-        let playback = if playback.motion.is_some() { playback } else { Playback::of(&mechanism.model) };
+        let playback = if playback.played.is_some() { playback } else { Playback::of(&mechanism.model) };
         Ok((Self::of_movement(mechanism, &state, &playback, 0.0, false, options)?, state))
     }
 

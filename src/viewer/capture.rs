@@ -21,7 +21,9 @@ impl Capture {
         Ok(match self {
             Self::Png(image) => output::save_numbered(name("png"), |out| image_files::write_png(&image, out))?,
             Self::Gif(mechanism, shot) => {
-                let (state, playback, options) = *shot;
+                let (mut state, mut playback, options) = *shot;
+                // A jam is met again in the film.
+                let _ = mechanism.rewind(&mut state, &mut playback);
                 let mut film = Film::from_state(&mechanism, state, playback, FilmOptions::default(), &options)
                     .map_err(|fault| anyhow::anyhow!(fault.summary()))?;
                 output::save_numbered(name("gif"), |out| film.write_gif(out, || ()))?

@@ -4,6 +4,7 @@ use super::capture::Capture;
 use super::inspection::{Inspection, Verdict};
 use crate::canvas::Pixel;
 use crate::diagnostic::{Diagnostic, Report};
+use crate::kinematics::Recording;
 use crate::model::Param;
 use crate::scene::Scene;
 use std::sync::Arc;
@@ -45,6 +46,10 @@ pub enum Event {
     Closed,
     /// The file has been loaded, at the start or after a save. With no scene, the last one stays.
     Loaded(Option<Arc<Scene>>, Report),
+    /// The newest rows of a stream, or the recording that goes with the next [`Event::Loaded`].
+    Recorded(Recording),
+    /// All that is wrong with a stream so far.
+    Streamed(Report),
     /// The answer to a [`Request::Try`]. With no scene, the report says why those values do not work.
     Tried(Option<Arc<Scene>>, Report),
     /// The answer to a [`Request::Inspect`].

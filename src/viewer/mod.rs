@@ -17,5 +17,5 @@ mod ui;
 mod viewport;
 mod workbench;
 
-pub use settings::Settings;
+pub use settings::{RecordingSource, Settings};
 pub use system::{prepare, run};

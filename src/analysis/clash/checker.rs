@@ -8,6 +8,7 @@ use super::skips::{Skip, SkipReason};
 use super::{Pair, meetings};
 use crate::diagnostic::{Checked, Diagnostic, Report};
 use crate::kinematics::{Mechanism, Posing, State};
+use crate::model::Frames;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -75,8 +76,7 @@ impl Checker {
     /// The same, but some pairs of names cannot be the closest.
     pub fn at_ignoring(&self, state: &State, ignored: &[[String; 2]]) -> Findings {
         let (pairs, frames) = (&self.pairs, self.pairs.mechanism.world_frames(state));
-        let near = pairs.near(&pairs.in_pose(&frames), pairs.clearance).into_iter();
-        let mut clashing: BTreeSet<_> = near.filter(|&pair| pairs.clash(pair, state, &frames)).collect();
+        let mut clashing = self.clashing(state, &frames);
         let clashes = clashing.iter().map(|&pair| Clash { pair: pairs.names(pair), span: None }).collect();
         clashing.extend(ignored.iter().filter_map(|names| self.find(names)));
         Findings { clashes, closest: LeastGap::new(pairs, &clashing).in_pose(state, &frames) }
@@ -91,6 +91,32 @@ impl Checker {
     /// The same between two times of what plays from a pose, as in [`Mechanism::play`].
     pub fn play(&self, posing: &Posing, ends: [f64; 2], steps: usize) -> Checked<Findings> {
         self.along(&Course::posed(&self.pairs.mechanism, posing, ends, steps)?)
+    }
+
+    /// Checks each row of a pose's recording by itself, as suits a batch. Spans are of the rows' positions.
+    pub fn rows(&self, posing: &Posing) -> Checked<Findings> {
+        let (pairs, mechanism) = (&self.pairs, &self.pairs.mechanism);
+        // For each pair that clashes in the last row, the index of that clash.
+        let (mut clashes, mut open, mut clashing) = (Vec::<Clash>::new(), BTreeMap::new(), BTreeSet::new());
+        for row in mechanism.play_rows(posing)? {
+            let (at, state) = row?;
+            let before = std::mem::take(&mut open);
+            for pair in self.clashing(&state, &mechanism.world_frames(&state)) {
+                let index = before.get(&pair).copied().unwrap_or(clashes.len());
+                if index == clashes.len() {
+                    clashes.push(Clash { pair: pairs.names(pair), span: None });
+                }
+                clashes[index].span.get_or_insert([at; 2])[1] = at;
+                open.insert(pair, index);
+                clashing.insert(pair);
+            }
+        }
+        Ok(Findings { clashes, closest: LeastGap::new(pairs, &clashing).among(&mut mechanism.play_rows(posing)?)? })
+    }
+
+    fn clashing(&self, state: &State, frames: &Frames) -> BTreeSet<Pair> {
+        let near = self.pairs.near(&self.pairs.in_pose(frames), self.pairs.clearance).into_iter();
+        near.filter(|&pair| self.pairs.clash(pair, state, frames)).collect()
     }
 
     /// Only where the clashes begin and end.

@@ -36,6 +36,18 @@ impl<'a> LeastGap<'a> {
         self.found()
     }
 
+    /// Among separate poses, each with its position.
+    pub fn among(mut self, poses: &mut dyn Iterator<Item = Checked<(f64, State)>>) -> Checked<Option<Closest>> {
+        let mut at = None;
+        for pose in poses {
+            let (position, state) = pose?;
+            if self.try_all(&state, &self.pairs.mechanism.world_frames(&state)) {
+                at = Some(position);
+            }
+        }
+        Ok(self.found().map(|closest| Closest { at, ..closest }))
+    }
+
     pub fn along(mut self, course: &Course) -> Checked<Option<Closest>> {
         // A good first answer lets most steps be passed over whole.
         let mut is_first = true;

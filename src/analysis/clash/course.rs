@@ -183,9 +183,7 @@ impl<'a> Course<'a> {
                     let stride = (dof.range.high - dof.range.low).min(dof.quantity.choose(MOST_TURN, f64::INFINITY));
                     steps = steps.max(((to - from) * speed / stride).abs());
                 }
-                if let Some(motion) = playback.motion.map(|at| &model.motions[at]).filter(|own| own.duration() > 0.0) {
-                    keys.extend(motion.keys_between(from, to).take(CLASH_STEPS.most).map(|(time, _)| time));
-                }
+                keys.extend(playback.keys_between(model, from, to).take(CLASH_STEPS.most).map(|(time, _)| time));
             }
         }
         within(CLASH_STEPS, steps + keys.len() as f64)?;
@@ -201,7 +199,9 @@ impl<'a> Course<'a> {
             let values = nalgebra::SVector::from(step.values(id));
             dof.quantity.choose(values.max() - values.min(), 0.0)
         };
-        self.mechanism.model.dofs.iter_enumerated().map(turn).fold(0.0, f64::max)
+        let root = |nth: usize| nalgebra::SVector::from(step.0.each_ref().map(|at| at.state().root_values()[nth]));
+        let of_root = (3..6).map(root).map(|angles| angles.max() - angles.min());
+        self.mechanism.model.dofs.iter_enumerated().map(turn).chain(of_root).fold(0.0, f64::max)
     }
 
     /// Whether a link's formula might take values beyond those of two neighbouring samples, by interval arithmetic.

@@ -44,7 +44,10 @@ impl ClashCommand {
         let sweep = match self.sweep.clone() {
             Some(sweep) => Some(sweep.of(mechanism)?),
             None if posing.time.is_some() => None,
-            None => mechanism.period(&posing)?.map(|seconds| Sweep::of_time(seconds, 1)),
+            None => match posing.recording.as_ref().filter(|recording| recording.is_batch()) {
+                Some(batch) => Some(Sweep::of_rows(batch)),
+                None => mechanism.period(&posing)?.map(|seconds| Sweep::of_time(seconds, 1)),
+            },
         };
         let (model, loading) = (&self.model, &self.loading);
         let run = sweep.map(|(sweep, swept)| Run { sweep, swept, model, mechanism, loading, posing: &self.posing });
@@ -81,6 +84,7 @@ impl ClashCommand {
         Ok(match run.swept {
             Swept::Joint => checker.sweep(mechanism.pose(&posing)?, name, ends, *steps)?,
             Swept::Time => checker.play(&posing, ends, *steps)?,
+            Swept::Rows { .. } => checker.rows(&posing)?,
             Swept::Param => params::check(run, &posing, checker, self.clearance)?,
         })
     }

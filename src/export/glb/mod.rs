@@ -22,7 +22,7 @@ use std::io;
 /// The nodes are the objects, then the ropes, then the root, then those that hold offsets, then the skins.
 pub fn write(job: &mut Job) -> io::Result<()> {
     let (model, mechanism, state) = (job.model, job.mechanism, job.state);
-    let (frames, metres) = (mechanism.world_frames(state), model.unit.metres());
+    let (frames, metres) = (state.model_frames(model), model.unit.metres());
     let objects = model.objects.keys().map(|id| Placing::of_object(model, id, |dof| state.value(dof), &frames));
     let stretched = ropes(model).map(|(_, rope)| Placing::of_rope(rope, &frames, Rotation::identity(), metres));
     let rest: Vec<_> = objects.chain(stretched).collect();
@@ -72,7 +72,11 @@ pub fn write(job: &mut Job) -> io::Result<()> {
         glb.root.nodes[node].mesh = Some(glb.rope_mesh(geom.material.color, geom.shape.mesh()));
         glb.root.nodes[node].scale = Some(rest[node].scale.cast().into());
     }
-    let mut nodes = vec![Index::new(root as u32)];
+    let base =
+        state.playing.as_ref().and_then(|playback| playback.recording()).filter(|recording| recording.has_root());
+    let base = base.map(|_| glb.node(names.name("root"), Placing::of_root(model, state).frame));
+    base.inspect(|&base| glb.attach(root, base));
+    let mut nodes = vec![Index::new(base.unwrap_or(root) as u32)];
     for skin in model.posed_geoms(&frames).filter(|posed| matches!(posed.geom.shape, Shape::Skin(_))) {
         let (mesh, skin) = glb.skinned_mesh(skin, &(upright.to_homogeneous() * to_metres), root, metres)?;
         let node = glb.node(names.name("planes"), Frame::identity());
@@ -81,6 +85,6 @@ pub fn write(job: &mut Job) -> io::Result<()> {
     }
     let scene = Scene { name: Some(model.name.clone()), nodes, extensions: None, extras: Default::default() };
     glb.root.scene = Some(glb.root.push(scene));
-    animation::add_all(&mut glb, mechanism, &rest, &offsets)?;
+    animation::add_all(&mut glb, (mechanism, state), &rest, &offsets, base)?;
     job.plain_file(|out| glb.write(out))
 }

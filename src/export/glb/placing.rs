@@ -1,7 +1,8 @@
 //! Where each node is in its parent, in metres.
 
 use crate::geometry::{Frame, Rotation, Vector};
-use crate::model::{DofId, Frames, Geom, Model, ObjectId, Rope, Shape};
+use crate::kinematics::State;
+use crate::model::{DofId, Frames, Geom, Model, ObjectId, Rope, Shape, Up};
 
 #[derive(Clone, Copy)]
 pub struct Placing {
@@ -15,6 +16,14 @@ impl Placing {
         let object = &model.objects[id];
         let carried = || object.parent.map_or(frames[id], |parent| frames[parent].inv_mul(&frames[id]));
         let mut frame = if object.is_portable { carried() } else { model.local_frame(id, value) };
+        frame.translation.vector *= model.unit.metres();
+        Self { frame, scale: Vector::repeat(1.0) }
+    }
+
+    /// The node that a recording moves the whole model by. It is above the one that turns the model upright.
+    pub fn of_root(model: &Model, state: &State) -> Self {
+        let upright = model.up.turn_to(Up::Y);
+        let mut frame = upright * state.root() * upright.inverse();
         frame.translation.vector *= model.unit.metres();
         Self { frame, scale: Vector::repeat(1.0) }
     }

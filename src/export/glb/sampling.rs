@@ -3,7 +3,7 @@
 use super::placing::{moves_freely, ropes};
 use crate::diagnostic::{Checked, Diagnostic, number};
 use crate::geometry;
-use crate::kinematics::{Mechanism, Playback, Sampler, State};
+use crate::kinematics::{Mechanism, Playback, Recording, Sampler, State};
 use crate::limits::ANIMATION_STEPS;
 use crate::model::{DofId, Model};
 
@@ -25,9 +25,11 @@ struct Turns {
 }
 
 impl Turns {
-    fn of(model: &Model) -> Self {
-        // With a loop, a rope, a ball, a holder or a non-linear coupling, interpolating linearly between samples is not exact.
+    fn of(model: &Model, playback: &Playback) -> Self {
+        // With a loop, a rope, a ball, a holder, a root that moves or a non-linear coupling, interpolating linearly
+        // between samples is not exact.
         let is_linear = model.loops.is_empty()
+            && !playback.recording().is_some_and(Recording::has_root)
             && ropes(model).next().is_none()
             && !model.objects.keys().any(|id| moves_freely(model, id))
             && model.couplings.iter().all(|coupling| coupling.affine().is_some());
@@ -50,7 +52,17 @@ pub fn play(
     (state, playback): (State, Playback),
     mut visit: impl FnMut(f64, &State) -> Checked<()>,
 ) -> Checked<()> {
-    let (model, turns) = (&mechanism.model, Turns::of(&mechanism.model));
+    let (model, turns) = (&mechanism.model, Turns::of(&mechanism.model, &playback));
+    if let Some(batch) = playback.recording().filter(|recording| recording.is_batch()).cloned() {
+        check_steps(batch.row_count() as f64)?;
+        let mut sampler = Sampler::in_time(state, playback);
+        for row in 0..batch.row_count() {
+            sampler.seek_row(mechanism, &batch, row).map_err(|stop| stop.explain(model))?;
+            visit(batch.time_of(row), &sampler.state)?;
+        }
+        // The last row lasts for a frame too.
+        return visit(batch.duration(), &sampler.state);
+    }
     let hinges: Vec<_> = model.dofs.keys().filter(|&id| model.dofs[id].quantity.choose(true, false)).collect();
     let mut pending = plan(mechanism, &playback, &turns)?;
     pending.reverse();
@@ -59,7 +71,8 @@ pub fn play(
     while let Some(&time) = pending.last() {
         let mut next = sampler.clone();
         next.seek(mechanism, time).map_err(|stop| stop.explain(model))?;
-        let turn = hinges.iter().map(|&id| turned(model, id, [&sampler.state, &next.state])).fold(0.0, f64::max);
+        let states = [&sampler.state, &next.state];
+        let turn = hinges.iter().map(|&id| turned(model, id, states)).fold(root_turned(states), f64::max);
         let middle = stored(f64::midpoint(now, time));
         if turn > turns.allowed_in(time - now) && stored(now) < middle && middle < stored(time) {
             splits += 1.0;
@@ -84,11 +97,32 @@ fn turned(model: &Model, id: DofId, states @ [from, to]: [&State; 2]) -> f64 {
     from.angle_to(&to).to_degrees()
 }
 
+/// The angles of a root may go round and come back between two states, so it is they that are compared.
+fn root_turned(states: [&State; 2]) -> f64 {
+    let [from, to] = states.map(State::root_values);
+    (3..6).map(|nth| (to[nth] - from[nth]).abs()).fold(0.0, f64::max)
+}
+
+/// The times of a recording's rows that differ in 32 bits. A jump gets another just before it.
+fn row_times(recording: &Recording) -> Vec<f64> {
+    let mut times = Vec::new();
+    for row in 1..recording.row_count() {
+        let (time, is_jump) = (recording.time_of(row), recording.time_of(row) == recording.time_of(row - 1));
+        if is_jump && times.pop_if(|last| *last == time).is_some() {
+            times.push(f64::from((time as f32).next_down()));
+        }
+        times.push(time);
+    }
+    times.dedup_by_key(|time| stored(*time));
+    times
+}
+
 /// The times after 0 that the keys and the joints with a `Speed` call for.
 fn plan(mechanism: &Mechanism, playback: &Playback, turns: &Turns) -> Checked<Vec<f64>> {
     let model = &mechanism.model;
-    let motion = playback.motion.map(|motion| &model.motions[motion]);
+    let motion = playback.motion().map(|motion| &model.motions[motion]);
     let mut keys = Vec::from_iter(motion.iter().flat_map(|motion| &motion.keys).map(|key| key.time));
+    keys.extend(playback.recording().map(row_times).unwrap_or_default());
     keys.retain(|&time| time > 0.0);
     if keys.is_empty() {
         keys.push(mechanism.cycle(playback).unwrap_or(Playback::USUAL_SECONDS));

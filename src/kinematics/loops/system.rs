@@ -4,7 +4,6 @@ use super::parallelogram::Parallelogram;
 use super::{balls, springs};
 use crate::expression::Formula;
 use crate::kinematics::constraint::Tie;
-use crate::kinematics::followers::Follower;
 use crate::kinematics::jacobian::{Equations, Linearization};
 use crate::model::{Attachment, DofId, Model, PerDof, Range};
 use nalgebra::DVector;
@@ -166,8 +165,8 @@ impl System {
 
     /// The same system, which no limit stops as it tracks.
     pub fn without_limits(&self) -> Self {
-        let (mut system, unlimited) = (self.clone(), |own: &Follower| Follower { limits: Range::ALL, ..own.clone() });
-        system.equations.followers = self.equations.followers.list().iter().map(unlimited).collect();
+        let mut system = self.clone();
+        system.equations.followers = self.equations.followers.without_limits();
         system.limits.fill(Range::ALL);
         system
     }

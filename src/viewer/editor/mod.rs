@@ -1,11 +1,12 @@
 //! The pose editor: the mechanism as the user has posed it, with playback and undo.
 
+mod playing;
 mod rows;
 mod snapshot;
 
 use crate::diagnostic::{Checked, Diagnostic};
 use crate::geometry::Point;
-use crate::kinematics::{Mechanism, Playback, Posing, Sampler, State, Stop};
+use crate::kinematics::{Mechanism, Playback, Played, Posing, Recording, Sampler, State, Stop};
 use crate::model::{Attachment, DofId, Drive, Frames, Model, ObjectId, Param};
 use crate::viewer::slider::JointSlider;
 use crate::viewer::trials::Trials;
@@ -21,6 +22,8 @@ pub struct PoseEditor {
     pub rows: JointRows,
     pub state: State,
     pub playback: Playback,
+    /// It is kept while something else plays.
+    recording: Option<Recording>,
     pub is_paused: bool,
     /// The joint that the arrow keys move.
     pub chosen: Option<DofId>,
@@ -44,7 +47,8 @@ impl PoseEditor {
         let rows = JointRows::new(&mechanism.model);
         let mut editor = Self {
             chosen: rows.drivable.first().copied(),
-            is_paused: posing.time.is_some() || (playback.motion.is_some() && !playback.held.is_empty()),
+            is_paused: posing.time.is_some() || (playback.played.is_some() && !playback.held.is_empty()),
+            recording: playback.recording().cloned(),
             snapshot: Snapshot::of_pose(posing.pose.clone()),
             mechanism,
             rows,
@@ -59,6 +63,7 @@ impl PoseEditor {
             redos: Vec::new(),
         };
         std::mem::take(&mut editor.playback.held).into_iter().for_each(|id| editor.note(id));
+        editor.stay_within_recording();
         Ok(editor)
     }
 
@@ -74,12 +79,16 @@ impl PoseEditor {
     pub fn reload(&mut self, mechanism: Arc<Mechanism>) {
         let snapshot = self.take_snapshot();
         let had_motions = !self.model().motions.is_empty();
-        let motion = self.playback.motion.map(|motion| self.model().motions[motion].name.clone());
+        let motion = self.playback.motion().map(|motion| self.model().motions[motion].name.clone());
         self.rows = JointRows::new(&mechanism.model);
         self.mechanism = mechanism;
         let same = self.model().motions.iter().position(|other| Some(&other.name) == motion.as_ref());
         let may_start = motion.is_some() || (!had_motions && snapshot.pose.is_none());
-        self.playback.motion = same.or(Playback::of(self.model()).motion.filter(|_| may_start));
+        self.recording = self.recording.as_ref().map(|recording| recording.for_model(self.model()));
+        let recorded = self.playback.recording().and(self.recording.clone()).map(Played::Recording);
+        self.playback.played =
+            recorded.or(same.map(Played::Motion)).or(Playback::of(self.model()).played.filter(|_| may_start));
+        self.stay_within_recording();
         let named = self.chosen_name.as_ref().and_then(|name| self.model().directory().named_dof(name));
         self.chosen = named.filter(|&id| self.model().dofs[id].is_drivable()).or(self.rows.drivable.first().copied());
         self.restore(snapshot, if self.awaited.is_some() { Prefer::AsItStood } else { Prefer::FromStart });
@@ -149,44 +158,6 @@ impl PoseEditor {
         moved.map_err(|stop| self.stopped = Some(stop.explain(self.model()))).is_err()
     }
 
-    pub fn is_playing(&self) -> bool {
-        !self.is_paused && self.playback.moves(self.model())
-    }
-
-    /// Lets the model's own time pass, forward or back. A jam pauses it.
-    pub fn advance(&mut self, seconds: f64) {
-        let moved = self.mechanism.advance(&mut self.state, &mut self.playback, seconds);
-        self.is_paused |= self.has_stopped(moved);
-    }
-
-    pub fn toggle_play(&mut self) {
-        if self.is_playing() {
-            self.is_paused = true;
-        } else {
-            self.play(self.playback.motion.or(Playback::of(self.model()).motion));
-        }
-    }
-
-    pub fn next_motion(&mut self, backward: bool) {
-        if let count @ 1.. = self.model().motions.len() {
-            self.playback.time = 0.0;
-            self.play(Some(self.playback.motion.map_or(0, |motion| next(motion, count, backward))));
-        }
-    }
-
-    fn play(&mut self, motion: Option<usize>) {
-        (self.playback.motion, self.is_paused) = (motion, false);
-        self.yield_to_motion();
-    }
-
-    /// Pauses at so many seconds into the cycle.
-    pub fn scrub(&mut self, seconds: f64) {
-        let Some(cycle) = self.mechanism.cycle(&self.playback) else { return };
-        self.is_paused = true;
-        self.yield_to_motion();
-        self.advance(seconds.clamp(0.0, cycle * (1.0 - 1e-9)) - self.playback.time.rem_euclid(cycle));
-    }
-
     pub fn pose_name(&self) -> Option<&str> {
         self.snapshot.pose.as_deref()
     }
@@ -198,7 +169,7 @@ impl PoseEditor {
         if pose.is_some() {
             let snapshot = Snapshot::of_pose(pose);
             self.checkpoint();
-            self.playback.motion = None;
+            self.playback.played = None;
             self.restore(snapshot, Prefer::FromStart);
         }
     }

@@ -107,7 +107,8 @@ impl PoseEditor {
 
         let pose = snapshot.pose.as_ref().and_then(|name| model.pose(name).ok()).unwrap_or_default();
         let mut setting = pose.clone();
-        self.playback.time = snapshot.time.unwrap_or(self.playback.time);
+        self.playback.time = snapshot.time.filter(|_| !self.is_live()).unwrap_or(self.playback.time);
+        self.stay_within_recording();
         self.state = start.clone();
         self.state.shading = setting.shading;
         self.playback.aim(&mechanism, &mut self.state, &mut setting.values);
@@ -115,7 +116,11 @@ impl PoseEditor {
             snapshot.set.iter().map(|entry| (true, entry)).chain(snapshot.moved.iter().map(|entry| (false, entry)));
         for (was_set, (name, value)) in kept {
             let Some(id) = find(name).filter(|&id| self.is_direct(id)) else { continue };
-            if was_set || (model.dofs[id].speed.is_some() && !self.playback.sets(model, id)) {
+            if was_set
+                || (model.dofs[id].speed.is_some()
+                    && !self.playback.sets(model, id)
+                    && self.playback.recording().is_none())
+            {
                 setting.values.insert(id, model.dofs[id].range.clamp(value.value));
                 self.state.returning[id] = value.is_returning;
             }
@@ -156,7 +161,13 @@ impl PoseEditor {
                 as_it_stood().or_else(|| arrive(resume::along_motion(mechanism, &self.playback))).unwrap_or(jammed)
             }
         };
-        let (moved, mut state) = (prefer == Prefer::AsItStood).then(as_it_stood).flatten().unwrap_or_else(from_start);
+        // Only the recording itself can take the model past its limits, and move its root.
+        let recorded = self
+            .playback
+            .recording()
+            .map(|_| resume::along_motion(mechanism, &self.playback).unwrap_or(self.state.clone()));
+        let remembered = || (prefer == Prefer::AsItStood).then(as_it_stood).flatten();
+        let (moved, mut state) = recorded.map(travel).or_else(remembered).unwrap_or_else(from_start);
         (state.shading, state.returning) = (self.state.shading, std::mem::take(&mut self.state.returning));
         self.state = state;
         moved

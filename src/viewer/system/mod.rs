@@ -1,5 +1,6 @@
 //! The threads around the workbench, and all that touches the operating system.
 
+mod live;
 mod reload;
 mod watch;
 mod window;
@@ -112,10 +113,17 @@ fn work(
         };
         let first =
             inbox.recv_timeout(wake.map_or(Duration::MAX, |wake| wake.saturating_duration_since(Instant::now())));
-        let mut only_verdicts = first.is_ok();
-        for (time, event) in first.into_iter().chain(inbox.try_iter()) {
+        let (mut only_verdicts, mut streams) = (first.is_ok(), false);
+        let events = Vec::from_iter(first.into_iter().chain(inbox.try_iter()));
+        // A stream may be far quicker than the window, and only its newest row is seen.
+        let newest = events.iter().rposition(|(_, event)| matches!(event, Event::Recorded(_)));
+        for (index, (time, event)) in events.into_iter().enumerate() {
+            if matches!(event, Event::Recorded(_)) && Some(index) != newest {
+                continue;
+            }
             has_loaded |= matches!(event, Event::Loaded(..));
             only_verdicts &= matches!(event, Event::Inspected(_));
+            streams |= matches!(&event, Event::Recorded(rows) if rows.is_excerpt());
             workbench.handle(seconds(time), event);
         }
         let now = Instant::now();
@@ -141,6 +149,10 @@ fn work(
             last_drawn = Some(wake.filter(|&wake| wake <= now && now < wake + FRAME).unwrap_or(now));
             if !present((image, workbench.title())) {
                 return Ok(());
+            }
+            // Each row would otherwise bring a frame.
+            if streams {
+                thread::sleep(FRAME.saturating_sub(now.elapsed()));
             }
         }
     }

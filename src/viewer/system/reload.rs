@@ -1,13 +1,13 @@
-//! The thread that loads the model, at the start and whenever one of its files changes.
+//! The thread that loads the model and its recording, at the start and whenever one of their files changes.
 
-use super::EventSender;
 use super::watch::Watch;
+use super::{EventSender, live};
 use crate::diagnostic::Report;
-use crate::import::{Disk, LoadOptions, Loaded, Loader, Stamps, World};
-use crate::kinematics::Mechanism;
+use crate::import::{Disk, LoadOptions, Loaded, Loader, RecordingReader, Stamps, World};
+use crate::kinematics::{Mechanism, Recording};
 use crate::model::Param;
 use crate::scene::Scene;
-use crate::viewer::{Settings, event::Event, trials};
+use crate::viewer::{RecordingSource, Settings, event::Event, trials};
 use std::{
     path::{Path, PathBuf},
     sync::Arc,
@@ -32,6 +32,10 @@ pub enum Message {
 struct Reloader {
     model: PathBuf,
     loader: Loader,
+    /// A stream is taken from here once there is a model to read it for.
+    play: Option<RecordingSource>,
+    /// As the last load read it, until that is published.
+    recording: Option<Recording>,
     /// The last trials that gave a model.
     trials: Vec<Param>,
     files: Stamps,
@@ -51,6 +55,8 @@ pub fn start(settings: &Settings, events: EventSender, show: fn(&Report)) -> Sen
     let mut reloader = Reloader {
         model,
         loader,
+        play: settings.play.clone(),
+        recording: None,
         trials: Vec::new(),
         files: Stamps::new(),
         scene: None,
@@ -116,6 +122,7 @@ impl Reloader {
     /// The first picture does not wait for the audit, which reads the collision meshes.
     fn open(&mut self) {
         let mut loaded = load_with(&mut self.loader, &self.model, &[]);
+        self.recording = self.read_recording(&mut loaded);
         self.publish(&loaded);
         self.audit(&mut loaded);
         if loaded.report.to_string() != self.shown {
@@ -126,6 +133,7 @@ impl Reloader {
     fn load(&mut self) -> Loaded {
         let mut loaded =
             trials::load_saved(&mut self.trials, |trials| load_with(&mut self.loader, &self.model, trials));
+        self.recording = self.read_recording(&mut loaded);
         self.audit(&mut loaded);
         loaded
     }
@@ -133,6 +141,16 @@ impl Reloader {
     fn audit(&mut self, loaded: &mut Loaded) {
         loaded.audit();
         self.files = std::mem::take(&mut loaded.files);
+    }
+
+    fn read_recording(&self, Loaded { mechanism, report, files, .. }: &mut Loaded) -> Option<Recording> {
+        let RecordingSource { path, unit } =
+            self.play.as_ref().filter(|play| !RecordingReader::is_stream_at(&play.path))?;
+        files.insert(path.clone(), Disk.stamp(path));
+        let mut reader = report.take(RecordingReader::open(mechanism.as_ref()?, path, *unit))?;
+        let recording = reader.read_all();
+        report.absorb(reader.take_warnings());
+        report.take(recording)
     }
 
     /// Loads the model with params at other values. If they fail, the file is not at fault, so nothing is printed.
@@ -149,7 +167,13 @@ impl Reloader {
 
     fn publish(&mut self, Loaded { mechanism, report, .. }: &Loaded) {
         let scene = self.prepare(mechanism.clone());
+        self.recording.take().into_iter().for_each(|recording| self.events.send(Event::Recorded(recording)));
         self.events.send(Event::Loaded(scene, report.clone()));
+        if let Some(scene) = &self.scene
+            && let Some(stream) = self.play.take_if(|play| RecordingReader::is_stream_at(&play.path))
+        {
+            live::start(stream, scene.mechanism.clone(), self.events.clone(), self.show);
+        }
         if std::mem::replace(&mut self.shown, report.to_string()) != self.shown {
             (self.show)(report);
         }

@@ -60,7 +60,7 @@ fn hints(painter: &mut Painter, status: &Status, hover: Hover, viewport: &Viewpo
         (
             Action::Play,
             if editor.is_playing() { "pause" } else { "play" },
-            editor.playback.moves(model) || !model.motions.is_empty(),
+            editor.playback.moves(model) || (editor.playlist().next().is_some() && !editor.is_live()),
         ),
         (Action::Pose, "pose", model.has_poses()),
         (Action::Reset, "reset", has_joints),
@@ -93,16 +93,24 @@ fn timeline(painter: &mut Painter, Viewport { editor, clashes, .. }: &Viewport, 
     let button = Rect { right: area.left + painter.px(22.0), ..area };
     play_icon(painter, Pixel::new(button.left, y), editor.is_playing());
     painter.hotspots.push((button.grown(painter.px(6.0), 0.0), Control::Button(Action::Play)));
-    let motion = editor.playback.motion.map(|motion| &model.motions[motion]);
-    let name = motion
-        .map(|motion| motion.name.clone())
+    let motion = editor.playback.motion().map(|motion| &model.motions[motion]);
+    let name = editor
+        .playback
+        .name(model)
+        .map(String::from)
         .or(editor.pose_name().map(|pose| format!("pose {pose}")))
         .unwrap_or_default();
     let left = painter.text(Size::Small, Pixel::new(button.right, y), area.width() / 4.0, &name, theme.text);
     painter.hotspots.push((Rect { left: button.right, right: left, ..area }, Control::Button(Action::Motion)));
     let Some(cycle) = editor.mechanism.cycle(&editor.playback) else { return };
     let (time, total) = (editor.playback.time.rem_euclid(cycle), format!("{cycle:.1}"));
-    let clock = format!("{time:width$.1} / {total} s", width = total.len());
+    let clock = match editor.playback.recording().filter(|recording| recording.is_batch()) {
+        Some(batch) => {
+            let rows = batch.row_count().to_string();
+            format!("row {:width$} / {rows}", batch.row_at(time) + 1, width = rows.len())
+        }
+        None => format!("{time:width$.1} / {total} s", width = total.len()),
+    };
     let right = painter.text_to(Size::Small, Pixel::new(area.right, y), &clock, theme.dim);
     let track = Rect { left: left + painter.px(14.0), right: right - painter.px(14.0), ..area };
     for key in motion.iter().flat_map(|motion| motion.keys.iter().take(200)) {

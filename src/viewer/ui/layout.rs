@@ -41,7 +41,8 @@ impl Layout {
         let facts = if window.height() > px(360.0) { px(104.0) } else { 0.0 };
         let list = Rect { top: px(60.0), bottom: (panel.bottom - facts).max(px(60.0)), ..panel };
         let has_timeline = viewport.is_some_and(|viewport| {
-            !viewport.editor.model().motions.is_empty() || viewport.editor.playback.moves(viewport.editor.model())
+            let editor = &viewport.editor;
+            (editor.playlist().next().is_some() && !editor.is_live()) || editor.playback.moves(editor.model())
         });
         let footer_height = if viewport.is_none() { 0.0 } else { px(if has_timeline { 62.0 } else { 30.0 }) };
         let has_gauges = controls.shows_panel && model.is_some_and(|model| !model.measures.names.is_empty());

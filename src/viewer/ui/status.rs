@@ -32,7 +32,7 @@ impl Status<'_> {
             }
             Action::Play => if editor.is_playing() { "playing" } else { "still" }.into(),
             Action::Pose => editor.pose_name().unwrap_or("start").into(),
-            Action::Motion => editor.playback.motion.map_or("none", |motion| &model.motions[motion].name).into(),
+            Action::Motion => editor.playback.name(model).unwrap_or("none").into(),
             Action::Undo => count(editor.history()[0], "step"),
             Action::Redo => count(editor.history()[1], "step"),
             Action::Projection => viewport.camera.current.projection.word().into(),

@@ -14,7 +14,7 @@ use crate::appearance::Keyword;
 use crate::canvas::{Pixel, Rect};
 use crate::diagnostic::Checked;
 use crate::geometry::Point;
-use crate::kinematics::{Playback, Posing, State};
+use crate::kinematics::{Playback, Posing, Recording, State};
 use crate::model::{Attachment, ObjectId, View};
 use crate::render::{Camera, Image, Lens, RenderSettings};
 use crate::scene::{self, DEFAULT_FOV, MotionEnvelope, PictureOptions, PosedScene, Scene};
@@ -84,6 +84,14 @@ impl Viewport {
         self.picture.invalidate();
         self.retrace();
         edits::has_new_extent(&earlier, &self.envelope)
+    }
+
+    /// See [`PoseEditor::take_recording`].
+    pub fn take_recording(&mut self, recording: Recording) {
+        self.editor.take_recording(&recording);
+        if !recording.is_excerpt() {
+            self.posing.recording = Some(recording);
+        }
     }
 
     /// Takes the model with params at other values. The camera only backs away, so a slider does not make it pump.
@@ -247,5 +255,13 @@ impl Viewport {
 }
 
 fn envelope(scene: &Scene, state: &State, playback: &Playback, ground: Option<f64>) -> MotionEnvelope {
-    scene.envelope(state, playback, scene.mechanism.cycle(playback).unwrap_or(0.0), &View { ground, ..View::default() })
+    let (mut state, mut playback) = (state.clone(), playback.clone());
+    // A jam is reported when it is played.
+    let _ = scene.mechanism.rewind(&mut state, &mut playback);
+    scene.envelope(
+        &state,
+        &playback,
+        scene.mechanism.cycle(&playback).unwrap_or(0.0),
+        &View { ground, ..View::default() },
+    )
 }

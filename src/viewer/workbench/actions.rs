@@ -117,7 +117,8 @@ impl Workbench {
                 "no joint to move: give an object an Axis".into()
             }
             Action::Pose if !model.has_poses() => "this model has no [POSE]".into(),
-            Action::Motion if model.motions.is_empty() => "this model has no [MOTION]".into(),
+            Action::Play if editor.is_live() => "each row is shown as it comes".into(),
+            Action::Motion if editor.playlist().next().is_none() => "this model has no [MOTION]".into(),
             Action::Play if !editor.playback.moves(model) => {
                 "nothing moves by itself: give a joint a Speed, or write a [MOTION]".into()
             }

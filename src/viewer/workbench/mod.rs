@@ -13,6 +13,7 @@ use super::inspection::Verdict;
 use super::ui::{Controls, Layout, Status, Ui};
 use super::viewport::Viewport;
 use crate::diagnostic::Report;
+use crate::kinematics::Recording;
 use crate::render::Image;
 use crate::scene::{PictureOptions, Scene};
 use std::sync::Arc;
@@ -27,6 +28,8 @@ pub struct Workbench {
     /// The size, the overlays, and any view settings that the user has changed.
     options: PictureOptions,
     controls: Controls,
+    /// What is wrong with the last load, and with a stream.
+    reports: [Report; 2],
     pointer: pointer::Pointer,
     keyboard: keyboard::Keyboard,
     ui: Ui,
@@ -47,6 +50,7 @@ impl Workbench {
             controls: Controls::new(&settings),
             settings,
             viewport: None,
+            reports: Default::default(),
             pointer: Default::default(),
             keyboard: Default::default(),
             ui: Ui::default(),
@@ -73,6 +77,8 @@ impl Workbench {
             Event::Resized(size) => self.options.size = size,
             Event::Closed => self.requests.push(Request::Quit(Ok(()))),
             Event::Loaded(scene, report) => self.loaded(scene, report),
+            Event::Recorded(recording) => self.recorded(recording),
+            Event::Streamed(report) => self.show_problems(1, report),
             Event::Tried(scene, report) => self.tried(scene, &report),
             Event::Inspected(verdict) => self.inspected(verdict),
             Event::Notice(text) => self.tell(text),
@@ -180,7 +186,7 @@ impl Workbench {
     }
 
     fn loaded(&mut self, scene: Option<Arc<Scene>>, report: Report) {
-        self.controls.problems.show(&report);
+        self.show_problems(0, report);
         let Some(scene) = scene else { return self.controls.problems.open() };
         self.forget_objects();
         match &mut self.viewport {
@@ -197,6 +203,21 @@ impl Workbench {
         }
     }
 
+    fn recorded(&mut self, recording: Recording) {
+        match &mut self.viewport {
+            Some(viewport) => viewport.take_recording(recording),
+            None => self.settings.posing.recording = Some(recording),
+        }
+    }
+
+    /// Replaces one of the reports.
+    fn show_problems(&mut self, nth: usize, report: Report) {
+        self.reports[nth] = report;
+        let [mut all, more] = self.reports.clone();
+        all.absorb(more);
+        self.controls.problems.show(&all);
+    }
+
     fn tried(&mut self, scene: Option<Arc<Scene>>, report: &Report) {
         let Some(viewport) = &mut self.viewport else { return };
         let Some(scene) = scene else {
@@ -204,7 +225,7 @@ impl Workbench {
             return viewport.editor.trials.refuse(reason.unwrap_or_default());
         };
         viewport.show_trial(scene);
-        self.controls.problems.show(report);
+        self.show_problems(0, report.clone());
         self.forget_objects();
     }
 
