@@ -99,7 +99,7 @@ pub struct Picturing {
     #[arg(long, value_parser = ["on", "off"], default_value = "on", ignore_case = true)]
     aa: String,
     /// Show how the model is written; give several with commas
-    #[arg(long, value_name = "WHAT", value_parser = ["points", "planes", "frames", "back-faces", "com", "forces", "clashes", "hidden"], value_delimiter = ',')]
+    #[arg(long, value_name = "WHAT", value_parser = ["points", "planes", "frames", "back-faces", "collisions", "inertia", "com", "forces", "clashes", "hidden"], value_delimiter = ',')]
     show: Vec<String>,
 }
 
@@ -120,6 +120,8 @@ impl Picturing {
                 planes: shows("planes"),
                 frames: shows("frames"),
                 back_faces: shows("back-faces"),
+                collisions: shows("collisions"),
+                inertia: shows("inertia"),
                 com: shows("com"),
                 forces: shows("forces"),
                 clashes: shows("clashes"),

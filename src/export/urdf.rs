@@ -47,7 +47,7 @@ pub fn write(job: &mut Job) -> io::Result<()> {
         UrdfWriter { job, xml: XmlWriter::new()?, metres: model.unit.metres(), meshes: MeshFiles::default() };
     writer.xml.open("robot", &[("name", &model.name)])?;
     writer.xml.open("mujoco", NO_ATTRIBUTES)?;
-    let keeps = [("discardvisual", "false".into()), ("strippath", "false".into())];
+    let keeps = [("strippath", "false".into())];
     writer.xml.empty("compiler", &[&keeps[..], &mjcf::mass_bounds(model, inertias)].concat())?;
     writer.xml.close("mujoco")?;
     if !has_own_root {

@@ -1,16 +1,17 @@
 //! Clashes in a picture: the parts that clash are red and the others pale, and the least gap is a line with its length.
 
 use super::loads::{EDGE, Label};
+use super::proxies::uncolored;
 use super::{PosedScene, Scene, address};
 use crate::analysis::clash::{Checker, Closest};
 use crate::appearance::Color;
 use crate::canvas::{DisplayList, Font, Paint, Pixel};
 use crate::diagnostic::significant;
-use crate::geometry::{Mesh, Vector};
+use crate::geometry::Vector;
 use crate::kinematics::{Mechanism, State};
 use crate::model::{Attachment, Frames, Model, ObjectId};
-use crate::render::{Lens, PreparedMesh};
-use std::{collections::BTreeSet, sync::Arc};
+use crate::render::Lens;
+use std::collections::BTreeSet;
 
 const CLASHING: Color = Color::hex(0xf0231c);
 const CLASH_TEXT: Color = Color::hex(0xff7b72);
@@ -53,6 +54,11 @@ impl ClashMarks {
         Self { lines: vec![(format!("not checked: {}", why.replace('`', "")), CLASH_TEXT)], ..Self::default() }
     }
 
+    /// What an object's colour becomes.
+    pub(super) fn color(&self, object: Option<ObjectId>, own: Color) -> Color {
+        if self.clashing.contains(&object) { CLASHING } else { pale(own) }
+    }
+
     /// Returns the label that it wants.
     pub(super) fn draw(
         &self,
@@ -87,8 +93,7 @@ impl Scene {
             (item.color, item.texture) = (if clashes { CLASHING } else { pale(geom.material.mean_color()) }, None);
             item.highlight *= if clashes { 0.3 } else { 1.0 };
             if let Some(shared) = self.meshes.get(&address(mesh)).filter(|_| clashes && !mesh.colors.is_empty()) {
-                let plain = || Arc::new(PreparedMesh::new(Arc::new(Mesh { colors: Vec::new(), ..Mesh::clone(mesh) })));
-                item.prepared = crate::once::get_or_build(&shared.uncolored, plain).clone();
+                item.prepared = crate::once::get_or_build(&shared.uncolored, || uncolored(mesh)).clone();
             }
         }
         posed.clashes = Some(marks);

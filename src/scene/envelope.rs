@@ -1,7 +1,7 @@
 //! The motion envelope. A movement is sampled before it is drawn, so that the camera and the ground can stay still.
 
-use super::Scene;
 use super::hull::outermost;
+use super::{Marks, Scene};
 use crate::geometry::{Bounds, Point};
 use crate::kinematics::{Playback, Sampler, State};
 use crate::model::{Frames, View};
@@ -18,6 +18,15 @@ pub struct MotionEnvelope {
 }
 
 impl MotionEnvelope {
+    /// Grows to hold more points, and then puts the ground back at any height that is given.
+    pub(super) fn hold(&mut self, points: Vec<Point>, ground: Option<f64>) {
+        if !points.is_empty() {
+            self.stage.bounds = self.stage.bounds.union(Bounds::of(points.iter().copied()));
+            self.hull = outermost(&[points, std::mem::take(&mut self.hull)].concat());
+            self.set_ground(ground);
+        }
+    }
+
     /// Puts the bottom of the stage at a height, if one is given.
     pub(super) fn set_ground(&mut self, height: Option<f64>) {
         let (bounds, up) = (&mut self.stage.bounds, self.stage.up.imax());
@@ -59,7 +68,9 @@ impl Scene {
         });
         hull.extend(paths.iter().flatten());
         if hull.is_empty() {
-            hull.extend(self.mechanism.world_frames(state).iter().map(|frame| frame * Point::origin()));
+            let frames = self.mechanism.world_frames(state);
+            hull = self.proxy_extremes(&frames, Marks { collisions: true, ..Marks::default() });
+            hull.extend(frames.iter().map(|frame| frame * Point::origin()));
         }
         let stage = Stage { bounds: bounds.union(Bounds::of(hull.iter().copied())), up: model.up.vector() };
         let mut envelope = MotionEnvelope { stage, hull: outermost(&hull), paths };

@@ -13,7 +13,7 @@ const WEIGHT: Color = Color::hex(0xffd666);
 const FORCE: Color = Color::hex(0xff7b72);
 const TORQUE: Color = Color::hex(0x7fdcf0);
 pub const EDGE: Color = Color::hex(0x101318);
-/// More arrows than this would hide the model.
+/// More arrows or dots than this would hide the model.
 const MOST: usize = 200;
 
 pub type Label = (Pixel, String, Color);
@@ -30,6 +30,11 @@ pub fn centre_of_mass(
     let (centre, stage, width) = (centre?, &posed.list.stage, font.advance);
     let (at, foot) =
         (lens.project(&centre)?, lens.project(&(centre - stage.up * (centre - stage.bounds.low).dot(&stage.up))));
+    let own = model.inertias().ok()?.iter().zip(&posed.frames).filter(|(own, _)| own.mass != 0.0);
+    for at in own.take(MOST).filter_map(|(own, frame)| lens.project(&(frame * own.centre))) {
+        canvas.disc(at, 0.5 * width, Paint(EDGE, 0.7));
+        canvas.disc(at, 0.35 * width, WEIGHT);
+    }
     for (grown, paint) in [(0.3 * width, Paint(EDGE, 0.7)), (0.0, WEIGHT.into())] {
         foot.inspect(|&foot| canvas.line(at, foot, 0.16 * width + grown, paint));
         foot.inspect(|&foot| canvas.disc(foot, 0.3 * width + grown / 2.0, paint));

@@ -25,8 +25,12 @@ pub struct Marks {
     pub frames: bool,
     /// The backs of faces, in a warning colour.
     pub back_faces: bool,
-    /// The centre of mass, with a plumb line.
+    /// Each object's centre of mass, and the whole model's with a plumb line.
     pub com: bool,
+    /// The collision shapes, within the faint outside of the model.
+    pub collisions: bool,
+    /// For each object, the solid box that has its mass and its inertia.
+    pub inertia: bool,
     /// An arrow for each `Force` and `Torque`, and for the weight.
     pub forces: bool,
     /// The parts that clash, in red, and the least gap among the rest.

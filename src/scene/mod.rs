@@ -10,6 +10,7 @@ mod marks;
 mod page;
 mod paint;
 mod picture;
+mod proxies;
 
 pub use clashes::ClashMarks;
 pub use envelope::MotionEnvelope;
@@ -42,6 +43,7 @@ pub struct Scene {
     meshes: HashMap<usize, Arc<SceneMesh>>,
     /// One for each item, found in the first pose that is drawn.
     depth_biases: OnceLock<Vec<u8>>,
+    proxies: proxies::Proxies,
 }
 
 struct SceneMesh {
@@ -55,7 +57,7 @@ struct SceneMesh {
 /// A scene in one pose, ready to be drawn or picked from.
 pub struct PosedScene {
     pub frames: Frames,
-    /// An item for each of the model's posed geoms, in their order.
+    /// An item for each of the model's posed geoms, in their order, and then any proxies.
     pub list: DrawList,
     /// The object that each item belongs to.
     pub owners: Vec<Option<ObjectId>>,
@@ -89,7 +91,7 @@ impl Scene {
             || Vec::from_iter(images).into_par_iter().for_each(|(_, image)| _ = image.mipmaps()),
             || meshes.into_par_iter().map(prepare).collect::<Vec<_>>().into_iter().collect(),
         );
-        Self { mechanism, meshes, depth_biases: OnceLock::new() }
+        Self { mechanism, meshes, depth_biases: OnceLock::new(), proxies: Default::default() }
     }
 
     /// The model in a state, with the path of each trace. `highlight` tells how much to tint an object.
@@ -128,7 +130,7 @@ impl Scene {
     /// The point under a pixel, on the object that it belongs to. A corner within `reach` pixels is taken instead.
     pub fn pick(
         &self,
-        PosedScene { frames, list, .. }: &PosedScene,
+        PosedScene { frames, list, owners, .. }: &PosedScene,
         lens: &Lens,
         pixel: Pixel,
         reach: f64,
@@ -139,7 +141,9 @@ impl Scene {
             .map(|eighth| UnitComplex::new(f64::from(eighth) * FRAC_PI_4) * Vector2::x() * reach / 2.0);
         let hit =
             [Vector2::zeros()].into_iter().chain(around).find_map(|offset| list.pick(&lens.ray(pixel + offset)))?;
-        let posed = self.mechanism.model.posed_geoms(frames).nth(hit.item)?;
+        let Some(posed) = self.mechanism.model.posed_geoms(frames).nth(hit.item) else {
+            return Some(Attachment::at(owners[hit.item], hit.point, frames));
+        };
         let corners =
             corners(posed, posed.geom.shape.rigid().filter(|_| reach > 0.0).map_or(&[], |part| &part.mesh.positions));
         let is_near = |corner: &Point| lens.project(corner).is_some_and(|at| (at - pixel).norm() < reach);

@@ -4,7 +4,6 @@ use super::clashes::ClashMarks;
 use super::envelope::MotionEnvelope;
 use super::framing::Framing;
 use super::ghosts::{Ghost, GhostLook};
-use super::hull::outermost;
 use super::marks::Marks;
 use super::page::{PIXEL, page, ratio};
 use super::paint::{draw_ghosts, draw_model, label_font};
@@ -14,7 +13,7 @@ use crate::appearance::{Background, Color, Style};
 use crate::canvas::{Pixel, Rasterizer, Rect};
 use crate::diagnostic::{Checked, Diagnostic, Report};
 use crate::drawing::Sheet;
-use crate::geometry::{Bounds, Point};
+use crate::geometry::Point;
 use crate::kinematics::{Mechanism, Playback, Posing, State};
 use crate::limits::PICTURE_SIDE;
 use crate::model::View;
@@ -137,7 +136,9 @@ impl Picture {
     ) -> Checked<Self> {
         options.check(mechanism.model.view)?;
         let scene = Scene::new(mechanism.clone(), None);
-        let envelope = scene.envelope(state, playback, seconds, &options.view);
+        let mut envelope = scene.envelope(state, playback, seconds, &options.view);
+        let proxies = scene.proxy_extremes(&mechanism.world_frames(state), options.marks);
+        envelope.hold(proxies, options.view.or(mechanism.model.view).ground);
         let camera = frame(&envelope, options, mechanism.model.view, turntable);
         let checker = options.marks.clashes.then(|| Checker::new(mechanism, 0.0)).transpose().map_err(Report::first)?;
         Ok(Self {
@@ -161,14 +162,12 @@ impl Picture {
         if ghosts.is_empty() {
             return Ok(());
         }
-        let (own, MotionEnvelope { stage, hull, .. }) = (self.scene.mechanism.model.view, &mut self.envelope);
-        for (posed, points) in ghosts.iter().map(|ghost| ghost.posed(&self.scene, *stage)) {
+        let (own, mut hull) = (self.scene.mechanism.model.view, Vec::new());
+        for (posed, points) in ghosts.iter().map(|ghost| ghost.posed(&self.scene, self.envelope.stage)) {
             self.ghosts.push(posed);
             hull.extend(points);
         }
-        stage.bounds = stage.bounds.union(Bounds::of(hull.iter().copied()));
-        *hull = outermost(hull);
-        self.envelope.set_ground(self.options.view.or(own).ground);
+        self.envelope.hold(hull, self.options.view.or(own).ground);
         (self.camera, self.drawn_ghosts) = (frame(&self.envelope, &self.options, own, self.turntable), None);
         self.scale.map_or(Ok(()), |scale| self.set_scale(scale))
     }
@@ -248,12 +247,13 @@ impl Picture {
         self.scene.pose(state, self.envelope.stage, &self.envelope.paths, |_| 0.0)
     }
 
-    /// The same, with its clashes if those are shown.
+    /// The same, with its clashes and proxies if those are shown.
     fn marked(&self, state: &State) -> PosedScene {
         let mut posed = self.pose(state);
         if let Some(checker) = &self.checker {
             self.scene.show_clashes(&mut posed, ClashMarks::find(checker, &self.scene.mechanism, state));
         }
+        self.scene.show_proxies(&mut posed, self.options.marks);
         posed
     }
 }

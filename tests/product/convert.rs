@@ -356,7 +356,11 @@ fn urdf_is_refused_what_it_cannot_move() {
 
 #[test]
 fn what_is_not_carried_is_listed() {
-    let folder = folder_with(&[("a.urdf", r#"<robot><link name="a"><inertial/><collision/></link><gazebo/></robot>"#)]);
+    let folder = folder_with(&[(
+        "a.urdf",
+        r#"<robot><link name="a"><visual><geometry><box size="1 1 1"/></geometry></visual>
+        <inertial/><collision/></link><gazebo/></robot>"#,
+    )]);
     assert!(
         run(folder.path(), &["convert", "a.urdf", "a.obj"])
             .1

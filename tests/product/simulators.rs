@@ -2,7 +2,7 @@
 
 use crate::convert::{folder_with, pose, run};
 use crate::{armini, assert_fault, assert_near, model, outcome, seeded};
-use armini::{Checker, Loader};
+use armini::{Background, Checker, Loader, Marks, Picture, PictureOptions, Point, Projection, Style, Vector, View};
 use proptest::prelude::*;
 use std::{fs, path::Path};
 
@@ -183,6 +183,45 @@ fn expanded_xacro_finds_its_meshes_from_another_folder() {
     fs::write(folder.path().join("a.xacro"), text.replace("$(find absent)", "${typo}")).unwrap();
     let (status, _, said) = outcome(armini(folder.path()).args(["convert", "a.xacro", "b.urdf"]));
     assert!(status == 1 && said.contains("typo") && !folder.path().join("b.urdf").exists(), "{said}");
+}
+
+/// What is seen along -Z through each of these points of a model, with some marks on.
+fn seen_at(text: &str, marks: Marks, points: &[[f64; 2]]) -> Vec<u32> {
+    let view = View { style: Some(Style::Flat), shading: Some(0.0), from: Some(Vector::z()), ..View::default() };
+    let view = View { projection: Some(Projection::Orthographic), background: Some(Background::Transparent), ..view };
+    let (mechanism, size) = (model(text), [200, 200]);
+    let options = PictureOptions { size, view, marks, antialias: false };
+    let mut picture = Picture::new(&mechanism, &mechanism.start(), &options).unwrap();
+    let (lens, image) = (picture.camera.lens(size), picture.draw(&mechanism.start()));
+    let alpha = |&[x, y]: &[f64; 2]| {
+        let at = lens.project(&Point::new(x, y, 0.0)).unwrap();
+        image.pixels()[at.y as usize * size[0] + at.x as usize] >> 24
+    };
+    points.iter().map(alpha).collect()
+}
+
+#[test]
+fn collision_shapes_and_inertia_boxes_are_solid_within_a_faint_outside() {
+    // 3 kg in a box of 2 × 6 × 4, whose centre is at x = 2.
+    let text = "[OBJECT a]\nBox = 10, 10, 10\nBox = 2, 20, 2 | move -3, 0, 0 | collision\n\
+        Mass = 3\nCenterOfMass = 2, 0, 0\nInertia = 13, 5, 10";
+    let kinds = |marks, points: &[[f64; 2]]| {
+        let kind = |alpha| {
+            if alpha == 255 {
+                '#'
+            } else if alpha == 0 {
+                ' '
+            } else {
+                '.'
+            }
+        };
+        String::from_iter(seen_at(text, marks, points).into_iter().map(kind))
+    };
+    let points = [[-3.0, 0.0], [-3.0, 5.3], [0.8, 0.0], [1.2, 2.8], [2.8, -2.8], [2.8, 3.2]];
+    assert_eq!(kinds(Marks::default(), &points), "# ####");
+    assert_eq!(kinds(Marks { collisions: true, ..Marks::default() }, &points), "##....");
+    assert_eq!(kinds(Marks { inertia: true, ..Marks::default() }, &points), ". .##.");
+    assert_eq!(kinds(Marks { collisions: true, ..Marks::default() }, &[[-3.0, 9.5]]), "#");
 }
 
 proptest! {

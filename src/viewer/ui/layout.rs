@@ -38,7 +38,7 @@ impl Layout {
         let width =
             if controls.shows_panel && rows > 0 { px(wanted).min((window.width() * 0.36).round()) } else { 0.0 };
         let panel = Rect { right: width, ..window };
-        let facts = if window.height() > px(360.0) { px(104.0) } else { 0.0 };
+        let facts = if window.height() > px(360.0) { px(model.map_or(0.0, super::facts::height)) } else { 0.0 };
         let list = Rect { top: px(60.0), bottom: (panel.bottom - facts).max(px(60.0)), ..panel };
         let has_timeline = viewport.is_some_and(|viewport| {
             let editor = &viewport.editor;

@@ -2,6 +2,7 @@
 
 mod annotations;
 mod controls;
+mod facts;
 mod footer;
 mod help;
 mod hotspot;

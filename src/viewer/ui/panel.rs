@@ -1,13 +1,12 @@
 //! The panel: a slider for each joint and param, and the facts of one object. Only the rows in sight cost anything.
 
+use super::facts;
 use super::hotspot::{Control, Hover};
 use super::layout::Layout;
 use super::painter::{Painter, Size};
 use super::text::brief;
-use crate::appearance::Keyword;
 use crate::canvas::{Pixel, Rect};
 use crate::diagnostic::{count, number};
-use crate::geometry::{Vector, axis_name};
 use crate::model::{DofId, Model, ObjectId, Range};
 use crate::viewer::editor::PoseEditor;
 use crate::viewer::slider::{JointSlider, ParamSlider};
@@ -37,7 +36,7 @@ pub fn paint(painter: &mut Painter, layout: &Layout, scroll: f64, hover: Hover, 
             .selection
             .inspected
             .or(viewport.editor.chosen.map(|id| model.dofs[id].object))
-            .inspect(|&id| facts(painter, viewport, id, Rect { top: list.bottom, ..inner }));
+            .inspect(|&id| facts::paint(painter, viewport, id, Rect { top: list.bottom, ..inner }));
     }
 }
 
@@ -182,60 +181,6 @@ fn param_row(painter: &mut Painter, model: &Model, index: usize, row: Rect) {
         5.0,
     );
     painter.hotspots.push((track, Control::Param(index)));
-}
-
-fn facts(painter: &mut Painter, viewport: &Viewport, id: ObjectId, area: Rect) {
-    let (model, Some(drawn)) = (viewport.editor.model(), viewport.picture.posed()) else { return };
-    let object = &model.objects[id];
-    let triple =
-        |vector: Vector, scale: f64| vector.iter().map(|&value| brief(value, scale)).collect::<Vec<_>>().join(", ");
-    let movement = |id: DofId| {
-        let (limits, joint) = (model.dofs[id].limits, &model.joints[model.dofs[id].joint]);
-        if !joint.kind.needs_axis() {
-            return format!("{} joint", joint.kind.word());
-        }
-        let [low, high] = [limits.low, limits.high].map(|limit| brief(limit, JointSlider::of(model, id).stroke()));
-        let limits = if limits.is_bounded() && joint.dofs().len() == 1 {
-            format!(", {low} to {high}{}", model.unit_of(id))
-        } else {
-            String::new()
-        };
-        format!(
-            "{} on {}{limits}",
-            joint.kind.word(),
-            axis_name(*joint.axis).unwrap_or_else(|| triple(*joint.axis, 1.0))
-        )
-    };
-    let carried = || {
-        model
-            .mover_of(viewport.editor.state.mover(model, id))
-            .map_or("fixed".into(), |mover| format!("moved by {}", model.label(mover)))
-    };
-    let kind = model.dofs_of(id).next().map_or_else(carried, movement);
-    let file = object.location.path().file_name().unwrap_or_default().to_string_lossy();
-    let position =
-        format!("at {}{}", triple(drawn.frames[id].translation.vector, model.size / 10.0), model.unit.suffix());
-    let title = if object.label() == object.name {
-        object.name.clone()
-    } else {
-        format!("{} ({})", object.label(), object.name)
-    };
-    painter.text(
-        Size::Body,
-        Pixel::new(area.left, area.top + painter.px(21.0)),
-        area.width(),
-        &title,
-        painter.theme.text,
-    );
-    for (index, line) in [kind, position, format!("{file}:{}", object.location.line())].iter().enumerate() {
-        painter.text(
-            Size::Small,
-            Pixel::new(area.left, area.top + painter.px(44.0 + 19.0 * index as f64)),
-            area.width(),
-            line,
-            painter.theme.dim,
-        );
-    }
 }
 
 fn fraction(range: Range, value: f64) -> f64 {

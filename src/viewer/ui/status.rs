@@ -43,6 +43,8 @@ impl Status<'_> {
             Action::Frames => switch(marks.frames),
             Action::BackFaces => switch(marks.back_faces),
             Action::CentreOfMass => switch(marks.com),
+            Action::Collisions => switch(marks.collisions),
+            Action::Inertia => switch(marks.inertia),
             Action::Forces => switch(marks.forces),
             Action::Clashes => switch(marks.clashes),
             Action::Measure => switch(self.controls.is_measuring),

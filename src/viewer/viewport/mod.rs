@@ -222,12 +222,14 @@ impl Viewport {
             render_settings: self.render_settings(options),
             size: self.camera.size,
             highlight,
+            proxies: [options.marks.collisions, options.marks.inertia],
             clashing: options.marks.clashes.then(|| self.clashes.marks.clashing.clone()),
         };
         let marks = options.marks.clashes.then(|| self.clashes.marks.clone());
         let pose = || {
             let mut posed = picture::pose(&self.scene, &self.editor, self.envelope.stage, &self.paths, highlight);
             marks.iter().for_each(|marks| self.scene.show_clashes(&mut posed, marks.clone()));
+            self.scene.show_proxies(&mut posed, options.marks);
             posed
         };
         let drawn = self.picture.draw(inputs, pose, pace, image);
@@ -246,6 +248,7 @@ impl Viewport {
         if options.marks.clashes {
             self.scene.show_clashes(&mut posed, self.clashes.marks.clone());
         }
+        self.scene.show_proxies(&mut posed, options.marks);
         let render_settings = scene::render_settings(options, &model.view, &self.editor.state);
         let (size, camera) = shot::cropped(&self.camera);
         let mut image = Image::new(size);

@@ -55,6 +55,8 @@ pub struct PictureInputs {
     pub render_settings: RenderSettings,
     pub size: [usize; 2],
     pub highlight: Highlight,
+    /// Whether collision shapes and inertia boxes are shown.
+    pub proxies: [bool; 2],
     /// The objects that are red, while clashes are shown.
     pub clashing: Option<BTreeSet<Option<ObjectId>>>,
 }

@@ -19,6 +19,8 @@ impl Workbench {
             Action::Frames => marks.frames ^= true,
             Action::BackFaces => marks.back_faces ^= true,
             Action::CentreOfMass => marks.com ^= true,
+            Action::Collisions => marks.collisions ^= true,
+            Action::Inertia => marks.inertia ^= true,
             Action::Forces => marks.forces ^= true,
             Action::Clashes => marks.clashes ^= true,
             Action::Panel => controls.shows_panel ^= true,
@@ -125,10 +127,13 @@ impl Workbench {
             Action::PointIds | Action::PlaneIds if model.point_tables.is_empty() && (marks.points || marks.planes) => {
                 "this model has no [POINTS]".into()
             }
-            Action::CentreOfMass | Action::Forces if marks.com || marks.forces => {
+            Action::Collisions if marks.collisions && !model.has_collision_shapes() => {
+                "this robot has no collision shapes".into()
+            }
+            Action::CentreOfMass | Action::Inertia | Action::Forces if marks.com || marks.inertia || marks.forces => {
                 match model.centre_of_mass(&editor.frames()) {
                     Err(fault) => fault.message().replace('`', ""),
-                    Ok((_, None)) if action == Action::CentreOfMass || !model.has_loads() => {
+                    Ok((_, None)) if action != Action::Forces || !model.has_loads() => {
                         "nothing has a Mass or a Density".into()
                     }
                     Ok(_) => return None,
