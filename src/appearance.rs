@@ -7,6 +7,9 @@ use std::fmt;
 pub struct Color(pub [u8; 3]);
 
 impl Color {
+    /// As a tint, it changes nothing.
+    pub const WHITE: Self = Self::hex(0xffffff);
+
     /// The colour `0xRRGGBB`.
     pub const fn hex(rgb: u32) -> Self {
         Self([(rgb >> 16) as u8, (rgb >> 8) as u8, rgb as u8])

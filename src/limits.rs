@@ -63,6 +63,7 @@ pub const CLASH_POSES: Limit = limit(5_000_000, "poses");
 pub const PICTURE_SIDE: Limit = limit(16_384, "pixels");
 pub const TEXTURE_SIDE: Limit = limit(8192, "pixels a side");
 pub const GHOSTS: Limit = limit(200, "ghosts");
+pub const TEXELS: Limit = limit(300_000_000, "pixels in textures");
 pub const FILM_FRAMES: Limit = limit(10_000_000, "frames");
 pub const ANIMATION_STEPS: Limit = limit(500_000, "samples");
 pub const ANIMATION_SAMPLES: Limit = limit(10_000_000, "samples");

@@ -1,15 +1,15 @@
 //! STL and OBJ: the posed faces, in the model's own axes and unit.
 
 use super::job::Job;
-use super::names::{Unique, file_name, material_name, side_file_stem};
+use super::materials::{ImageFiles, material_name};
+use super::names::{Unique, file_name, side_file_stem};
+use super::obj::{ObjCounts, mtl_entry};
 use super::rigid::{ByObject, Rigid};
 use super::{precision, stamp};
 use crate::geometry::{Bounds, Mesh, Point};
-use crate::model::Frames;
-use std::{
-    collections::BTreeSet,
-    io::{self, Write},
-};
+use crate::model::{Frames, Material};
+use indexmap::IndexMap;
+use std::io::{self, Write};
 
 /// Everything that is drawn, and the frames that place it.
 fn posed(job: &Job) -> io::Result<(Vec<Rigid>, Frames)> {
@@ -55,40 +55,34 @@ pub fn stl(
 pub fn write_obj(job: &mut Job) -> io::Result<()> {
     let (model, library) = (job.model, side_file_stem(job.path) + ".mtl");
     let (parts, frames) = posed(job)?;
-    let material = |part: &Rigid| material_name(part.color);
+    let (mut images, mut taken, mut materials) =
+        (ImageFiles::default(), Unique::default(), IndexMap::<_, _>::default());
+    let mut entry = |job: &mut Job, own: &Material| images.file(job, own).map(|image| mtl_entry(own, image));
+    let mut material_of = foldhash::HashMap::default();
+    for part @ Rigid { material: own, .. } in &parts {
+        let name = || taken.name(&material_name(own.color, own.opacity));
+        material_of.insert(std::ptr::from_ref(part), materials.entry(entry(job, own)?).or_insert_with(name).clone());
+    }
     job.side_file(&library, |out| {
         writeln!(out, "# {}\n", stamp::BLANK)?;
-        let mut written = BTreeSet::new();
-        parts.iter().filter(|part| written.insert(part.color.0)).try_for_each(|part| {
-            let [red, green, blue] = part.color.fractions();
-            writeln!(out, "newmtl {}\nKd {red:.4} {green:.4} {blue:.4}\n", material(part))
-        })
+        materials.iter().try_for_each(|(entry, name)| writeln!(out, "newmtl {name}\n{entry}"))
     })?;
     job.plain_file(|out| {
         writeln!(out, "mtllib {library}")?;
-        let (mut names, mut first) = (Unique::default(), 1);
+        let (mut names, mut counts) = (Unique::default(), ObjCounts::default());
         for (id, parts) in ByObject::new(model, &parts).iter().filter(|(_, parts)| !parts.is_empty()) {
             // OBJ has no quoting, so a name is reduced to safe characters.
             let name = id.map_or(&model.name, |id| &model.objects[id].name);
             writeln!(out, "o {}", names.name(&name.split('.').map(file_name).collect::<Vec<_>>().join(".")))?;
             for part in parts {
-                writeln!(out, "usemtl {}", material(part))?;
-                obj(&part.mesh.transformed(&part.to_world(&frames)), first, out)?;
-                first += part.mesh.positions.len() as u32;
+                writeln!(out, "usemtl {}", material_of[&std::ptr::from_ref(*part)])?;
+                counts.write_mesh(
+                    &part.mesh.transformed(&part.to_world(&frames)),
+                    part.material.texture.is_some(),
+                    out,
+                )?;
             }
         }
         Ok(())
     })
-}
-
-/// A mesh whose vertices are numbered from `first`.
-fn obj(mesh: &Mesh, first: u32, out: &mut dyn Write) -> io::Result<()> {
-    for (index, position) in mesh.positions.iter().enumerate() {
-        write!(out, "v {} {} {}", position.x, position.y, position.z)?;
-        if let Some([red, green, blue]) = mesh.colors.get(index).map(|color| color.fractions()) {
-            write!(out, " {red:.4} {green:.4} {blue:.4}")?;
-        }
-        writeln!(out)?;
-    }
-    mesh.triangles.iter().try_for_each(|[a, b, c]| writeln!(out, "f {} {} {}", first + a, first + b, first + c))
 }

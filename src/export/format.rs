@@ -48,7 +48,8 @@ impl ExportFormat {
             NonlinearCouplings | Loops | Stretching if matches!(self, Urdf | Mjcf) => Support::Lossy,
             StartValues | Poses => held_by(&[Mjcf, Ini]),
             Motions | Holders | Stretching => held_by(&[Glb]),
-            Colors => held_by(&[Urdf, Mjcf, Ini, Glb, Obj]),
+            Colors | Transparency | Textures => held_by(&[Urdf, Mjcf, Ini, Glb, Obj]),
+            ProjectedTextures => held_by(&[Urdf, Mjcf, Glb, Obj]),
             BlendedColors => held_by(&[Ini, Glb, Obj]),
             NonlinearCouplings | Loops | Speeds | Descriptions | Traces | Loads | Measures | Params | View => {
                 Support::Dropped

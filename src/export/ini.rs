@@ -1,11 +1,12 @@
 //! A robot or a mesh as an INI file, to be edited by hand. Its meshes stay where they are.
 
+use super::ini_materials::{self, given_color};
 use super::job::Job;
 use super::names::Unique;
 use super::numbers::{angles, precise_triple, tidy, triple};
 use super::rigid::{ByObject, Placement, Rigid, SizedPrimitive};
 use super::{roles, stamp};
-use crate::appearance::{Color, Keyword};
+use crate::appearance::Keyword;
 use crate::expression::{Callee, is_plain_name, quote};
 use crate::geometry::{Frame, Transform, Vector, axis_name};
 use crate::import::ini::keys::{DYNAMICS, ShapeKey, Step};
@@ -143,8 +144,7 @@ impl IniWriter<'_> {
         color.into_iter().for_each(|color| self.entry("Color", color.to_string()));
         for (pieces, (shape, steps)) in &seen {
             let mut steps = steps.clone();
-            let own = given_color(pieces).filter(|&own| pieces.len() == 1 && Some(own) != color);
-            steps.extend(own.map(|own| format!("color {own}")));
+            steps.extend(ini_materials::steps(pieces, color, |image| self.path(image))?);
             steps.extend(colliding.is_empty().then(|| Step::Visual.word().into()));
             self.entry(shape.word(), steps.join(" | "));
         }
@@ -228,14 +228,6 @@ impl IniWriter<'_> {
 
 fn not_a_robot() -> io::Error {
     io::Error::other("only what a URDF, MJCF or mesh file holds can be written as INI")
-}
-
-/// The colour of a shape, or of those pieces of a mesh that have none of their own.
-fn given_color(pieces: &[&Rigid]) -> Option<Color> {
-    pieces
-        .iter()
-        .find(|part| !matches!(part.primitive, Primitive::File { own_color: Some(_), .. }))
-        .map(|part| part.color)
 }
 
 /// The frame's turn and shift as text, each `None` if it is zero.

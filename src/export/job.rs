@@ -38,9 +38,7 @@ impl Job<'_> {
         let force = self.force;
         self.staged.add(path, |out| {
             if !force && fs::metadata(path).is_ok_and(|old| old.len() > 0) && !stamp::is_intact(path)? {
-                return Err(io::Error::other(
-                    "it has been edited, or armini did not write it; choose another name, or replace it with --force",
-                ));
+                return Err(not_ours());
             }
             let mut bytes = Vec::new();
             write(&mut bytes)?;
@@ -51,13 +49,37 @@ impl Job<'_> {
 
     /// Writes a stamped file beside the output, or in a folder beside it.
     pub fn side_file(&mut self, name: &str, write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> io::Result<()> {
-        let path = paths::beside(self.path, name);
-        // The output's own folder is not made, since its name may be mistyped.
-        if let Some((folder, _)) = name.split_once('/').filter(|_| paths::beside(self.path, ".").is_dir()) {
-            self.staged.add_folder(&paths::beside(self.path, folder))?;
-        }
+        let path = self.side_path(name)?;
         self.stamped_file(&path, write)?;
         self.side_files.push(path);
         Ok(())
     }
+
+    /// The same for bytes that cannot take a stamp. A file that already holds them is left as it is.
+    pub fn copied_file(&mut self, name: &str, bytes: &[u8]) -> io::Result<()> {
+        let path = self.side_path(name)?;
+        if self.side_files.contains(&path) {
+            return Ok(());
+        }
+        let has_length = fs::metadata(&path).is_ok_and(|old| old.len() == bytes.len() as u64);
+        if !(has_length && fs::read(&path)? == bytes) {
+            (self.protect)(&path)?;
+            let is_free = self.force || !path.exists();
+            self.staged.add(&path, |out| if is_free { out.write_all(bytes) } else { Err(not_ours()) })?;
+        }
+        self.side_files.push(path);
+        Ok(())
+    }
+
+    fn side_path(&mut self, name: &str) -> io::Result<PathBuf> {
+        // The output's own folder is not made, since its name may be mistyped.
+        if let Some((folder, _)) = name.split_once('/').filter(|_| paths::beside(self.path, ".").is_dir()) {
+            self.staged.add_folder(&paths::beside(self.path, folder))?;
+        }
+        Ok(paths::beside(self.path, name))
+    }
+}
+
+fn not_ours() -> io::Error {
+    io::Error::other("it has been edited, or armini did not write it; choose another name, or replace it with --force")
 }

@@ -1,6 +1,5 @@
 //! Names that are safe in files, and that differ from one another.
 
-use crate::appearance::Color;
 use crate::paths;
 use foldhash::HashSet;
 use std::path::Path;
@@ -47,9 +46,4 @@ impl Unique {
         }
         name
     }
-}
-
-/// Such as `color_ff8800`.
-pub fn material_name(color: Color) -> String {
-    color.to_string().replace('#', "color_")
 }

@@ -30,9 +30,9 @@ fn three(vector: Vector, spell: fn(f64) -> String) -> [String; 3] {
     [vector.x, vector.y, vector.z].map(|value| spell(if value.abs() < noise { 0.0 } else { value }))
 }
 
-pub fn rgba(color: Color) -> String {
+pub fn rgba(color: Color, opacity: f32) -> String {
     let [red, green, blue] = color.fractions();
-    format!("{red:.4} {green:.4} {blue:.4} 1")
+    format!("{red:.4} {green:.4} {blue:.4} {opacity}")
 }
 
 /// Roll, pitch and yaw, in radians. Unlike the usual formulas, these stay exact as the pitch nears a right angle.

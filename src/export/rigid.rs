@@ -2,7 +2,7 @@
 
 use crate::appearance::Color;
 use crate::geometry::{Frame, Mesh, Moments, Rotation, Transform, Vector};
-use crate::model::{Frames, Model, ObjectId, PerObject, PosedGeom, Primitive, Role, Shape};
+use crate::model::{Frames, Material, Model, ObjectId, PerObject, PosedGeom, Primitive, Role, Shape};
 use nalgebra::{Matrix3, Rotation3};
 use std::sync::Arc;
 
@@ -14,8 +14,8 @@ pub struct Rigid {
     /// From the mesh to the object's frame.
     pub transform: Transform,
     pub primitive: Primitive,
-    pub color: Color,
-    pub two_sided: bool,
+    /// It has a texture only if the mesh has coordinates for one.
+    pub material: Material,
     pub role: Role,
 }
 
@@ -31,8 +31,14 @@ impl Rigid {
             Shape::Rope(_) => (frozen(), Primitive::Cylinder),
             Shape::Skin(_) => (frozen(), Primitive::Other),
         };
-        let (color, two_sided) = (geom.material.color, geom.material.two_sided);
-        Self { object, mesh: posed.mesh().into_owned(), transform, primitive, color, two_sided, role: geom.role }
+        let (mesh, own) = (posed.mesh().into_owned(), &geom.material);
+        let material = if mesh.uvs.is_empty() { own.untextured() } else { own.clone() };
+        Self { object, mesh, transform, primitive, material, role: geom.role }
+    }
+
+    /// Its colour where that cannot blend across a face. A texture multiplies it.
+    pub fn color(&self) -> Color {
+        self.mesh.mean_color().unwrap_or(self.material.color)
     }
 
     pub fn to_world(&self, frames: &Frames) -> Transform {

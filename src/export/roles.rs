@@ -3,7 +3,7 @@
 use super::rigid::Rigid;
 use crate::diagnostic::Report;
 use crate::geometry::{Mesh, Transform};
-use crate::model::{Frames, Model, PosedGeom, Primitive};
+use crate::model::{Frames, Material, Model, PosedGeom, Primitive};
 use foldhash::HashMap;
 use std::sync::Arc;
 
@@ -44,7 +44,7 @@ pub fn colliding<'a>(parts: impl IntoIterator<Item = &'a Rigid>) -> Vec<Rigid> {
             (_, Primitive::Cut { solid, .. }) => solid.closed.clone(),
             _ => joined.entry(Arc::as_ptr(&pieces[0].mesh)).or_insert_with(join).clone(),
         };
-        Rigid { mesh, ..pieces[0].clone() }
+        Rigid { mesh, material: Material { texture: None, ..pieces[0].material }, ..pieces[0].clone() }
     };
     shapes(&parts).map(whole).collect()
 }

@@ -1,16 +1,20 @@
 //! URDF, Z-up and in metres, with an STL file for each shape that is not a URDF primitive.
 
 use super::job::Job;
+use super::materials::material_name;
 use super::mesh_files::{MeshFiles, with_prefix};
-use super::names::{Unique, material_name};
+use super::names::Unique;
 use super::numbers::{angles, precise_triple, rgba, tidy, triple};
 use super::rigid::{ByObject, Placement, Rigid, SizedPrimitive};
 use super::urdf_joints::{self, UrdfJoint, mimic, range};
 use super::xml::{NO_ATTRIBUTES, XmlWriter};
 use super::{mjcf, roles};
-use crate::geometry::Frame;
+use crate::appearance::Color;
+use crate::geometry::{Frame, is_mirroring};
 use crate::import::urdf::{UNBOUNDED, per_urdf_unit};
 use crate::model::{DofId, Dynamics, Inertia, Model, PerDof, Primitive, Range, TENSOR_PARTS, Up};
+use crate::paths;
+use crate::texture::{Texture, TextureMapping};
 use std::io;
 
 struct UrdfWriter<'a, 'j> {
@@ -186,7 +190,7 @@ impl UrdfWriter<'_, '_> {
     fn shape(&mut self, link: &str, part: &Rigid, turn: &Frame) -> io::Result<()> {
         let placement = Placement::of(&(turn.to_homogeneous() * part.transform).append_scaling(self.metres));
         let mut frame = placement.frame;
-        let (kind, attributes) = match placement.solid(&part.primitive) {
+        let (kind, attributes) = match placement.solid(&part.primitive).filter(|_| self.may_stay_primitive(part)) {
             Some(SizedPrimitive::Box(size)) => ("box", vec![("size", triple(size, " "))]),
             Some(SizedPrimitive::Sphere(radius)) => ("sphere", vec![("radius", tidy(radius))]),
             Some(SizedPrimitive::Cylinder { radius, length }) => {
@@ -206,9 +210,23 @@ impl UrdfWriter<'_, '_> {
     }
 
     fn material(&mut self, part: &Rigid) -> io::Result<()> {
-        let color = part.mesh.mean_color().unwrap_or(part.color);
-        self.xml.open("material", &[("name", &material_name(color))])?;
-        self.xml.empty("color", &[("rgba", &rgba(color))])?;
+        let is_primitive =
+            Placement::of(&part.transform).solid(&part.primitive).is_some() && self.may_stay_primitive(part);
+        let image = if is_primitive { self.meshes.images.file(self.job, &part.material)? } else { None };
+        let (color, opacity) = (part.color(), part.material.opacity);
+        let suffix = image.as_ref().map(|image| format!("_{}", paths::stem(image.as_ref()))).unwrap_or_default();
+        self.xml.open("material", &[("name", &(material_name(color, opacity) + &suffix))])?;
+        self.xml.empty("color", &[("rgba", &rgba(color, opacity))])?;
+        if let Some(image) = image {
+            self.xml.empty("texture", &[("filename", &with_prefix(self.job.mesh_prefix, &image))])?;
+        }
         self.xml.close("material")
+    }
+
+    /// Whether a `<texture>` would give a primitive what this part has. Any other texture needs a mesh to lie on.
+    fn may_stay_primitive(&self, part: &Rigid) -> bool {
+        let is_upright = self.job.model.up == Up::Z && !is_mirroring(&part.transform);
+        let is_fitted = |own: &Texture| own.mapping == TextureMapping::Fitted && part.color() == Color::WHITE;
+        part.material.texture.as_deref().is_none_or(|own| is_upright && is_fitted(own))
     }
 }

@@ -17,6 +17,7 @@ mod region;
 pub mod shapes;
 mod solid;
 mod triangulate;
+pub mod unwrap;
 
 pub use bar::{BarFault, bar};
 pub use belt::{Circle, belt};

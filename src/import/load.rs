@@ -7,11 +7,13 @@ use super::files::{Files, Stamps};
 use super::locate::Locator;
 use super::mesh::{MeshCache, MeshFile, MeshFormat};
 use super::options::{Argument, LoadOptions};
+use super::textures::TextureFitter;
 use super::world::World;
 use crate::appearance::Color;
 use crate::diagnostic::{Checked, Diagnostic, Location, Report, Severity};
 use crate::geometry::Transform;
 use crate::model::{CollisionShapes, CollisionSource, Draft, Geom, ObjectId, PerObject, palette};
+use crate::texture::TextureImage;
 use std::{
     collections::BTreeSet,
     path::{Path, PathBuf},
@@ -32,6 +34,7 @@ pub struct Load<'a> {
     pub cut_work: Allowance,
     pub addresses: Addresses,
     pub deferred: Arc<Mutex<DeferredReads>>,
+    pub fitter: TextureFitter,
     locator: Locator,
     /// How many palette colours have been used.
     colors_taken: usize,
@@ -68,6 +71,7 @@ impl<'a> Load<'a> {
             addresses: Addresses::new(),
             deferred: Arc::default(),
             locator: Locator::new(world, options.packages.clone()),
+            fitter: TextureFitter::default(),
             colors_taken: 0,
         }
     }
@@ -141,6 +145,12 @@ impl<'a> Load<'a> {
         let shapes =
             |link| CollisionShapes { object: link, source: source.clone(), link, transform: Transform::identity() };
         draft.collisions.extend(links.into_iter().map(shapes));
+    }
+
+    /// The image that the line `from` asks for, or `None` and a warning.
+    pub fn image(&mut self, path: &Path, from: &Location, uses_alpha: bool) -> Option<Arc<TextureImage>> {
+        let image = self.meshes.images.get(&mut self.files, path, uses_alpha);
+        self.report.take(image.map_err(|cause| from.error(cause).warning()))
     }
 
     /// Reports arguments that the file has no use for. `kind` is what it would call them.

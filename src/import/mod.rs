@@ -22,6 +22,7 @@ mod robot_poses;
 mod solids;
 #[cfg(test)]
 mod testing;
+mod textures;
 pub mod urdf;
 mod world;
 mod xacro;

@@ -73,7 +73,7 @@ impl Folder {
 impl Mechanism {
     /// The colour of each part.
     pub fn colors(&self) -> Vec<Color> {
-        self.model.geoms.iter().map(|geom| geom.material.color).collect()
+        self.model.geoms.iter().map(|geom| geom.material.mean_color()).collect()
     }
 
     /// Asserts the corners of its bounds at the start.

@@ -5,6 +5,7 @@ use super::joint::Joint;
 use super::object::Attachment;
 use super::settings::View;
 use super::{Model, mass};
+use crate::texture::TextureMapping;
 use std::collections::BTreeSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,6 +29,10 @@ pub enum Feature {
     Descriptions,
     Colors,
     BlendedColors,
+    Transparency,
+    Textures,
+    /// Those that MJCF projects on a shape, or makes from a pattern.
+    ProjectedTextures,
     /// Ropes and skins between different bodies.
     Stretching,
     /// Geoms that are not seen.
@@ -63,6 +68,9 @@ impl Feature {
             Self::Descriptions => "descriptions",
             Self::Colors => "colours",
             Self::BlendedColors => "colours that blend across a face",
+            Self::Transparency => "transparency",
+            Self::Textures => "textures",
+            Self::ProjectedTextures => "textures that are built in, repeated or projected",
             Self::Stretching => "shapes that stretch",
             Self::CollisionShapes => "collision shapes",
             Self::Touches => "the pairs that may touch",
@@ -82,8 +90,9 @@ impl Feature {
             CompoundJoints | StartValues | Speeds | EffortLimits | SpeedLimits | Damping | AffineCouplings
             | NonlinearCouplings | Loops | Stretching => Some(Joints),
             BlendedColors => Some(Colors),
-            Joints | Poses | Motions | Holders | Descriptions | Colors | CollisionShapes | Touches | Traces | Mass
-            | Loads | Measures | Params | View => None,
+            ProjectedTextures => Some(Textures),
+            Joints | Poses | Motions | Holders | Descriptions | Colors | Transparency | Textures | CollisionShapes
+            | Touches | Traces | Mass | Loads | Measures | Params | View => None,
         }
     }
 }
@@ -119,6 +128,7 @@ impl Model {
         } = self;
         let starts_elsewhere =
             |dof: &Dof| dof.is_drivable() && dof.range.clamp(dof.first_value().unwrap_or(0.0)) != dof.range.clamp(0.0);
+        let textures = || geoms.iter().filter_map(|geom| geom.material.texture.as_deref());
         let present = [
             (Feature::Joints, !dofs.is_empty()),
             (
@@ -139,6 +149,12 @@ impl Model {
             (Feature::Descriptions, objects.iter().any(|object| object.desc.is_some())),
             (Feature::Colors, geoms.iter().any(|geom| geom.role.is_seen)),
             (Feature::BlendedColors, geoms.iter().any(|geom| !geom.shape.mesh().colors.is_empty())),
+            (Feature::Transparency, geoms.iter().any(|geom| geom.role.is_seen && geom.material.opacity < 1.0)),
+            (Feature::Textures, textures().next().is_some()),
+            (
+                Feature::ProjectedTextures,
+                textures().any(|own| own.mapping != TextureMapping::Own && own.named_file().is_none()),
+            ),
             (Feature::Stretching, geoms.iter().any(|geom| self.stretched_ends(geom.shape.anchors()).is_some())),
             (Feature::CollisionShapes, !collisions.is_empty() || geoms.iter().any(|geom| !geom.role.is_seen)),
             (Feature::Touches, objects.iter().any(|object| !object.touches.is_empty())),

@@ -46,7 +46,7 @@ pub struct Material {
     pub two_sided: bool,
     /// From 0, which is unseen, to 1.
     pub opacity: f32,
-    /// It multiplies the colour and the opacity. The mesh has its coordinates.
+    /// It multiplies the colour and the opacity. If the mesh has no texture coordinates, its mean colour is used.
     pub texture: Option<Arc<Texture>>,
 }
 
@@ -56,9 +56,14 @@ impl Material {
         Self { color, two_sided, opacity: 1.0, texture: None }
     }
 
+    /// With its mean colour in place of any texture.
+    pub fn untextured(&self) -> Self {
+        Self { color: self.mean_color(), texture: None, ..*self }
+    }
+
     /// The one colour that stands for it where a texture cannot go.
     pub fn mean_color(&self) -> Color {
-        self.texture.as_ref().map_or(self.color, |texture| self.color.times(texture.image.mipmaps().mean_color()))
+        self.texture.as_ref().map_or(self.color, |texture| texture.mean_under(self.color))
     }
 }
 
@@ -182,6 +187,7 @@ pub enum Primitive {
         path: Arc<Path>,
         piece: usize,
         own_color: Option<Color>,
+        own_opacity: f32,
     },
     Other,
 }

@@ -24,7 +24,7 @@ pub struct Item {
     pub color: Color,
     /// From 0, which is unseen, to 1. It casts a shadow only above a half. `wire` and `xray` ignore it.
     pub opacity: f32,
-    /// It multiplies the colour and the opacity, if the mesh has texture coordinates.
+    /// It multiplies the colour and the opacity. If the mesh has no texture coordinates, its mean colour is used.
     pub texture: Option<Arc<Texture>>,
     /// Whether it is drawn, and lit, from behind too.
     pub two_sided: bool,

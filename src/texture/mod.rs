@@ -54,6 +54,16 @@ impl Texture {
     pub fn new(image: Arc<TextureImage>, mapping: TextureMapping) -> Self {
         Self { image, wrap: [Wrap::Repeat; 2], is_pixelated: false, cutoff: None, mapping }
     }
+
+    /// Its file, if a model that names only that gets this texture.
+    pub fn named_file(&self) -> Option<&Path> {
+        self.image.path.as_deref().filter(|_| matches!(self.mapping, TextureMapping::ByMesh | TextureMapping::Fitted))
+    }
+
+    /// Its mean colour, under a tint.
+    pub fn mean_under(&self, tint: Color) -> Color {
+        tint.times(self.image.mipmaps().mean_color())
+    }
 }
 
 /// Two are equal only if they are the same one.

@@ -13,6 +13,7 @@ mod holders;
 mod limits;
 mod loops;
 mod masses;
+mod materials;
 mod measures;
 mod mistakes;
 mod outputs;

@@ -1,12 +1,11 @@
 //! The JSON and the binary chunk of a GLB file, as they are filled.
 
-use crate::appearance::Color;
 use crate::geometry::Frame;
 use foldhash::HashMap;
 use gltf_json::accessor::{ComponentType, GenericComponentType, Type};
 use gltf_json::buffer::{Target, View};
 use gltf_json::validation::Checked::Valid;
-use gltf_json::{Accessor, Buffer, Index, Material, Mesh, Node, Root};
+use gltf_json::{Accessor, Buffer, Image, Index, Material, Mesh, Node, Root};
 use std::io::{self, Write};
 
 pub const VERTICES: Option<Target> = Some(Target::ArrayBuffer);
@@ -18,10 +17,14 @@ pub struct Container {
     /// Each node's frame in its parent.
     frames: Vec<Frame>,
     binary: Vec<u8>,
-    /// By colour, and whether it has two sides.
-    pub materials: HashMap<(Color, bool), Index<Material>>,
-    pub rope_meshes: HashMap<Color, Index<Mesh>>,
+    pub materials: HashMap<MaterialKey, Index<Material>>,
+    /// By each image's address.
+    pub images: HashMap<usize, Index<Image>>,
+    pub rope_meshes: HashMap<MaterialKey, Index<Mesh>>,
 }
+
+/// A material's colour, whether it has two sides, the bits of its opacity, and what tells its texture from others.
+pub type MaterialKey = ([u8; 3], bool, u32, Option<(usize, [u32; 4])>);
 
 /// A number that an accessor can hold.
 pub trait Component: Copy + Into<f64> {
@@ -53,20 +56,28 @@ impl Container {
         self.root.nodes[parent].children.get_or_insert_default().push(Index::new(child as u32));
     }
 
-    /// Stores elements of one type.
-    pub fn accessor<C: Component>(&mut self, numbers: &[C], kind: Type, target: Option<Target>) -> Index<Accessor> {
-        let (start, width) = (self.binary.len(), kind.multiplicity());
-        numbers.iter().for_each(|number| number.append_to(&mut self.binary));
-        let view = self.root.push(View {
+    /// Stores the bytes that `append` adds.
+    pub fn view(&mut self, target: Option<Target>, append: impl FnOnce(&mut Vec<u8>)) -> Index<View> {
+        let start = self.binary.len();
+        append(&mut self.binary);
+        let byte_length = (self.binary.len() - start).into();
+        self.binary.resize(self.binary.len().next_multiple_of(4), 0);
+        self.root.push(View {
             buffer: Index::new(0),
             byte_offset: Some(start.into()),
-            byte_length: (self.binary.len() - start).into(),
+            byte_length,
             byte_stride: None,
             target: target.map(Valid),
             name: None,
             extensions: None,
             extras: Default::default(),
-        });
+        })
+    }
+
+    /// Stores elements of one type.
+    pub fn accessor<C: Component>(&mut self, numbers: &[C], kind: Type, target: Option<Target>) -> Index<Accessor> {
+        let (view, width) =
+            (self.view(target, |bytes| numbers.iter().for_each(|own| own.append_to(bytes))), kind.multiplicity());
         // Positions and times must have these.
         let extreme = |pick: fn(f64, f64) -> f64| {
             let of_column = |column| numbers[column..].iter().step_by(width).map(|&number| number.into()).reduce(pick);

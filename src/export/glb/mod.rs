@@ -3,6 +3,7 @@
 
 mod animation;
 mod container;
+mod materials;
 mod meshes;
 mod placing;
 mod sampling;
@@ -69,7 +70,7 @@ pub fn write(job: &mut Job) -> io::Result<()> {
         }
     }
     for ((geom, _), node) in ropes(model).zip(model.objects.len()..) {
-        glb.root.nodes[node].mesh = Some(glb.rope_mesh(geom.material.color, geom.shape.mesh()));
+        glb.root.nodes[node].mesh = Some(glb.rope_mesh(&geom.material, geom.shape.mesh())?);
         glb.root.nodes[node].scale = Some(rest[node].scale.cast().into());
     }
     let base =

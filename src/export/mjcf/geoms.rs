@@ -4,7 +4,7 @@ use super::{MjcfWriter, placed};
 use crate::export::numbers::{rgba, tidy, triple};
 use crate::export::rigid::{Placement, Rigid, SizedPrimitive};
 use crate::geometry::{Frame, Mesh};
-use crate::model::Up;
+use crate::model::{Material, Up};
 use crate::paths;
 use std::{io, path::Path, sync::Arc};
 
@@ -13,19 +13,30 @@ const MOST_FACES: usize = 200_000;
 
 /// The part as meshes that MuJoCo takes: of at least four corners, and not too many faces.
 pub fn loadable(part: Rigid) -> Vec<Rigid> {
-    let with = |positions, triangles| {
-        let (mesh, primitive) = (Arc::new(Mesh { positions, triangles, ..Mesh::default() }), part.primitive.clone());
-        Rigid { mesh, primitive, color: part.mesh.mean_color().unwrap_or(part.color), ..part }
+    let with = |positions, triangles, uvs| {
+        let (mesh, primitive) =
+            (Arc::new(Mesh { positions, triangles, uvs, ..Mesh::default() }), part.primitive.clone());
+        Rigid { mesh, primitive, material: Material { color: part.color(), ..part.material.clone() }, ..part }
     };
     match part.mesh.triangles.len() {
         1 => {
-            let halved = |[a, b, c]: [_; 3]| with(vec![a, b, c, nalgebra::center(&b, &c)], vec![[0, 1, 3], [0, 3, 2]]);
+            let uvs = part.mesh.uvs.iter().flat_map(|&[a, b, c]| {
+                let middle = [0, 1].map(|axis| b[axis].midpoint(c[axis]));
+                [[a, b, middle], [a, middle, c]]
+            });
+            let halved = |[a, b, c]: [_; 3]| {
+                with(vec![a, b, c, nalgebra::center(&b, &c)], vec![[0, 1, 3], [0, 3, 2]], uvs.clone().collect())
+            };
             part.mesh.corners().map(halved).collect()
         }
-        2..=MOST_FACES => vec![part],
+        count if (2..=MOST_FACES).contains(&count) || part.material.texture.is_some() => vec![part],
         all => {
             let each = all.div_ceil(all.div_ceil(MOST_FACES).max(1)).max(1);
-            part.mesh.triangles.chunks(each).map(|some| with(part.mesh.positions.clone(), some.into())).collect()
+            part.mesh
+                .triangles
+                .chunks(each)
+                .map(|some| with(part.mesh.positions.clone(), some.into(), Vec::new()))
+                .collect()
         }
     }
 }
@@ -34,8 +45,9 @@ impl MjcfWriter<'_, '_> {
     pub(super) fn geom(&mut self, part: &Rigid) -> io::Result<()> {
         let upright = part.object.map_or_else(|| self.frame_of(None).inverse(), |_| Frame::identity());
         let placement = Placement::of(&(upright.to_homogeneous() * part.transform).append_scaling(self.metres));
+        let material = self.material(&part.material)?;
         let (mut frame, mut is_flat) = (placement.frame, false);
-        let (kind, size) = match placement.solid(&part.primitive) {
+        let (kind, size) = match placement.solid(&part.primitive).filter(|_| part.material.texture.is_none()) {
             Some(SizedPrimitive::Box(size)) => ("box", ("size", triple(size / 2.0, " "))),
             Some(SizedPrimitive::Sphere(radius)) => ("sphere", ("size", tidy(radius))),
             Some(SizedPrimitive::Cylinder { radius, length }) => {
@@ -54,9 +66,10 @@ impl MjcfWriter<'_, '_> {
         let mut attributes = vec![("type", kind.into()), size];
         attributes.extend(placed(frame));
         attributes.push(match part.role.is_seen {
-            true => ("rgba", rgba(part.mesh.mean_color().unwrap_or(part.color))),
+            true => ("rgba", rgba(part.color(), part.material.opacity)),
             false => ("group", "3".into()),
         });
+        attributes.extend(material.map(|name| ("material", name)));
         // A flat mesh has no hull to collide by, and no volume. A mass is spread through what is seen.
         attributes.extend((is_flat || !part.role.collides).then(|| ("contype", "0".into())));
         attributes.extend((is_flat || !part.role.is_seen).then(|| ("density", "0".into())));
@@ -68,6 +81,7 @@ impl MjcfWriter<'_, '_> {
             ("mesh", Vec::from_iter([("file", path)].into_iter().chain(is_flat.then(|| ("inertia", "shell".into())))))
         };
         let all = std::mem::take(&mut self.assets).into_iter().map(asset).collect();
-        self.section("asset", all)
+        self.section("asset", all)?;
+        self.texture_assets()
     }
 }

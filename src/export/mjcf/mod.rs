@@ -3,6 +3,7 @@
 
 mod geoms;
 mod joints;
+mod textures;
 mod ties;
 
 use super::job::Job;
@@ -34,6 +35,8 @@ struct MjcfWriter<'a, 'j> {
     meshes: MeshFiles,
     /// Each mesh's file, and whether it is flat.
     assets: BTreeMap<String, bool>,
+    /// Each image file, and whether its alpha counts.
+    textures: BTreeMap<String, bool>,
     sites: HashMap<Option<ObjectId>, Vec<TieEnd>>,
     /// In the order of `qpos`.
     coordinates: Vec<Coordinate>,
@@ -54,6 +57,7 @@ pub fn write(job: &mut Job) -> io::Result<()> {
         bodies: Unique::besides(model.objects.iter().map(|object| object.name.as_str())),
         meshes: MeshFiles::default(),
         assets: BTreeMap::new(),
+        textures: BTreeMap::new(),
         sites: ties::sites(model),
         coordinates: Vec::new(),
     };

@@ -98,14 +98,16 @@ impl MjcfWriter<'_, '_> {
         equalities.extend(locked.map(|dof| ("joint", vec![("joint1", dof.name.clone())])));
         self.section("equality", equalities)?;
 
-        let ropes: Vec<_> =
-            model.seen_geoms().filter_map(|geom| Some((stretching_rope(model, geom)?, geom.material.color))).collect();
+        let ropes: Vec<_> = model
+            .seen_geoms()
+            .filter_map(|geom| Some((stretching_rope(model, geom)?, rgba(geom.material.color, geom.material.opacity))))
+            .collect();
         if ropes.is_empty() {
             return Ok(());
         }
         self.xml.open("tendon", NO_ATTRIBUTES)?;
         for (index, (rope, color)) in ropes.into_iter().enumerate() {
-            self.xml.open("spatial", &[("width", tidy(rope.radius * self.metres)), ("rgba", rgba(color))])?;
+            self.xml.open("spatial", &[("width", tidy(rope.radius * self.metres)), ("rgba", color)])?;
             (0..2).try_for_each(|end| self.xml.empty("site", &[("site", site_name("rope", index, end))]))?;
             self.xml.close("spatial")?;
         }

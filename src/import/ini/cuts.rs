@@ -6,7 +6,8 @@ use crate::geometry::csg::{CutFault, Operand};
 use crate::geometry::{Mesh, shapes};
 use crate::import::load::Load;
 use crate::limits::{CUT_SHAPES, CUT_WORK, OBJECT_CUT_WORK};
-use crate::model::{CutSolid, CutStep, Geom, Material, Part, Primitive, Shape};
+use crate::model::{CutSolid, CutStep, Geom, Material, Part, Primitive, Shape, Up};
+use crate::texture::TextureMapping;
 use std::sync::Arc;
 
 /// What one line of an object adds.
@@ -34,7 +35,10 @@ impl ShapeLine {
             // A thin rod has few sides, which would show in a hole.
             let is_round = geom.shape.rigid().is_some_and(|part| part.primitive == Primitive::Cylinder);
             let mesh = if is_round { &shapes::CYLINDER } else { geom.shape.mesh() };
-            (mesh.clone(), if self.is_cut { self.color } else { mesh.mean_color().or(Some(geom.material.color)) })
+            (
+                mesh.clone(),
+                if self.is_cut { self.color } else { mesh.mean_color().or(Some(geom.material.mean_color())) },
+            )
         };
         let copies = self.geoms.chunks(self.pieces).zip(self.parts().step_by(self.pieces));
         copies.map(move |(copy, part)| Operand {
@@ -46,11 +50,11 @@ impl ShapeLine {
 }
 
 /// An object's geoms. Unless all of its lines could be read, nothing is cut.
-pub fn apply(mut lines: Vec<ShapeLine>, is_whole: bool, load: &mut Load) -> Vec<Geom> {
+pub fn apply(mut lines: Vec<ShapeLine>, is_whole: bool, up: Up, load: &mut Load) -> Vec<Geom> {
     let mut geoms = Vec::new();
     if let Some(last) = lines.iter().rposition(|line| line.is_cut).filter(|_| is_whole) {
         let solids: Vec<_> = lines[..=last].iter().filter(|line| line.is_solid() || line.is_cut).collect();
-        let cut = cut(&solids, load);
+        let cut = cut(&solids, up, load);
         geoms = load.report.take(cut).unwrap_or_default();
         lines.extract_if(..last, |line| line.is_solid()).for_each(drop);
     }
@@ -59,7 +63,7 @@ pub fn apply(mut lines: Vec<ShapeLine>, is_whole: bool, load: &mut Load) -> Vec<
 }
 
 /// The pieces of the solid that some lines make. The last is a cut.
-fn cut(lines: &[&ShapeLine], load: &mut Load) -> Checked<Vec<Geom>> {
+fn cut(lines: &[&ShapeLine], up: Up, load: &mut Load) -> Checked<Vec<Geom>> {
     let (first, last) = (lines[0], &lines[lines.len() - 1].location);
     if first.is_cut {
         let fault = first.location.error("this cut has nothing to cut: there is no shape above it in this object");
@@ -99,15 +103,22 @@ fn cut(lines: &[&ShapeLine], load: &mut Load) -> Checked<Vec<Geom>> {
     let steps =
         lines.iter().flat_map(|line| line.parts().map(|part| CutStep { part: part.clone(), is_cut: line.is_cut }));
     let solid = Arc::new(CutSolid { closed: combined.closed.clone(), steps: steps.collect() });
+    // Faces come back with only a colour, which tells the shape that they are from.
+    let shapes = lines.iter().rev().filter(|line| !line.is_cut || line.color.is_some());
+    let shapes = shapes.flat_map(|line| &line.geoms[..line.pieces]);
+    let materials: foldhash::HashMap<_, _> = shapes.map(|own| (own.material.mean_color(), &own.material)).collect();
     let model = &first.geoms[0];
-    let geom = |(piece, (mesh, color)): (usize, &(Arc<Mesh>, Color))| Geom {
-        shape: Shape::Rigid(Part {
-            mesh: mesh.clone(),
-            transform: nalgebra::one(),
-            primitive: Primitive::Cut { solid: solid.clone(), piece },
-        }),
-        material: Material { color: *color, texture: None, ..model.material },
-        ..model.clone()
+    let geom = |(piece, (mesh, color)): (usize, &(Arc<Mesh>, Color))| {
+        let primitive = Primitive::Cut { solid: solid.clone(), piece };
+        let shape = Shape::Rigid(Part { mesh: mesh.clone(), transform: nalgebra::one(), primitive });
+        let own = materials.get(color).copied().unwrap_or(&model.material);
+        let material = Material { opacity: own.opacity, ..Material::plain(*color, model.material.two_sided) };
+        let mut geom = Geom { shape, material, ..model.clone() };
+        if let Some(texture) = own.texture.as_ref().filter(|texture| texture.mapping == TextureMapping::Fitted) {
+            geom.material.color = own.color;
+            load.fitter.lay(&mut geom, &texture.image, up);
+        }
+        geom
     };
     Ok(combined.pieces.iter().enumerate().map(geom).collect())
 }

@@ -7,13 +7,12 @@ use super::params::Params;
 use super::resolver::Resolver;
 use super::settings::check_num;
 use super::{joints, masses, text};
-use crate::appearance::Color;
 use crate::diagnostic::{Checked, Location, number};
 use crate::geometry::{self, Frame, Point};
 use crate::import::load::Load;
 use crate::import::options::Argument;
 use crate::kinematics::Mechanism;
-use crate::model::{self, AppliedLoad, Draft, Frames, Object, PerObject, Tree};
+use crate::model::{self, AppliedLoad, Draft, Frames, Material, Object, PerObject, Tree};
 use std::{path::Path, sync::Arc};
 
 /// Loads the model at a path, with these arguments, for the line that includes it.
@@ -22,8 +21,7 @@ pub type Includer<'a> = dyn FnMut(&mut Load, &Path, &[Argument], &Location) -> C
 /// What an object's section says beyond the object itself. These are the draft's first objects, in the same order.
 pub struct Written<'a> {
     pub fields: Fields<'a>,
-    pub color: Color,
-    pub two_sided: bool,
+    pub material: Material,
     /// Its pivot in model coordinates.
     offset: Option<Point>,
 }
@@ -97,7 +95,9 @@ fn read_object<'a>(section: &Section<'a>, params: &Params, draft: &mut Draft, lo
         sides @ (1.0 | 2.0) => Ok(sides),
         sides => Err(value.error(format!("Sides is 1 or 2, found {}", number(sides)))),
     });
-    Written { fields, color, two_sided: sides == Some(2.0), offset: offset.map(Point::from) }
+    let opacity = fields.read("Opacity", report, |value| params.number_within(value, "Opacity", 0.0..=1.0));
+    let material = Material { opacity: opacity.unwrap_or(1.0) as f32, ..Material::plain(color, sides == Some(2.0)) };
+    Written { fields, material, offset: offset.map(Point::from) }
 }
 
 /// Turns each `Offset` into a position in the parent's frame. Returns the frames at rest.

@@ -2,13 +2,13 @@
 
 use super::collisions::{self, CollisionMesh};
 use super::cuts::{self, ShapeLine};
-use super::keys::ShapeKey;
+use super::keys::{ShapeKey, Step};
 use super::objects::Written;
 use super::resolver::Resolver;
 use super::solids::solid;
 use super::steps::{self, Steps};
 use super::{text, values};
-use crate::appearance::Color;
+use crate::appearance::{Color, Keyword};
 use crate::diagnostic::{Checked, Span};
 use crate::import::load::Load;
 use crate::model::{Attachment, Draft, Geom, Material, ObjectId, Part, PerObject, Role, Rope, Shape, Trace};
@@ -18,7 +18,14 @@ use std::path::PathBuf;
 pub fn read(objects: &PerObject<Written>, resolver: &Resolver, draft: &mut Draft, load: &mut Load) {
     let shapes = objects.iter().flat_map(|object| &object.fields.shapes);
     let meshes = shapes.filter(|&&(key, value)| key == ShapeKey::Mesh && !collisions::is_marked(value));
-    let paths: Vec<_> = meshes.map(|&(_, value)| mesh_path(text::pieces(value)[0])).collect();
+    let mut paths = Vec::new();
+    for pieces in meshes.map(|&(_, value)| text::pieces(value)) {
+        let path = mesh_path(pieces[0]);
+        if pieces[1..].iter().any(|&step| Step::from_word(&text::split_word(step).0) == Some(Step::Texture)) {
+            load.meshes.keep_uvs(&load.files, &path);
+        }
+        paths.push(path);
+    }
     load.preload_meshes(paths.iter().map(PathBuf::as_path));
     let mut deferred = Vec::new();
     for (id, object) in objects.iter_enumerated() {
@@ -40,7 +47,7 @@ pub fn read(objects: &PerObject<Written>, resolver: &Resolver, draft: &mut Draft
         let is_whole = !load.report.is_full() && load.report.error_count() == errors && !has_lost_line;
         let is_hidden = |line: &mut ShapeLine| line.geoms.iter().any(|geom| !geom.role.is_seen);
         draft.geoms.extend(lines.extract_if(.., is_hidden).flat_map(|line| line.geoms));
-        draft.geoms.extend(cuts::apply(lines, is_whole && !object.fields.is_damaged, load));
+        draft.geoms.extend(cuts::apply(lines, is_whole && !object.fields.is_damaged, draft.up, load));
         let trace =
             object.fields.get("Trace").and_then(|value| load.report.take(resolver.params.vector(value, "Trace")));
         draft.traces.extend(trace.map(|point| Trace { object: id, point: point.into() }));
@@ -61,14 +68,22 @@ fn read_line(
     load.spent.add(0, 0.0, &location)?;
     let steps = load.report.take(steps::read(&resolver.params, &pieces[1..])).unwrap_or_default();
     let geom = |shape, two_sided| {
-        let material = Material::plain(object.color, two_sided);
+        let material = Material::plain(object.material.color, two_sided);
         vec![Geom { object: Some(id), shape, role: Role::BOTH, material, location: location.clone() }]
     };
-    let geoms = match key {
+    let mut geoms = match key {
         ShapeKey::Rope => geom(Shape::Rope(rope(id, pieces[0], &steps, value, resolver)?), false),
-        ShapeKey::Mesh => mesh(id, pieces[0], object.color, draft, load)?,
-        _ => geom(Shape::Rigid(solid(key, pieces[0], &resolver.params, &load.plotted)?), object.two_sided),
+        ShapeKey::Mesh => mesh(id, pieces[0], object.material.color, draft, load)?,
+        _ => geom(Shape::Rigid(solid(key, pieces[0], &resolver.params, &load.plotted)?), object.material.two_sided),
     };
+    let image = steps.texture.as_ref().and_then(|(path, from)| load.image(path, from, true));
+    for geom in &mut geoms {
+        if let Some(color) = steps.color.or(image.is_some().then_some(Color::WHITE)) {
+            geom.material = Material::plain(color, geom.material.two_sided);
+        }
+        geom.material.opacity *= steps.opacity.unwrap_or(object.material.opacity);
+        image.iter().for_each(|image| load.fitter.lay(geom, image, draft.up));
+    }
     let triangles: usize = geoms.iter().map(|geom| geom.shape.mesh().triangles.len()).sum();
     load.spent.add(0, triangles as f64 * steps.copies(), &location)?;
     let mut copies = Vec::new();
@@ -80,7 +95,6 @@ fn read_line(
                     return Err(value.error(steps::TOO_LARGE));
                 }
             }
-            copy.material.color = steps.color.unwrap_or(copy.material.color);
             copy.role = steps.role.unwrap_or(copy.role);
             copies.push(copy);
         }
@@ -106,7 +120,7 @@ fn rope(id: ObjectId, value: Span, steps: &Steps, whole: Span, resolver: &Resolv
     }
     if steps.change_shape() {
         return Err(whole
-            .error("a rope takes no step but `color`")
+            .error("a rope takes no step but `color` and `opacity`")
             .hint("its two ends say where it lies; write one `Rope` for each"));
     }
     let near = Attachment { object: Some(id), point: params.point(&items[1..4])? };

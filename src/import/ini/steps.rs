@@ -4,10 +4,12 @@ use super::keys::Step;
 use super::params::Params;
 use super::{text, values};
 use crate::appearance::{Color, Keyword};
-use crate::diagnostic::{Checked, Span};
+use crate::diagnostic::{Checked, Location, Span};
 use crate::geometry::{self, Rotation, Transform, Vector};
 use crate::model::Role;
+use crate::paths;
 use nalgebra::Unit;
+use std::path::PathBuf;
 
 pub const TOO_LARGE: &str = "this shape is too large: its size is not a finite number";
 
@@ -18,6 +20,9 @@ pub struct Steps {
     pub color: Option<Color>,
     /// If it is only to be seen, or only collides.
     pub role: Option<Role>,
+    pub opacity: Option<f32>,
+    /// An image file, and where it is named.
+    pub texture: Option<(PathBuf, Location)>,
     pub is_cut: bool,
 }
 
@@ -56,9 +61,9 @@ impl Steps {
         self.changes.iter().map(Change::copies).product()
     }
 
-    /// Whether they do more than colour.
+    /// Whether they do more than colour it and let it be seen through.
     pub fn change_shape(&self) -> bool {
-        !self.changes.is_empty() || self.is_cut || self.role.is_some()
+        !self.changes.is_empty() || self.is_cut || self.role.is_some() || self.texture.is_some()
     }
 
     /// Where each copy goes.
@@ -114,6 +119,17 @@ pub fn read(params: &Params, pieces: &[Span]) -> Checked<Steps> {
             }
             Step::Visual | Step::Collision => {
                 steps.role = Some(if step == Step::Visual { Role::VISUAL } else { Role::COLLISION });
+                continue;
+            }
+            Step::Opacity => {
+                steps.opacity = Some(params.number_within(rest, "opacity", 0.0..=1.0)? as f32);
+                continue;
+            }
+            Step::Texture if text::free(rest).is_empty() => {
+                return Err(piece.error("texture takes the path of a PNG or JPEG file"));
+            }
+            Step::Texture => {
+                steps.texture = Some((paths::beside(rest.location().path(), &text::free(rest)), rest.location()));
                 continue;
             }
             Step::Cut => {

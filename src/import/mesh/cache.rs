@@ -1,5 +1,6 @@
 //! Reads each mesh file once, and again only when it, or a file that it names, has changed.
 
+use super::images::ImageCache;
 use super::{ColladaUp, MeshFile, no_faces, read};
 use crate::diagnostic::{Checked, Diagnostic, Location, Report};
 use crate::import::files::Files;
@@ -18,12 +19,16 @@ pub struct MeshCache {
     used: HashMap<PathBuf, PathBuf>,
     /// How the entries were read.
     collada_up: ColladaUp,
+    /// The identities of those that this load lays a texture of its own on.
+    textured: HashSet<PathBuf>,
+    pub images: ImageCache,
 }
 
 #[derive(Clone)]
 struct CachedMesh {
     files: Files,
     outcome: Checked<Arc<MeshFile>>,
+    keeps_uvs: bool,
 }
 
 impl MeshCache {
@@ -33,6 +38,7 @@ impl MeshCache {
             self.entries.clear();
         }
         self.used.clear();
+        self.textured.clear();
         self.entries.retain(|_, entry| entry.outcome.is_ok() && entry.files.are_fresh());
     }
 
@@ -48,6 +54,16 @@ impl MeshCache {
         self.used.extend(other.used);
     }
 
+    /// Has a mesh keep its texture coordinates, which are otherwise read only for its own textures.
+    pub fn keep_uvs(&mut self, files: &Files, path: &Path) {
+        let identity = files.world.identity(path);
+        if self.entries.get(&identity).is_some_and(|entry| !entry.keeps_uvs) {
+            self.entries.remove(&identity);
+            self.used.retain(|_, used| *used != identity);
+        }
+        self.textured.insert(identity);
+    }
+
     /// Reads meshes on all threads, ahead of their use.
     pub fn preload<'a>(&mut self, files: &mut Files, paths: impl IntoIterator<Item = &'a Path>) {
         let mut wanted = HashMap::default();
@@ -61,8 +77,9 @@ impl MeshCache {
         let (collada_up, world) = (self.collada_up, files.world);
         let read = |(identity, path)| {
             let mut files = Files::new(world);
-            let outcome = read(path, &mut files, collada_up).map(Arc::new);
-            (identity, CachedMesh { files, outcome })
+            let keeps_uvs = self.textured.contains(&identity);
+            let outcome = read(path, &mut files, &self.images, collada_up, keeps_uvs).map(Arc::new);
+            (identity, CachedMesh { files, outcome, keeps_uvs })
         };
         self.entries.extend(Vec::from_iter(wanted).into_par_iter().with_max_len(1).map(read).collect::<Vec<_>>());
     }

@@ -8,12 +8,12 @@ mod collada;
 mod companions;
 mod gltf;
 mod holes;
+mod images;
 mod mtl;
 mod named_files;
 mod obj;
 mod statements;
 mod stl;
-pub mod texture;
 mod weld;
 
 pub use cache::MeshCache;
@@ -25,6 +25,8 @@ use crate::diagnostic::{Checked, Diagnostic, Location, list};
 use crate::geometry::{Mesh, Point, Rotation, Transform, Vector};
 use crate::model::{Geom, Material, ObjectId, Part, Primitive, Role, Shape, Unit, Up};
 use crate::paths;
+use crate::texture::{Texture, TextureImage};
+use images::ImageCache;
 use std::{
     hash::BuildHasher,
     path::{Path, PathBuf},
@@ -95,10 +97,31 @@ pub struct MeshFile {
     warnings: Vec<String>,
 }
 
-/// The faces of one colour, or those that have none.
+/// The faces of one material.
 struct Piece {
     mesh: Arc<Mesh>,
+    material: OwnMaterial,
+}
+
+/// What a mesh file says of how some faces look.
+#[derive(Clone)]
+struct OwnMaterial {
     color: Option<Color>,
+    opacity: f32,
+    texture: Option<Arc<Texture>>,
+}
+
+impl Default for OwnMaterial {
+    fn default() -> Self {
+        Self { color: None, opacity: 1.0, texture: None }
+    }
+}
+
+impl OwnMaterial {
+    fn new(color: Option<Color>, opacity: f64, texture: Option<Texture>) -> Self {
+        let color = color.or(texture.is_some().then_some(Color::WHITE));
+        Self { color, opacity: opacity.clamp(0.0, 1.0) as f32, texture: texture.map(Arc::new) }
+    }
 }
 
 impl MeshFile {
@@ -115,18 +138,24 @@ impl MeshFile {
         role: Role,
         location: &Location,
     ) -> impl Iterator<Item = Geom> {
-        self.parts(transform).zip(&self.pieces).map(move |(part, piece)| Geom {
+        self.parts(transform).zip(&self.pieces).map(move |(part, Piece { material: own, .. })| Geom {
             object: Some(object),
             shape: Shape::Rigid(part),
             role,
-            material: Material::plain(piece.color.unwrap_or(color), self.two_sided),
+            material: Material {
+                color: own.color.unwrap_or(color),
+                two_sided: self.two_sided,
+                opacity: own.opacity,
+                texture: own.texture.clone(),
+            },
             location: location.clone(),
         })
     }
 
     pub fn parts(&self, transform: Transform) -> impl Iterator<Item = Part> {
         self.pieces.iter().enumerate().map(move |(index, piece)| {
-            let primitive = Primitive::File { path: self.path.clone(), piece: index, own_color: piece.color };
+            let OwnMaterial { color: own_color, opacity: own_opacity, .. } = piece.material;
+            let primitive = Primitive::File { path: self.path.clone(), piece: index, own_color, own_opacity };
             Part { mesh: piece.mesh.clone(), transform, primitive }
         })
     }
@@ -138,11 +167,17 @@ struct MeshReading<'a> {
     files: &'a mut Files,
     welder: Welder,
     warnings: Vec<String>,
-    /// The average colour of each image that has been asked for.
-    textures: foldhash::HashMap<PathBuf, Option<Color>>,
+    images: &'a ImageCache,
 }
 
-fn read(path: &Path, files: &mut Files, collada_up: ColladaUp) -> Checked<MeshFile> {
+/// With `keeps_uvs`, faces keep their texture coordinates even if they have no texture of their own.
+fn read(
+    path: &Path,
+    files: &mut Files,
+    images: &ImageCache,
+    collada_up: ColladaUp,
+    keeps_uvs: bool,
+) -> Checked<MeshFile> {
     let bytes = files.bytes(path).map_err(|error| corrupt(error.to_string()))?;
     let mut format = MeshFormat::of(path)
         .ok_or_else(|| corrupt(format!("its name must end in one of {}", list(MeshFormat::words()))))?;
@@ -152,8 +187,7 @@ fn read(path: &Path, files: &mut Files, collada_up: ColladaUp) -> Checked<MeshFi
     if bytes.is_empty() {
         return Err(corrupt("it is empty"));
     }
-    let mut reading =
-        MeshReading { path, files, welder: Welder::default(), warnings: Vec::new(), textures: Default::default() };
+    let mut reading = MeshReading { path, files, welder: Welder::new(keeps_uvs), warnings: Vec::new(), images };
     let text = || files::decode(path, &bytes, None);
     match format {
         MeshFormat::Stl => stl::read(&mut reading, &bytes),
@@ -210,12 +244,17 @@ impl MeshReading<'_> {
         found.unwrap_or(&paths[0]).clone()
     }
 
-    /// The average colour of an image file, or `None` and a warning.
-    fn texture(&mut self, written: &str) -> Option<Color> {
+    /// An image file that this one names, or `None` and a warning.
+    fn image(&mut self, written: &str, uses_alpha: bool) -> Option<Arc<TextureImage>> {
         let path = self.companion(written);
-        *self.textures.entry(path).or_insert_with_key(|path| {
-            texture::average_of_file(path, self.files).map_err(|warning| self.warnings.push(warning)).ok()
-        })
+        self.images.get(self.files, &path, uses_alpha).map_err(|warning| self.warn_once(warning)).ok()
+    }
+
+    fn warn_once(&mut self, warning: String) {
+        // Only the first few are shown.
+        if !self.warnings.iter().take(10).any(|earlier| *earlier == warning) {
+            self.warnings.push(warning);
+        }
     }
 }
 

@@ -1,11 +1,11 @@
-//! Wavefront OBJ, with the colours of its MTL files.
+//! Wavefront OBJ, with the materials of its MTL files.
 
 use super::statements::{statements, words};
 use super::weld::Corner;
 use super::{MeshReading, companions, mtl};
 use crate::appearance::Color;
 use crate::diagnostic::{Checked, Span};
-use crate::geometry::Point;
+use crate::geometry::{Point, Uv};
 use crate::import::world::World;
 use crate::import::xml;
 use foldhash::{HashMap, HashSet};
@@ -18,21 +18,37 @@ pub fn read(reading: &mut MeshReading, file: Span) -> Checked<()> {
             materials.entry(name).or_insert(material);
         }
     }
-    let (mut vertices, mut corners) = (Vec::new(), Vec::new());
+    let reads_uvs = reading.welder.keeps_uvs || materials.values().any(|material| material.texture.is_some());
+    let (mut vertices, mut uvs, mut corners) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut scale, mut offset) = ([1.0; 2], [0.0; 2]);
     for (keyword, rest) in statements(file) {
         match keyword {
             "v" => vertices.push(vertex(rest)?),
+            "vt" if reads_uvs => uvs.push(uv(rest)),
             "f" => {
                 corners.clear();
                 for word in words(rest) {
-                    corners.push(corner(word, &vertices)?);
+                    let missing =
+                        || word.error(format!("there is no vertex `{word}` among the {} so far", vertices.len()));
+                    let mut indices = word.split('/');
+                    let mut corner = entry(&vertices, indices.next()).ok_or_else(missing)?;
+                    if reads_uvs && let Some([u, v]) = entry(&uvs, indices.next()) {
+                        // V runs up the image.
+                        corner.uv = Some([u * scale[0] + offset[0], 1.0 - (v * scale[1] + offset[1])]);
+                    }
+                    corners.push(corner);
                 }
                 if corners.len() < 3 && file.len() == rest.range().end {
                     return Err(rest.error("it is cut short"));
                 }
                 reading.welder.face(&corners)?;
             }
-            "usemtl" => reading.welder.color = materials.get(rest.text).and_then(|material| material.color(reading)),
+            "usemtl" => {
+                let mut entry = materials.get_mut(rest.text);
+                reading.welder.material = entry.as_mut().map(|entry| entry.material(reading)).unwrap_or_default();
+                let map = entry.and_then(|entry| entry.texture.as_ref());
+                (scale, offset) = map.map_or(([1.0; 2], [0.0; 2]), |map| (map.scale, map.offset));
+            }
             _ => {}
         }
     }
@@ -63,16 +79,24 @@ fn vertex(rest: Span) -> Checked<Corner> {
     let [x, y, z, rgb @ ..] = numbers;
     let full = if rgb.iter().any(|&channel| channel > 1.5) { 255.0 } else { 1.0 };
     let color = (found == 6).then(|| Color::from_fractions(rgb.map(|channel| channel / full)));
-    if found < 3 { Err(rest.error("a vertex takes 3 numbers")) } else { Ok(Corner { at: Point::new(x, y, z), color }) }
+    if found < 3 {
+        Err(rest.error("a vertex takes 3 numbers"))
+    } else {
+        Ok(Corner { at: Point::new(x, y, z), color, uv: None })
+    }
 }
 
-/// The vertex of `v`, `v/vt`, `v//vn` or `v/vt/vn`. A negative one counts back from the last.
-fn corner(word: Span, vertices: &[Corner]) -> Checked<Corner> {
-    let index = match word.split('/').next().and_then(|index| index.parse::<isize>().ok()) {
-        Some(number @ 1..) => Some(number as usize - 1),
-        Some(back) => vertices.len().checked_add_signed(back),
-        None => None,
+/// Exporters write `nan` for a corner that they have not mapped, so what is not a number is 0.
+fn uv(rest: Span) -> Uv {
+    let mut numbers = words(rest).map(|word| word.parse().ok().filter(|number: &f32| number.is_finite()));
+    [(); 2].map(|()| numbers.next().flatten().unwrap_or_default())
+}
+
+/// What one of the indices in `v/vt/vn` refers to. A negative one counts back from the last.
+fn entry<T: Copy>(list: &[T], index: Option<&str>) -> Option<T> {
+    let index = match index?.parse::<isize>().ok()? {
+        number @ 1.. => number as usize - 1,
+        back => list.len().checked_add_signed(back)?,
     };
-    let missing = || word.error(format!("there is no vertex `{word}` among the {} so far", vertices.len()));
-    index.and_then(|index| vertices.get(index)).copied().ok_or_else(missing)
+    list.get(index).copied()
 }

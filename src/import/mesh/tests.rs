@@ -84,14 +84,14 @@ fn a_mesh_is_two_sided_unless_it_paints_its_own_backs() {
 }
 
 #[test]
-fn a_texture_is_its_average_colour() {
+fn a_texture_on_faces_with_no_coordinates_is_its_mean_colour() {
     let mut folder =
         Folder::with(&[("a.obj", OBJ), ("paint.mtl", "newmtl red\nKd 1 0 0\nmap_Kd C:\\art\\my skin.png")]);
     assert_eq!(folder.model("a.obj").colors(), [RED]);
     let mut image = Vec::new();
     let mut encoder = png::Encoder::new(&mut image, 3, 1);
     encoder.set_color(png::ColorType::Rgba);
-    encoder.write_header().unwrap().write_image_data(&[0, 100, 0, 255, 0, 200, 50, 255, 255, 255, 255, 0]).unwrap();
+    encoder.write_header().unwrap().write_image_data(&[0, 100, 0, 255, 0, 200, 50, 255, 0, 150, 25, 0]).unwrap();
     folder.write("my skin.png", image);
     for (library, color) in [
         ("newmtl red\nmap_Kd C:\\art\\my skin.png", [0, 150, 25]),
@@ -161,6 +161,35 @@ fn a_collada_colour_may_be_a_param_that_the_material_sets() {
     ];
     assert_eq!(collada(&declared[..2]).model("a.dae").colors(), [RED]);
     assert_eq!(collada(&declared).model("a.dae").colors(), [Color::hex(0xff)]);
+}
+
+#[test]
+fn collada_opacity_follows_its_mode_unless_that_would_hide_all() {
+    for (mode, rgba, amount, opacity) in [
+        ("A_ONE", "0 0 0 0.5", 0.5, 0.25),
+        ("RGB_ZERO", "1 1 1 1", 0.25, 0.75),
+        ("A_ONE", "1 1 1 1", 0.0, 1.0),
+        ("RGB_ZERO", "1 1 1 1", 1.0, 1.0),
+    ] {
+        let written = format!(
+            "<transparent opaque='{mode}'><color>{rgba}</color></transparent>\
+             <transparency><float>{amount}</float></transparency></phong>"
+        );
+        let found = collada(&[("</phong>", &written)]).model("a.dae").model.geoms[0].material.opacity;
+        assert!((found - opacity).abs() < 1e-4, "{written}: {found}");
+    }
+}
+
+#[test]
+fn gltf_alpha_counts_as_its_mode_says() {
+    for (mode, alpha, opacity) in
+        [("OPAQUE", 0.25, 1.0), ("BLEND", 0.25, 0.25), ("MASK", 0.25, 0.0), ("MASK", 0.5, 1.0)]
+    {
+        let mut file = gltf();
+        file["materials"][0] =
+            json!({"alphaMode": mode, "pbrMetallicRoughness": {"baseColorFactor": [1, 0, 0, alpha]}});
+        assert_eq!(holding(&file).model("a.gltf").model.geoms[0].material.opacity, opacity, "{mode}");
+    }
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! Gathers loose faces into meshes whose triangles share their corners, which is how the renderer finds creases.
 
-use super::{Piece, corrupt, holes};
+use super::{OwnMaterial, Piece, corrupt, holes};
 use crate::appearance::Color;
 use crate::diagnostic::Checked;
-use crate::geometry::{self, Mesh, Point, Transform};
+use crate::geometry::{self, Mesh, Point, Transform, Uv};
 use crate::limits::{CORNERS_WITH_HOLES, MESH_NODES, TRIANGLES};
 use foldhash::HashMap;
 use std::sync::Arc;
@@ -15,21 +15,24 @@ const MOST_CORNERS_TO_CUT: usize = 10_000;
 pub struct Corner {
     pub at: Point,
     pub color: Option<Color>,
+    pub uv: Option<Uv>,
 }
 
 impl From<Point> for Corner {
     fn from(at: Point) -> Self {
-        Self { at, color: None }
+        Self { at, color: None, uv: None }
     }
 }
 
-/// The colour of a face, and whether its corners have their own.
-type Coloring = (Option<Color>, bool);
+/// A face's colour, the bits of its opacity and the address of its texture, and whether its corners have colours.
+type Coloring = ((Option<Color>, u32, usize), bool);
 
 #[derive(Default)]
 pub struct Welder {
-    /// The colour of the faces that come next.
-    pub color: Option<Color>,
+    /// That of the faces that come next.
+    pub material: OwnMaterial,
+    /// Whether faces keep their texture coordinates even if they have no texture.
+    pub keeps_uvs: bool,
     builders: Vec<PieceBuilder>,
     by_coloring: HashMap<Coloring, usize>,
     last_used: usize,
@@ -40,7 +43,10 @@ pub struct Welder {
 #[derive(Default)]
 struct PieceBuilder {
     coloring: Coloring,
+    material: OwnMaterial,
     mesh: Mesh,
+    /// The texture coordinates that each position has in the face that is being added.
+    uvs: Vec<Uv>,
     known: HashMap<([u64; 3], u32), u32>,
 }
 
@@ -58,9 +64,13 @@ pub fn check_nodes(visited: usize) -> Checked<()> {
 }
 
 impl Welder {
+    pub fn new(keeps_uvs: bool) -> Self {
+        Self { keeps_uvs, ..Self::default() }
+    }
+
     /// Reserves memory for a closed surface of this many triangles.
     pub fn reserve(&mut self, triangles: usize) {
-        let at = self.builder((self.color, false));
+        let at = self.builder(false);
         self.builders[at].mesh.triangles.reserve(triangles);
         self.builders[at].known.reserve(triangles / 2);
     }
@@ -77,17 +87,21 @@ impl Welder {
         }
         self.triangles += corners.len() - 2 + 2 * holes.len();
         check_triangles(self.triangles)?;
-        let at = self.builder((self.color, corners.iter().all(|corner| corner.color.is_some())));
+        let at = self.builder(corners.iter().all(|corner| corner.color.is_some()));
         let builder = &mut self.builders[at];
         self.scratch.clear();
         for corner in corners {
             self.scratch.push(builder.index(corner)?);
         }
+        let first = builder.mesh.triangles.len();
         match self.scratch[..] {
             [a, b, c] => builder.mesh.triangles.push([a, b, c]),
             _ if !holes.is_empty() => holes::add_face(&mut builder.mesh, &self.scratch, holes),
             _ if corners.len() <= MOST_CORNERS_TO_CUT && builder.mesh.add_face(&self.scratch).is_ok() => {}
             _ => builder.mesh.add_convex_face(&self.scratch),
+        }
+        if corners[0].uv.is_some() && (self.keeps_uvs || self.material.texture.is_some()) {
+            builder.map(first, corners, &self.scratch);
         }
         Ok(())
     }
@@ -110,10 +124,17 @@ impl Welder {
         Ok(())
     }
 
-    fn builder(&mut self, coloring: Coloring) -> usize {
+    fn builder(&mut self, has_vertex_colors: bool) -> usize {
+        let OwnMaterial { color, opacity, texture } = &self.material;
+        let address = texture.as_ref().map_or(0, |texture| Arc::as_ptr(texture) as usize);
+        let coloring = ((*color, opacity.to_bits(), address), has_vertex_colors);
         if self.builders.get(self.last_used).is_none_or(|builder| builder.coloring != coloring) {
             self.last_used = *self.by_coloring.entry(coloring).or_insert_with(|| {
-                self.builders.push(PieceBuilder { coloring, ..PieceBuilder::default() });
+                self.builders.push(PieceBuilder {
+                    coloring,
+                    material: self.material.clone(),
+                    ..PieceBuilder::default()
+                });
                 self.builders.len() - 1
             });
         }
@@ -121,17 +142,29 @@ impl Welder {
     }
 
     pub fn finish(self) -> Vec<Piece> {
-        let piece = |PieceBuilder { coloring: (color, _), mut mesh, .. }| {
+        let piece = |PieceBuilder { material, mut mesh, .. }| {
             if !mesh.diagonals.is_empty() {
                 mesh.diagonals.resize(mesh.triangles.len(), 0);
             }
-            Piece { mesh: Arc::new(mesh), color }
+            if !mesh.uvs.is_empty() {
+                mesh.uvs.resize(mesh.triangles.len(), Default::default());
+            }
+            Piece { mesh: Arc::new(mesh), material }
         };
         self.builders.into_iter().filter(|builder| !builder.mesh.triangles.is_empty()).map(piece).collect()
     }
 }
 
 impl PieceBuilder {
+    /// Gives texture coordinates to the triangles from `first` on, which a face's corners have become.
+    fn map(&mut self, first: usize, corners: &[Corner], indices: &[u32]) {
+        let Self { mesh, uvs, .. } = self;
+        uvs.resize(mesh.positions.len(), Uv::default());
+        corners.iter().zip(indices).for_each(|(corner, &index)| uvs[index as usize] = corner.uv.unwrap_or_default());
+        mesh.uvs.resize(first, Default::default());
+        mesh.uvs.extend(mesh.triangles[first..].iter().map(|triangle| triangle.map(|index| uvs[index as usize])));
+    }
+
     fn index(&mut self, corner: &Corner) -> Checked<u32> {
         let color = corner.color.filter(|_| self.coloring.1);
         // Adding zero makes -0 the same as 0.

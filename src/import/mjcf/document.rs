@@ -142,7 +142,12 @@ impl MjcfDocument {
 
     /// Where the file of a mesh or a texture is.
     pub fn file_of(&self, load: &mut Load, asset: &Element) -> Option<PathBuf> {
-        let mut file = asset.attribute("file").filter(|_| asset.name != "model")?.clone();
+        self.file_in(load, asset, "file")
+    }
+
+    /// The same for the file in any of its attributes.
+    pub fn file_in(&self, load: &mut Load, asset: &Element, attribute: &str) -> Option<PathBuf> {
+        let mut file = asset.attribute(attribute).filter(|_| asset.name != "model")?.clone();
         if self.compiler.get("strippath") == Some("true") {
             file.value = file.value.rsplit(['/', '\\']).next()?.to_owned();
         }

@@ -2,21 +2,17 @@
 
 use super::MjcfReader;
 use super::document::MjcfDocument;
+use super::materials::{GeomMaterial, GeomPainter};
 use super::meshes::MeshUse;
 use super::orientation::{direction, z_to};
 use super::scope::Placed;
 use super::styled::Styled;
-use crate::appearance::Color;
 use crate::diagnostic::Checked;
 use crate::geometry::{Frame, Point, Vector};
-use crate::import::mesh::texture;
 use crate::import::solids::SimpleSolid;
 use crate::model::{Geom, Material, ObjectId, Part, Role, Shape};
 use foldhash::HashMap;
-use std::path::PathBuf;
 
-/// MuJoCo's, which stands for no colour at all.
-const GREY: [f64; 4] = [0.5, 0.5, 0.5, 1.0];
 const TYPES: [&str; 9] = ["sphere", "capsule", "ellipsoid", "cylinder", "box", "mesh", "plane", "hfield", "sdf"];
 
 /// A geom whose mesh, if it has one, is still to be read.
@@ -84,16 +80,23 @@ impl<'a> MjcfReader<'a, '_> {
         };
         let group = geom.number("group", 0.0)?;
         let collides = geom.number("contype", 1.0)? != 0.0 || geom.number("conaffinity", 1.0)? != 0.0;
-        let role = Role { is_seen: group < 3.0 && rgba(document, &geom)?.0[3] > 0.0, collides, stands_in: false };
+        let role = Role {
+            is_seen: group < 3.0 && GeomMaterial::of(document, &geom)?.rgba[3] > 0.0,
+            collides,
+            stands_in: false,
+        };
         Ok(Some(GeomUse { element: geom, document, object, frame, form, group, role }))
     }
 
-    pub(super) fn add_geoms(&mut self, geoms: &[GeomUse]) {
+    pub(super) fn add_geoms(&mut self, geoms: &[GeomUse<'a>]) {
         let seen = || geoms.iter().filter(|geom| geom.role.is_seen);
+        let material = |geom: &GeomUse<'a>| GeomMaterial::of(geom.document, &geom.element);
+        for geom in seen().filter(|geom| material(geom).is_ok_and(|own| own.has_texture())) {
+            geom.form.path().into_iter().for_each(|path| self.load.meshes.keep_uvs(&self.load.files, path));
+        }
         self.load.preload_meshes(seen().filter_map(|geom| geom.form.path()));
-        let is_painted = seen()
-            .any(|geom| rgba(geom.document, &geom.element).is_ok_and(|(rgba, image)| rgba != GREY || image.is_some()));
-        let (mut palette, mut averages) = (HashMap::default(), HashMap::default());
+        let is_painted = seen().any(|geom| material(geom).is_ok_and(|own| own.is_painted()));
+        let (mut palette, mut painter) = (HashMap::default(), GeomPainter::default());
         let mut hidden = Vec::new();
         for geom in geoms.iter().filter(|geom| geom.role.is_seen || geom.role.collides) {
             if let (Form::Mesh(mesh), Some(object), false) = (&geom.form, geom.object, geom.role.is_seen) {
@@ -103,17 +106,23 @@ impl<'a> MjcfReader<'a, '_> {
                 ));
                 continue;
             }
-            let color = match is_painted || !geom.role.is_seen {
-                true => self.color(geom, &mut averages),
-                false => Ok(*palette.entry(geom.object).or_insert_with(|| self.load.next_color(true))),
-            };
-            let added = color.and_then(|color| self.add_geom(geom, color));
+            let first = self.draft.geoms.len();
+            let added = self.add_geom(geom).and_then(|()| {
+                let (added, solid) = (&mut self.draft.geoms[first..], geom.form.solid());
+                if is_painted && geom.role.is_seen {
+                    painter.paint(self.load, &material(geom)?, solid, added)?;
+                } else if geom.role.is_seen {
+                    let color = *palette.entry(geom.object).or_insert_with(|| self.load.next_color(true));
+                    added.iter_mut().for_each(|own| own.material.color = color);
+                }
+                Ok(())
+            });
             self.take(added);
         }
         self.defer_collisions(hidden);
     }
 
-    fn add_geom(&mut self, geom: &GeomUse, color: Color) -> Checked<()> {
+    fn add_geom(&mut self, geom: &GeomUse) -> Checked<()> {
         let location = &geom.element.own().location;
         let (parts, two_sided) = match &geom.form {
             Form::Solid(solid) => (solid.parts(), false),
@@ -122,7 +131,7 @@ impl<'a> MjcfReader<'a, '_> {
         for part in parts {
             self.load.spent.add(0, part.mesh.triangles.len() as f64, location)?;
             let shape = Shape::Rigid(Part { transform: geom.frame.to_homogeneous() * part.transform, ..part });
-            let material = Material::plain(color, two_sided);
+            let material = Material::plain(GeomMaterial::UNPAINTED, two_sided);
             self.draft.geoms.push(Geom {
                 object: geom.object,
                 shape,
@@ -133,28 +142,13 @@ impl<'a> MjcfReader<'a, '_> {
         }
         Ok(())
     }
-
-    /// A texture is drawn as its average colour, which `averages` keeps for each file.
-    fn color(&mut self, geom: &GeomUse, averages: &mut HashMap<PathBuf, Option<Color>>) -> Checked<Color> {
-        let ([red, green, blue, _], image) = rgba(geom.document, &geom.element)?;
-        let Some(image) = image.filter(|_| geom.role.is_seen) else {
-            return Ok(Color::from_fractions([red, green, blue]));
-        };
-        let tint = match geom.document.file_of(self.load, image.own()) {
-            Some(path) => {
-                let average = averages.entry(path).or_insert_with_key(|path| {
-                    let average = texture::average_of_file(path, &mut self.load.files);
-                    self.take(average.map_err(|warning| image.own().location.error(warning).warning()))
-                });
-                average.map_or([1.0; 3], Color::fractions)
-            }
-            None => image.numbers("rgb1")?.unwrap_or([0.8; 3]),
-        };
-        Ok(Color::from_fractions([red * tint[0], green * tint[1], blue * tint[2]]))
-    }
 }
 
 impl Form {
+    fn solid(&self) -> Option<SimpleSolid> {
+        if let Self::Solid(solid) = self { Some(*solid) } else { None }
+    }
+
     pub fn path(&self) -> Option<&std::path::Path> {
         match self {
             Self::Solid(_) => None,
@@ -173,15 +167,4 @@ fn solid(kind: &str, size @ [radius, half, _]: [f64; 3]) -> Option<SimpleSolid> 
         _ => (SimpleSolid::Ellipsoid(Vector::repeat(radius)), 1),
     };
     size[..needed].iter().all(|&side| side > 0.0).then_some(solid)
-}
-
-/// A geom's own colour, unless it has none and its material has, and its material's texture.
-fn rgba<'a>(document: &'a MjcfDocument, geom: &Styled) -> Checked<([f64; 4], Option<Styled<'a>>)> {
-    let own = geom.leading("rgba", GREY)?;
-    let Some(name) = geom.attribute("material").filter(|name| !name.value.is_empty()) else { return Ok((own, None)) };
-    let material = document.asset(name)?;
-    let layer = material.own().all("layer").find(|layer| matches!(layer.get("role"), Some("rgb" | "rgba")));
-    let image = material.attribute("texture").or(layer.and_then(|layer| layer.attribute("texture")));
-    let image = image.filter(|name| !name.value.is_empty()).map(|name| document.asset(name)).transpose()?;
-    Ok((if own == GREY { material.leading("rgba", [1.0; 4])? } else { own }, image))
 }

@@ -38,7 +38,9 @@ impl MjcfReader<'_, '_> {
                 return Ok(None);
             }
             (Some(path), _) => MeshSource::File(path),
-            (None, Some((vertices, faces))) => MeshSource::Written(written(vertices, faces)?.into()),
+            (None, Some((vertices, faces))) => {
+                MeshSource::Written(written(vertices, faces, own.attribute("texcoord"))?.into())
+            }
             (None, None) => {
                 self.leave_out(own, "a mesh with neither a `file` nor `face`s");
                 return Ok(None);
@@ -89,7 +91,7 @@ impl MeshUse {
     }
 }
 
-fn written(vertices: &Attribute, faces: &Attribute) -> Checked<Mesh> {
+fn written(vertices: &Attribute, faces: &Attribute, uvs: Option<&Attribute>) -> Checked<Mesh> {
     let triples = |written: &Attribute| {
         let all = xml::numbers(&written.value, &written.location)?;
         let (triples, []) = all.as_chunks::<3>() else {
@@ -101,6 +103,10 @@ fn written(vertices: &Attribute, faces: &Attribute) -> Checked<Mesh> {
     if let Some(index) = triangles.iter().flatten().find(|&index| !(0.0..positions.len() as f64).contains(index)) {
         return Err(faces.location.error(format!("there is no vertex {index}")));
     }
-    let triangles = triangles.into_iter().map(|corners| corners.map(|index| index as u32)).collect();
-    Ok(Mesh { positions, triangles, ..Mesh::default() })
+    let triangles: Vec<_> = triangles.into_iter().map(|corners| corners.map(|index| index as u32)).collect();
+    let uvs = uvs.map(|written| xml::numbers(&written.value, &written.location)).transpose()?.unwrap_or_default();
+    let uv =
+        |corner: u32| uvs.as_chunks::<2>().0.get(corner as usize).map_or([0.0; 2], |own| own.map(|part| part as f32));
+    let uvs = triangles.iter().filter(|_| !uvs.is_empty()).map(|corners| corners.map(uv)).collect();
+    Ok(Mesh { positions, triangles, uvs, ..Mesh::default() })
 }

@@ -3,6 +3,7 @@
 //! `document` reads the files and their settings, `bodies` walks the tree, and the rest read what refers to that.
 
 mod bodies;
+mod cube_map;
 mod document;
 mod dynamics;
 mod equality;
@@ -10,11 +11,13 @@ mod geoms;
 mod inertia;
 mod joints;
 mod keyframes;
+mod materials;
 mod meshes;
 mod orientation;
 mod scope;
 mod spelling;
 mod styled;
+mod textures;
 
 use super::load::Load;
 use super::options::Argument;

@@ -1,17 +1,50 @@
-//! The colours of visuals.
+//! The materials of visuals.
 
 use super::{UrdfReader, values};
 use crate::appearance::Color;
 use crate::diagnostic::Checked;
-use crate::import::mesh::texture;
+use crate::import::load::Load;
 use crate::import::xml::{self, Attribute, Element};
+use crate::model::{Geom, Part, Primitive, Up};
+use crate::texture::TextureImage;
 use foldhash::HashMap;
+use std::sync::Arc;
+
+/// What a `<material>` says.
+#[derive(Clone, Default)]
+pub struct UrdfMaterial {
+    pub color: Option<Color>,
+    alpha: Option<f32>,
+    pub image: Option<Arc<TextureImage>>,
+}
+
+impl UrdfMaterial {
+    /// Gives the geoms of one visual their opacity and texture. A mesh's own colours win over the texture.
+    pub fn finish(&self, geoms: &mut [Geom], load: &mut Load) {
+        let has_own = geoms.iter().any(has_own_color);
+        // RViz never applies the alpha to such a mesh, so robots have a 0 there that is not meant.
+        let alpha = self.alpha.filter(|&alpha| alpha > 0.0 || !has_own).unwrap_or(1.0);
+        for geom in geoms {
+            geom.material.opacity *= alpha;
+            match &self.image {
+                Some(image) if !has_own => load.fitter.lay(geom, image, Up::Z),
+                Some(image) if !has_own_color(geom) => geom.material.color = image.mipmaps().mean_color(),
+                _ => {}
+            }
+        }
+    }
+}
+
+pub fn has_own_color(geom: &Geom) -> bool {
+    let is_colored = |part: &Part| matches!(part.primitive, Primitive::File { own_color: Some(_), .. });
+    geom.shape.rigid().is_some_and(is_colored) || !geom.shape.mesh().colors.is_empty()
+}
 
 /// The materials that have names, wherever they are defined. The first definition counts, and those of the robot
 /// come before those in visuals.
 pub struct Materials<'a> {
     named: HashMap<&'a str, &'a Element>,
-    textures: HashMap<&'a str, Option<Color>>,
+    textures: HashMap<&'a str, Option<Arc<TextureImage>>>,
 }
 
 impl<'a> Materials<'a> {
@@ -37,41 +70,42 @@ fn image(material: &Element) -> Option<&Attribute> {
 }
 
 impl<'a> UrdfReader<'a, '_> {
-    /// The colour of a visual's material, if it has one. A name that is defined wins over what is written inline.
-    pub(super) fn color(&mut self, mut material: &'a Element, materials: &mut Materials<'a>) -> Checked<Option<Color>> {
+    /// A visual's material. A name that is defined wins over what is written inline.
+    pub(super) fn material(
+        &mut self,
+        mut material: &'a Element,
+        materials: &mut Materials<'a>,
+    ) -> Checked<UrdfMaterial> {
         if let Ok(name) = values::name(material) {
             match materials.named.get(name) {
                 Some(definition) => material = definition,
                 None => self.warn(material.location.error(format!("there is no material `{name}`"))),
             }
         }
-        let mut color = material.child("color").map(|color| self.rgba(color)).transpose()?.flatten();
-        if let Some(image) = image(material) {
-            let average = materials.textures.entry(&image.value).or_insert_with(|| {
-                let average = self.load.locate(&image.value, self.path, &image.location).and_then(|path| {
-                    texture::average_of_file(&path, &mut self.load.files).map_err(|cause| image.location.error(cause))
-                });
-                average.map_err(|fault| self.warn(fault)).ok()
-            });
-            color = average.or(color);
-            self.draft.not_carried.insert("textures".into());
-        }
-        Ok(color)
+        let channels = material.child("color").map(|color| self.rgba(color)).transpose()?.unwrap_or_default();
+        let image = image(material).and_then(|Attribute { value, location, .. }| {
+            let read = || {
+                let path = self.load.locate(value, self.path, location).map_err(|fault| self.warn(fault)).ok()?;
+                self.load.image(&path, location, true)
+            };
+            materials.textures.entry(value).or_insert_with(read).clone()
+        });
+        // A texture replaces the colour, as in RViz.
+        let color =
+            image.is_some().then_some(Color::WHITE).or(channels.first_chunk().copied().map(Color::from_fractions));
+        Ok(UrdfMaterial { color, alpha: channels.get(3).map(|alpha| alpha.clamp(0.0, 1.0) as f32), image })
     }
 
     /// ROS draws a robot whatever is wrong with its colours, so real ones have such faults.
-    fn rgba(&mut self, color: &Element) -> Checked<Option<Color>> {
+    fn rgba(&mut self, color: &Element) -> Checked<Vec<f64>> {
         let Some(written) = color.attribute("rgba") else {
             self.warn(color.location.error("this <color> has no `rgba`"));
-            return Ok(None);
+            return Ok(Vec::new());
         };
         let channels = xml::numbers(&written.value, &written.location)?;
         if channels.len() != 4 || channels.iter().any(|channel| !(0.0..=1.0).contains(channel)) {
             self.warn(written.location.error("`rgba` takes 4 numbers, from 0 to 1"));
         }
-        if channels.get(3).is_some_and(|&alpha| alpha < 1.0) {
-            self.draft.not_carried.insert("transparency".into());
-        }
-        Ok(channels.first_chunk().copied().map(Color::from_fractions))
+        Ok(channels)
     }
 }

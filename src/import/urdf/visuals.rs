@@ -1,6 +1,6 @@
 //! What there is to see of each link. Its collision shapes are written in the same way.
 
-use super::materials::Materials;
+use super::materials::{Materials, UrdfMaterial, has_own_color};
 use super::{UrdfReader, values};
 use crate::appearance::Color;
 use crate::diagnostic::{Checked, Severity};
@@ -8,7 +8,7 @@ use crate::geometry::{Transform, Vector};
 use crate::import::load::Load;
 use crate::import::solids::{SimpleSolid, scaling};
 use crate::import::xml::{self, Element};
-use crate::model::{Geom, Material, ObjectId, Part, Primitive, Role, Shape, Up};
+use crate::model::{Geom, Material, ObjectId, Part, Role, Shape, Up};
 use foldhash::HashMap;
 use std::path::PathBuf;
 
@@ -22,8 +22,7 @@ struct Visual<'a> {
     origin: Transform,
     color: Color,
     role: Role,
-    /// Whether the colour is a material's, and not the palette's.
-    is_painted: bool,
+    material: UrdfMaterial,
 }
 
 impl<'a> UrdfReader<'a, '_> {
@@ -36,13 +35,12 @@ impl<'a> UrdfReader<'a, '_> {
             let first_material = link.child("visual").and_then(|first| first.child("material"));
             for visual in link.all("visual") {
                 let origin = self.take(values::origin(visual)).unwrap_or_default().to_homogeneous();
-                let paint = visual.child("material").or(first_material).and_then(|material| {
-                    let color = self.color(material, &mut materials);
-                    self.take(color).flatten()
-                });
-                let (color, is_painted) = (paint.unwrap_or(usual), paint.is_some());
+                let material = visual.child("material").or(first_material);
+                let material = material.map(|material| self.material(material, &mut materials)).transpose();
+                let material = self.take(material).flatten().unwrap_or_default();
+                let color = material.color.unwrap_or(usual);
                 match visual.child("geometry").and_then(|geometry| geometry.children.first()) {
-                    Some(shape) => visuals.push(Visual { object, shape, origin, color, role, is_painted }),
+                    Some(shape) => visuals.push(Visual { object, shape, origin, color, role, material }),
                     None => self.warn(visual.location.error("this visual has no geometry, so nothing is drawn")),
                 }
             }
@@ -56,8 +54,11 @@ impl<'a> UrdfReader<'a, '_> {
         for visual in &visuals {
             let first = self.draft.geoms.len();
             self.add_shape(visual, &paths);
+            visual.material.finish(&mut self.draft.geoms[first..], self.load);
             let geoms = &self.draft.geoms;
-            unpainted.extend((first..geoms.len()).filter(|&at| !visual.is_painted && !has_own_color(&geoms[at])));
+            unpainted.extend(
+                (first..geoms.len()).filter(|&at| visual.material.color.is_none() && !has_own_color(&geoms[at])),
+            );
         }
         if unpainted.len() < self.draft.geoms.len() {
             unpainted.into_iter().for_each(|at| self.draft.geoms[at].material.color = NEUTRAL);
@@ -70,7 +71,14 @@ impl<'a> UrdfReader<'a, '_> {
         for &(object, ref collision) in collisions {
             let origin = self.take(values::origin(collision)).unwrap_or_default().to_homogeneous();
             match collision.child("geometry").and_then(|geometry| geometry.children.first()) {
-                Some(shape) => shapes.push(Visual { object, shape, origin, color: NEUTRAL, role, is_painted: false }),
+                Some(shape) => shapes.push(Visual {
+                    object,
+                    shape,
+                    origin,
+                    color: NEUTRAL,
+                    role,
+                    material: UrdfMaterial::default(),
+                }),
                 None => self.warn(collision.location.error("this collision has no geometry, so it is not checked")),
             }
         }
@@ -95,6 +103,10 @@ impl<'a> UrdfReader<'a, '_> {
                 let path = self.load.locate(&address.value, self.path, &address.location);
                 self.take(path.map_err(|fault| fault.with_severity(Severity::Omission)))
             });
+        }
+        let textured = visuals.iter().filter(|visual| visual.material.image.is_some());
+        for path in textured.filter_map(|visual| paths.get(visual.shape.get("filename")?)?.as_ref()) {
+            self.load.meshes.keep_uvs(&self.load.files, path);
         }
         self.load.preload_meshes(paths.values().filter_map(Option::as_deref));
         paths
@@ -157,9 +169,4 @@ impl<'a> UrdfReader<'a, '_> {
         }
         Ok(())
     }
-}
-
-fn has_own_color(geom: &Geom) -> bool {
-    let is_colored = |part: &Part| matches!(part.primitive, Primitive::File { own_color: Some(_), .. });
-    geom.shape.rigid().is_some_and(is_colored) || !geom.shape.mesh().colors.is_empty()
 }

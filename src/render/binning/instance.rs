@@ -66,7 +66,11 @@ impl Instance {
             false => (inverse * -offset).push(1.0),
         });
         let textured = item.mapped_texture().is_some();
-        let Color(color) = if textured { item.color } else { highlighted(item.color, item.highlight) };
+        let Color(color) = match &item.texture {
+            Some(_) if textured => item.color,
+            Some(texture) => highlighted(texture.mean_under(item.color), item.highlight),
+            None => highlighted(item.color, item.highlight),
+        };
         Self {
             to_view: Matrix3x4 { rows: linear.transpose().cast().into(), offset: offset.cast().into() },
             mirrored: linear.determinant() < 0.0,

@@ -17,7 +17,7 @@ pub fn apply<S: Simd>(item: &Item, footprint: &Footprint<S>, pixels: Ints<S>) ->
         alpha = alpha.simd_ge(cutoff).select(floats(simd, 1.0), floats(simd, 0.0));
     }
     if item.highlight > 0.0 {
-        let (glow, fraction) = glow(item.color.times(texture.image.mipmaps().mean_color()), item.highlight);
+        let (glow, fraction) = glow(texture.mean_under(item.color), item.highlight);
         color = (values(simd, glow) - color).mul_add(floats(simd, fraction), color);
     }
     pack_with_alpha(color, alpha)

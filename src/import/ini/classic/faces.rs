@@ -43,9 +43,7 @@ pub fn build(
         point.point = point.object.map_or(point.point, |object| rest[object].inverse_transform_point(&point.point));
     }
     let material = |painter: Option<u32>| {
-        let (color, two_sided) =
-            painter.map(|id| &objects[id as usize]).map_or((UNLISTED, false), |own| (own.color, own.two_sided));
-        Material::plain(color, two_sided)
+        painter.map_or(Material::plain(UNLISTED, false), |id| objects[id as usize].material.clone())
     };
     if classic.planes.count() <= load.options.checked_planes && report.error_count() == 0 {
         let two_sided: Vec<_> = painters.iter().map(|&painter| material(painter).two_sided).collect();

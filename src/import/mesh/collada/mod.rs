@@ -1,5 +1,6 @@
 //! COLLADA as RViz reads it: `<unit meter>` applies, and `<up_axis>` is left to the caller.
 
+mod effects;
 mod numbers;
 mod transforms;
 
@@ -17,12 +18,15 @@ use transforms::step;
 /// Elements by tag and id. Exporters give one id to things of different kinds.
 type ElementIds<'a> = HashMap<(&'a str, &'a str), &'a Element>;
 
+type Triples = [[f64; 3]];
+
 struct ColladaDocument<'a> {
     file: Span<'a>,
     by_id: ElementIds<'a>,
     /// Those of the geometry that is being read. They come first, since trimesh uses the same ids in each.
     in_geometry: ElementIds<'a>,
-    sources: HashMap<*const Element, Rc<[[f64; 3]]>>,
+    reads_uvs: bool,
+    sources: HashMap<(*const Element, usize), Rc<Triples>>,
     geometries: HashMap<*const Element, Rc<[PrimitiveGroup<'a>]>>,
 }
 
@@ -39,8 +43,9 @@ pub fn read(reading: &mut MeshReading, file: Span) -> Checked<Vector> {
         return Err(root.location.error("it is not COLLADA"));
     }
     let (sources, geometries) = Default::default();
+    let reads_uvs = reading.welder.keeps_uvs || root.find("image").is_some();
     let mut document =
-        ColladaDocument { file, by_id: ids(&root), in_geometry: ElementIds::default(), sources, geometries };
+        ColladaDocument { file, by_id: ids(&root), in_geometry: ElementIds::default(), reads_uvs, sources, geometries };
     let mut placed = Vec::new();
     let mut triangles = 0;
     for (instance, transform) in document.instances(&root)? {
@@ -49,13 +54,14 @@ pub fn read(reading: &mut MeshReading, file: Span) -> Checked<Vector> {
         check_triangles(triangles)?;
         placed.push((instance, groups, transform));
     }
-    let mut colors = HashMap::default();
+    let mut materials = HashMap::default();
     for (instance, groups, transform) in placed {
         let bindings = instance.descendants().filter_map(|bound| Some((bound.get("symbol")?, bound.get("target")?)));
         let bindings: HashMap<_, _> = bindings.collect();
         for group in groups.iter() {
             let material = bindings.get(group.symbol).copied().unwrap_or(group.symbol);
-            reading.welder.color = *colors.entry(material).or_insert_with(|| document.color(material, reading));
+            let read = || document.material(material, reading).unwrap_or_default();
+            reading.welder.material = materials.entry(material).or_insert_with(read).clone();
             reading.welder.placed(&group.faces, &transform)?;
         }
     }
@@ -175,15 +181,20 @@ impl<'a> ColladaDocument<'a> {
         };
         let vertex = input(primitive, "VERTEX")?;
         let vertices = self.follow(vertex, "source", "vertices")?;
-        let positions = self.source(input(vertices, "POSITION")?)?;
+        let positions = self.source(input(vertices, "POSITION")?, 3)?;
+        let reads_uvs = self.reads_uvs;
         let offset = |input| whole(input, "offset", 0);
+        let indexed = |semantic| {
+            let found = input(primitive, semantic).map(|own| (own, own));
+            found.or_else(|_| input(vertices, semantic).map(|own| (own, vertex))).ok()
+        };
         // RViz ignores vertex colours, so they are used only where there is no material.
-        let painted =
-            input(primitive, "COLOR").map(|own| (own, own)).or(input(vertices, "COLOR").map(|own| (own, vertex)));
-        let colors = match painted.ok().filter(|_| primitive.get("material").is_none()) {
-            Some((colors, indexed)) => Some((self.source(colors)?, offset(indexed)?)),
+        let colors = match indexed("COLOR").filter(|_| primitive.get("material").is_none()) {
+            Some((colors, indexed)) => Some((self.source(colors, 3)?, offset(indexed)?)),
             None => None,
         };
+        let uvs = indexed("TEXCOORD").filter(|_| reads_uvs);
+        let uvs = uvs.and_then(|(uvs, indexed)| self.source(uvs, 2).ok().zip(offset(indexed).ok()));
         let stride = primitive.all("input").try_fold(1, |most, input| offset(input).map(|at| most.max(at + 1)))?;
         let at = offset(vertex)?;
         let mut sizes = primitive.child("vcount").map(|sizes| indices(self.file, sizes)).transpose()?;
@@ -192,7 +203,10 @@ impl<'a> ColladaDocument<'a> {
                 let color = colors.as_ref().and_then(|(colors, at)| colors.get(indices[*at]).copied());
                 let missing = || list.location.error(format!("there is no vertex {}", indices[at]));
                 let position = *positions.get(indices[at]).ok_or_else(missing)?;
-                Ok(Corner { at: Point::from(position), color: color.map(Color::from_fractions) })
+                // T runs up the image.
+                let uv = uvs.as_ref().and_then(|(uvs, at)| uvs.get(*indices.get(*at)?));
+                let uv = uv.map(|&[s, t, _]| [s as f32, 1.0 - t as f32]);
+                Ok(Corner { at: Point::from(position), color: color.map(Color::from_fractions), uv })
             };
             indices(self.file, list)?.chunks_exact(stride).map(corner).collect::<Checked<Vec<_>>>()
         };
@@ -214,49 +228,22 @@ impl<'a> ColladaDocument<'a> {
         Ok(faces)
     }
 
-    /// The first three numbers of each entry of an input's source, but for those under a `<param>` with no name.
-    fn source(&mut self, input: &'a Element) -> Checked<Rc<[[f64; 3]]>> {
+    /// The first two or three numbers of each entry of an input's source, but for those under a `<param>` with no name.
+    fn source(&mut self, input: &'a Element, count: usize) -> Checked<Rc<Triples>> {
         let source = self.follow(input, "source", "source")?;
-        let key = std::ptr::from_ref(source);
+        let key = (std::ptr::from_ref(source), count);
         if !self.sources.contains_key(&key) {
             let array = source.required_child("float_array")?;
             let layout = source.find("accessor").unwrap_or(array);
-            let (offset, stride) = (whole(layout, "offset", 0)?, whole(layout, "stride", 3)?.max(1));
+            let (offset, stride) = (whole(layout, "offset", 0)?, whole(layout, "stride", count)?.max(1));
             let is_named = |param: &Element| param.get("name").is_some_and(|name| !name.is_empty());
             let named: Vec<_> = layout.all("param").zip(0..).filter(|(param, _)| is_named(param)).collect();
-            let [x, y, z] = named.first_chunk().map_or([0, 1, 2], |named| named.map(|(_, at)| at));
+            let [x, y, z] = [0, 1, count - 1].map(|nth| if named.len() < count { nth } else { named[nth].1 });
             let numbers = reals(self.file, array)?;
             let entries = numbers.get(offset..).unwrap_or_default().chunks(stride);
             let entries = entries.take_while(|entry| z < entry.len()).map(|entry| [entry[x], entry[y], entry[z]]);
             self.sources.insert(key, entries.collect());
         }
         Ok(self.sources[&key].clone())
-    }
-
-    fn color(&self, material: &str, reading: &mut MeshReading) -> Option<Color> {
-        let instance = self.get("material", material)?.child("instance_effect")?;
-        let effect = self.get("effect", instance.get("url")?)?;
-        let shade = effect.find("diffuse").or_else(|| effect.find("constant")?.child("emission"))?;
-        // A material may set what its effect declares.
-        let param = |name: &str| {
-            let set = instance.all("setparam").find(|param| param.get("ref") == Some(name));
-            set.or_else(|| {
-                effect.descendants().find(|param| param.name == "newparam" && param.get("sid") == Some(name))
-            })
-        };
-        let by_param = shade.child("param").and_then(|named| param(named.get("ref")?));
-        if let Some(color) = shade.child("color").or_else(|| by_param?.child("float4").or(by_param?.child("float3"))) {
-            let channels: Vec<_> = color.text.split_whitespace().map_while(|word| numbers::real(word).ok()).collect();
-            return channels.first_chunk().copied().map(Color::from_fractions);
-        }
-        // A texture names a sampler, which names a surface, which names an image; any of these may be left out.
-        let mut name = shade.child("texture")?.get("texture")?;
-        for tag in ["source", "instance_image", "init_from"] {
-            if let Some(next) = param(name).and_then(|param| param.find(tag)) {
-                name = next.get("url").unwrap_or(next.text.trim());
-            }
-        }
-        let file = self.get("image", name)?.child("init_from")?;
-        reading.texture(&file.child("ref").unwrap_or(file).text)
     }
 }

@@ -1,11 +1,12 @@
-//! glTF and GLB: the scene's triangles, at rest, with their base colours.
+//! glTF and GLB: the scene's triangles, at rest, with their materials.
 
 mod buffers;
 mod deform;
 mod extensions;
+mod materials;
 
 use super::weld::{Corner, Faces, Topology, check_nodes, check_triangles};
-use super::{MeshReading, corrupt, product, texture};
+use super::{MeshReading, corrupt, product};
 use crate::appearance::Color;
 use crate::diagnostic::Checked;
 use crate::geometry::{Rotation, Transform, Vector};
@@ -14,6 +15,7 @@ use buffers::GltfDocument;
 use deform::Vertices;
 use extensions::INSTANCING;
 use foldhash::HashMap;
+use materials::GltfMaterial;
 use serde_json::Value;
 
 pub fn read(reading: &mut MeshReading, bytes: &[u8]) -> Checked<()> {
@@ -45,18 +47,18 @@ pub fn read(reading: &mut MeshReading, bytes: &[u8]) -> Checked<()> {
             check_nodes(placed.len())?;
         }
     }
-    let (mut colors, mut images) = (HashMap::default(), HashMap::default());
+    let (mut materials, mut images, plain) = (HashMap::default(), HashMap::default(), GltfMaterial::default());
     for (primitive, vertices, topology, transform) in placed {
-        let color = match primitive["material"].as_u64() {
+        let material = match primitive["material"].as_u64() {
             Some(index) => {
-                let material = document.item("materials", &primitive["material"])?;
-                *colors.entry(index).or_insert_with(|| base_color(&document, material, &mut images, reading))
+                let written = document.item("materials", &primitive["material"])?;
+                materials.entry(index).or_insert_with(|| materials::read(&document, written, &mut images, reading))
             }
-            None => None,
+            None => &plain,
         };
         let mut faces = Faces::default();
-        faces.add(topology, &corners(&document, primitive, &vertices, color.unwrap_or([1.0; 3]))?)?;
-        reading.welder.color = color.map(Color::from_linear);
+        faces.add(topology, &corners(&document, primitive, &vertices, material, reading.welder.keeps_uvs)?)?;
+        reading.welder.material = material.own.clone();
         reading.welder.placed(&faces, &transform)?;
     }
     Ok(())
@@ -140,46 +142,23 @@ fn layout(document: &GltfDocument, primitive: &Value) -> Checked<Option<(Topolog
     Ok(Some((topology, document.accessor(primitive.get("indices").unwrap_or(positions))?.count)))
 }
 
-fn corners(document: &GltfDocument, primitive: &Value, vertices: &Vertices, tint: [f64; 3]) -> Checked<Vec<Corner>> {
+fn corners(
+    document: &GltfDocument,
+    primitive: &Value,
+    vertices: &Vertices,
+    material: &GltfMaterial,
+    keeps_uvs: bool,
+) -> Checked<Vec<Corner>> {
     let accessor = |index: Option<&Value>| index.map(|index| document.accessor(index)).transpose();
     let (indices, colors) = (accessor(primitive.get("indices"))?, accessor(primitive["attributes"].get("COLOR_0"))?);
+    let uvs = primitive["attributes"].get(format!("TEXCOORD_{}", material.uv_set));
+    let uvs = accessor(uvs.filter(|_| keeps_uvs || material.own.texture.is_some()))?;
     let corner = |at: usize| {
         let index = indices.as_ref().map_or(Ok(at), |indices| indices.get(at).map(|[index]| index as usize))?;
         let color = colors.as_ref().map(|colors| colors.get(index)).transpose()?;
-        let color = color.map(|color| Color::from_linear(product(color, tint)));
-        Ok(Corner { at: vertices.get(index)?, color })
+        let color = color.map(|color| Color::from_linear(product(color, material.tint.unwrap_or([1.0; 3]))));
+        let uv = uvs.as_ref().map(|uvs| uvs.get(index)).transpose()?.map(|uv| material.place(uv));
+        Ok(Corner { at: vertices.get(index)?, color, uv })
     };
     (0..indices.as_ref().unwrap_or(&vertices.positions).count).map(corner).collect()
-}
-
-/// In linear light. A material whose only colour is a texture that cannot be read has none.
-fn base_color(
-    document: &GltfDocument,
-    material: &Value,
-    images: &mut HashMap<Option<u64>, Option<Color>>,
-    reading: &mut MeshReading,
-) -> Option<[f64; 3]> {
-    let (factor, texture) = match material["extensions"].get("KHR_materials_pbrSpecularGlossiness") {
-        Some(glossy) => (&glossy["diffuseFactor"], &glossy["diffuseTexture"]),
-        None => {
-            let metallic = &material["pbrMetallicRoughness"];
-            (&metallic["baseColorFactor"], &metallic["baseColorTexture"])
-        }
-    };
-    let factor = numbers(factor).ok()?.unwrap_or([1.0; 3]);
-    let Ok(texture) = document.item("textures", &texture["index"]) else { return Some(factor) };
-    // An image in another format, such as WebP, is named by an extension.
-    let mut extensions = texture["extensions"].as_object().into_iter().flat_map(|all| all.values());
-    let source = texture.get("source").or_else(|| extensions.find_map(|extension| extension.get("source")));
-    let average = images.entry(source.and_then(Value::as_u64)).or_insert_with(|| {
-        let image = document.item("images", source?).ok()?;
-        let bytes = match image["uri"].as_str() {
-            Some(uri) if !uri.starts_with("data:") => return reading.texture(uri),
-            Some(uri) => buffers::embedded(uri).ok()?.into(),
-            None => std::borrow::Cow::Borrowed(document.view(&image["bufferView"]).ok()?),
-        };
-        let warning = |error| format!("cannot read a texture in {}: {error}", reading.path.display());
-        texture::average(&bytes).map_err(warning).map_err(|warning| reading.warnings.push(warning)).ok()
-    });
-    average.map(|average| product(factor, average.linear())).or((factor != [1.0; 3]).then_some(factor))
 }

@@ -1,0 +1,69 @@
+//! Lays a texture that a model names on its shapes.
+
+use crate::diagnostic::Report;
+use crate::geometry::{Mesh, Rotation, Uv, Vector, unwrap};
+use crate::limits::TEXELS;
+use crate::model::{Geom, Part, Primitive, Shape, Up};
+use crate::texture::{Texture, TextureImage, TextureMapping, Wrap};
+use foldhash::{HashMap, HashSet};
+use std::sync::Arc;
+
+type UnwrapRule = fn([Vector; 3]) -> [Uv; 3];
+
+/// Gives shapes texture coordinates. Those that share a mesh share its mapped copy.
+#[derive(Default)]
+pub struct TextureFitter {
+    /// Each mesh is kept beside its copy, so that no other takes its address.
+    fitted: HashMap<(usize, Up), [Arc<Mesh>; 2]>,
+}
+
+impl TextureFitter {
+    /// Lays an image on a rigid geom: by the coordinates in its mesh file, or else fitted round it.
+    pub fn lay(&mut self, geom: &mut Geom, image: &Arc<TextureImage>, up: Up) {
+        let Shape::Rigid(part) = &mut geom.shape else { return };
+        let mut texture = Texture::new(image.clone(), TextureMapping::ByMesh);
+        if part.mesh.uvs.is_empty() {
+            let (rule, across): (UnwrapRule, _) = match part.primitive {
+                Primitive::Sphere => (unwrap::on_sphere, Wrap::Repeat),
+                Primitive::Cylinder | Primitive::Revolved => (unwrap::on_cylinder, Wrap::Repeat),
+                _ => (unwrap::on_box, Wrap::Clamp),
+            };
+            let key = (Arc::as_ptr(&part.mesh) as usize, up);
+            part.mesh =
+                self.fitted.entry(key).or_insert_with(|| [part.mesh.clone(), unwrapped(part, up, rule)])[1].clone();
+            (texture.mapping, texture.wrap) = (TextureMapping::Fitted, [across, Wrap::Clamp]);
+        }
+        geom.material.texture = Some(Arc::new(texture));
+    }
+}
+
+/// A part's mesh with the coordinates that a rule gives. A round shape's own axis counts as up.
+pub fn unwrapped(part: &Part, up: Up, rule: impl Fn([Vector; 3]) -> [Uv; 3]) -> Arc<Mesh> {
+    let (mesh, upright): (&Mesh, Rotation) = match part.primitive {
+        // Its facets are turned to meet at the poles.
+        Primitive::Sphere => (&part.mesh.transformed(&Up::Y.turn_to(up).to_homogeneous()), up.turn_to(Up::Z)),
+        Primitive::Cylinder | Primitive::Revolved => (&part.mesh, Up::Y.turn_to(Up::Z)),
+        _ => (&part.mesh, up.turn_to(Up::Z)),
+    };
+    Arc::new(unwrap::unwrap(mesh, upright, rule))
+}
+
+/// Leaves out the textures that would take a model past its limit. A small file can hold a huge image.
+pub fn keep_within_limit(geoms: &mut [Geom], report: &mut Report) {
+    let (mut kept, mut texels, mut is_reported) = (HashSet::default(), 0, false);
+    for Geom { material, location, .. } in geoms {
+        let Some(Texture { image, .. }) = material.texture.as_deref() else { continue };
+        if kept.contains(&Arc::as_ptr(image)) {
+            continue;
+        }
+        if texels + image.size[0] * image.size[1] <= TEXELS.most {
+            texels += image.size[0] * image.size[1];
+            kept.insert(Arc::as_ptr(image));
+            continue;
+        }
+        material.texture = None;
+        if !std::mem::replace(&mut is_reported, true) {
+            report.add(location.error(format!("textures are left out from here on: they pass {TEXELS}")).warning());
+        }
+    }
+}
