@@ -1,7 +1,8 @@
 //! Loops that share free joints, and so are solved together. The free degrees of freedom come first among its values.
 
+use super::balls;
 use super::parallelogram::Parallelogram;
-use super::{balls, springs};
+use super::springs::Springs;
 use crate::expression::Formula;
 use crate::kinematics::constraint::Tie;
 use crate::kinematics::jacobian::{Equations, Linearization};
@@ -31,6 +32,8 @@ pub struct System {
     pub loose_tolerance: f64,
     limits: Vec<Range>,
     parallelograms: Vec<Parallelogram>,
+    /// They are found anew at each step if the equations have no rows for them.
+    springs: Option<Springs>,
 }
 
 impl System {
@@ -44,14 +47,14 @@ impl System {
         let loose_tolerance = (1e-5 * model.size / equations.span).clamp(1e-9, 1e-3);
         // Reach does not need the loops to determine every free joint.
         balls::free(model, &mut equations, goal.free.len(), goal.reach.is_empty().then_some(loose_tolerance));
-        if goal.reach.is_empty() {
-            springs::settle(model, &mut equations, &goal.loops, goal.free.len());
-        }
+        let springs =
+            goal.reach.is_empty().then(|| Springs::settle(model, &mut equations, &goal.loops, goal.free.len()));
         Self {
             drivers: (goal.free.len()..equations.dofs.len()).filter(|&column| !is_follower[column]).collect(),
             limits: equations.dofs.iter().map(|&id| model.dofs[id].limits).collect(),
             tolerance: (5e-10 * model.size / equations.span).clamp(1e-13, 5e-10),
             parallelograms: Parallelogram::find(model, &equations, goal.loops.len(), loose_tolerance.min(1e-4)),
+            springs: springs.flatten(),
             loose_tolerance,
             goal,
             equations,
@@ -76,7 +79,18 @@ impl System {
     }
 
     pub fn linearize(&self, model: &Model, values: &[f64]) -> Linearization {
-        self.equations.linearize(model, values)
+        let at = self.equations.linearize(model, values);
+        match &self.springs {
+            Some(springs) if self.equations.spring_rows.is_empty() => springs.hold(at),
+            _ => at,
+        }
+    }
+
+    /// The same system with its spare joints, if it has any, free to leave the shares that they had at the start.
+    pub fn slackened(&self) -> Option<Self> {
+        let mut slack = (!self.equations.spring_rows.is_empty()).then(|| self.clone())?;
+        slack.equations.spring_rows.clear();
+        Some(slack)
     }
 
     /// The same system, which counts the gaps of rounded numbers as closed.

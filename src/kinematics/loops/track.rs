@@ -60,6 +60,20 @@ pub fn track(
         _ => track_from(&path, start.clone(), until, approach),
     };
     let (mut tracked, before) = (track_to(until), approach.unwrap_or(&start));
+    if let Some(slack) = tracked.cause.as_ref().and_then(|_| system.slackened()) {
+        let farther = track(model, &slack, [from, to], until, approach);
+        if farther.fraction > tracked.fraction {
+            // Once it is near the shares of the start again it takes them up, so that it comes back to the same pose.
+            let settled = correct(model, system, farther.values.clone()).ok().filter(|own| {
+                own.linearization.residual.norm() < system.loose_tolerance
+                    && system.distance(&own.values, &farther.values) < LONGEST_STEP
+            });
+            return match settled {
+                Some(own) => Tracked { values: own.values, approach: None, ..farther },
+                None => farther,
+            };
+        }
+    }
     // A crossed parallelogram that stops nearly flat passes for parallel, so it remembers where it clearly was not.
     if let Some(play) = system.newly_parallel(before, tracked.approach.as_ref().unwrap_or(&tracked.values)) {
         let back_by = |step: f64| match tracked.fraction - step / path.length {
