@@ -12,7 +12,7 @@ use super::{mjcf, roles};
 use crate::appearance::Color;
 use crate::geometry::{Frame, is_mirroring};
 use crate::import::urdf::{UNBOUNDED, per_urdf_unit};
-use crate::model::{DofId, Dynamics, Inertia, Model, PerDof, Primitive, Range, TENSOR_PARTS, Up};
+use crate::model::{DofId, Dynamics, Inertia, Model, PerDof, Primitive, Quantity, Range, TENSOR_PARTS, Up};
 use crate::paths;
 use crate::texture::{Texture, TextureMapping};
 use std::io;
@@ -118,33 +118,36 @@ impl UrdfWriter<'_, '_> {
         self.xml.empty("child", &[("link", child)])?;
         self.origin(mount)?;
         joint.axis.into_iter().try_for_each(|axis| self.xml.empty("axis", &[("xyz", &triple(axis, " "))]))?;
-        joint.dof.into_iter().try_for_each(|dof| self.movement(dof, joint.kind != "continuous"))?;
-        self.xml.close("joint")
-    }
-
-    fn movement(&mut self, id: DofId, is_limited: bool) -> io::Result<()> {
-        let model = self.job.model;
-        let per_unit = |id: DofId| per_urdf_unit(model.dofs[id].quantity, model.unit);
-        let Dynamics { max_effort, max_speed, damping, friction } = model.joints[model.dofs[id].joint].dynamics;
-        if is_limited || max_effort.or(max_speed).is_some() {
-            let Range { low, high } = range(model, id);
-            let ends = [("lower", low), ("upper", high)].map(|(name, end)| (name, end / per_unit(id)));
-            // ROS insists on both, so those that a model does not give are made up.
-            let most = [
-                ("effort", max_effort.unwrap_or(100.0)),
-                ("velocity", max_speed.map_or(1.0, |own| own / per_unit(id))),
-            ];
-            let all = ends.into_iter().filter(|_| is_limited).chain(most);
-            self.xml.empty(
-                "limit",
-                &Vec::from_iter(all.map(|(name, own)| (name, tidy(own.clamp(-UNBOUNDED, UNBOUNDED))))),
-            )?;
-        }
-        let losses = [("damping", damping), ("friction", friction)].into_iter();
+        self.limit(joint)?;
+        joint.dof.into_iter().try_for_each(|dof| self.mimic(dof))?;
+        let losses = [("damping", joint.dynamics.damping), ("friction", joint.dynamics.friction)].into_iter();
         let losses: Vec<_> = losses.filter_map(|(name, amount)| Some((name, tidy(amount?)))).collect();
         if !losses.is_empty() {
             self.xml.empty("dynamics", &losses)?;
         }
+        self.xml.close("joint")
+    }
+
+    fn limit(&mut self, joint: &UrdfJoint) -> io::Result<()> {
+        let (model, Dynamics { max_effort, max_speed, .. }) = (self.job.model, joint.dynamics);
+        let limited = joint.dof.filter(|_| joint.kind != "continuous");
+        if limited.is_none() && max_effort.or(max_speed).is_none() {
+            return Ok(());
+        }
+        let per_unit = per_urdf_unit(joint.dof.map_or(Quantity::Length, |id| model.dofs[id].quantity), model.unit);
+        let ends = limited.map(|id| range(model, id)).map(|Range { low, high }| [("lower", low), ("upper", high)]);
+        let ends = ends.into_iter().flatten().map(|(name, end)| (name, end / per_unit));
+        // ROS insists on both, so those that a model does not give are made up.
+        let most = [("effort", max_effort.unwrap_or(100.0)), ("velocity", max_speed.map_or(1.0, |own| own / per_unit))];
+        self.xml.empty(
+            "limit",
+            &Vec::from_iter(ends.chain(most).map(|(name, own)| (name, tidy(own.clamp(-UNBOUNDED, UNBOUNDED))))),
+        )
+    }
+
+    fn mimic(&mut self, id: DofId) -> io::Result<()> {
+        let model = self.job.model;
+        let per_unit = |id: DofId| per_urdf_unit(model.dofs[id].quantity, model.unit);
         let Some(line) = mimic(model, id) else { return Ok(()) };
         let (leader, offset) = (&model.dofs[line.variable].name, tidy(line.offset / per_unit(id)));
         let multiplier = tidy(line.scale * per_unit(line.variable) / per_unit(id));

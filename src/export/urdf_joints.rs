@@ -2,7 +2,7 @@
 
 use crate::expression::Affine;
 use crate::geometry::{Frame, Vector};
-use crate::model::{DofId, Joint, JointKind, Model, ObjectId, Range, Twist};
+use crate::model::{DofId, Dynamics, Joint, JointKind, Model, ObjectId, Range, Twist};
 
 pub struct UrdfJoint<'a> {
     pub name: &'a str,
@@ -10,6 +10,7 @@ pub struct UrdfJoint<'a> {
     pub axis: Option<Vector>,
     /// What it stands for, if it has just one value.
     pub dof: Option<DofId>,
+    pub dynamics: Dynamics,
     /// From where the joint before it leads, or from the mount.
     pub origin: Frame,
 }
@@ -30,7 +31,14 @@ pub fn of(model: &Model, object: ObjectId) -> Vec<UrdfJoint<'_>> {
         }
     }
     if chain.is_empty() || back != Frame::identity() {
-        chain.push(UrdfJoint { name: model.joint_name(object), kind: "fixed", axis: None, dof: None, origin: back });
+        chain.push(UrdfJoint {
+            name: model.joint_name(object),
+            kind: "fixed",
+            axis: None,
+            dof: None,
+            dynamics: Dynamics::default(),
+            origin: back,
+        });
     }
     chain
 }
@@ -43,7 +51,14 @@ fn whole<'a>(model: &Model, joint: &'a Joint) -> Option<UrdfJoint<'a>> {
         JointKind::Hinge | JointKind::Slide | JointKind::Ball | JointKind::Fixed => return None,
     };
     let is_plain = !joint.is_mirrored() && is_unconstrained(model, joint);
-    is_plain.then_some(UrdfJoint { name: &joint.name, kind, axis, dof: None, origin: Frame::identity() })
+    is_plain.then_some(UrdfJoint {
+        name: &joint.name,
+        kind,
+        axis,
+        dof: None,
+        dynamics: joint.dynamics,
+        origin: Frame::identity(),
+    })
 }
 
 /// Whether none of its values has a limit, follows another or leads one.
@@ -60,7 +75,14 @@ fn single(model: &Model, id: DofId) -> UrdfJoint<'_> {
         Twist::Turn(_) if range(model, id) == Range::ALL => "continuous",
         Twist::Turn(_) => "revolute",
     };
-    UrdfJoint { name: &model.dofs[id].name, kind, axis: Some(twist.axis()), dof: Some(id), origin: Frame::identity() }
+    UrdfJoint {
+        name: &model.dofs[id].name,
+        kind,
+        axis: Some(twist.axis()),
+        dof: Some(id),
+        dynamics: model.joints[model.dofs[id].joint].dynamics,
+        origin: Frame::identity(),
+    }
 }
 
 pub fn mimic(model: &Model, id: DofId) -> Option<Affine<DofId>> {

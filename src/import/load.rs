@@ -105,11 +105,13 @@ impl<'a> Load<'a> {
         mesh.map_err(|fault| fault.with_severity(Severity::Omission))
     }
 
-    /// The same for a model that has no use for a mesh's colours, which are all that an OBJ file is warned of.
+    /// The same for a model that has no use for a mesh's colours, which are all that OBJ and COLLADA are warned of.
     pub fn mesh_faces(&mut self, path: &Path, from: &Location) -> Checked<Arc<MeshFile>> {
         let mut warnings = Report::default();
         let mesh = self.meshes.get(&mut self.files, &mut warnings, path, Some(from));
-        if mesh.as_ref().is_ok_and(|mesh| mesh.format != MeshFormat::Obj || mesh.triangle_count() == 0) {
+        if mesh.as_ref().is_ok_and(|mesh| {
+            !matches!(mesh.format, MeshFormat::Obj | MeshFormat::Collada(_)) || mesh.triangle_count() == 0
+        }) {
             self.report.absorb(warnings);
         }
         mesh.map_err(|fault| fault.with_severity(Severity::Omission))

@@ -130,7 +130,8 @@ pub fn parse(file: Span) -> Checked<Element> {
             Event::Text(_) if innermost.text.is_empty() && written.trim_start().is_empty() => {}
             Event::Text(_) => innermost.text.push_str(&written),
             Event::GeneralRef(_) => innermost.text.push_str(&unescape(&written).unwrap_or_default()),
-            Event::CData(text) => innermost.text.push_str(text),
+            // xacro must not expand it, and to xacro `$${` is a plain `${`.
+            Event::CData(text) => innermost.text.push_str(&text.replace("${", "$${").replace("$(", "$$(")),
             Event::Eof if depth > 1 => {
                 let fault = innermost.location.error(format!("<{}> is never closed", innermost.name));
                 return Err(fault.hint("the file may be cut short"));

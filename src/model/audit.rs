@@ -39,19 +39,17 @@ impl Model {
     }
 }
 
-fn negative_mass(object: &Object, Inertial { locations: [location, ..], .. }: &Inertial) -> Option<Diagnostic> {
+fn negative_mass(object: &Object, stated: &Inertial) -> Option<Diagnostic> {
     let is_negative = matches!(object.mass, Mass::Total(mass) if mass < 0.0);
-    is_negative.then(|| location.error(format!("`{}` has a negative mass", object.name)))
+    is_negative.then(|| stated.locations.mass.error(format!("`{}` has a negative mass", object.name)))
 }
 
-fn impossible_tensor(
-    object: &Object,
-    Inertial { tensor, locations: [.., location], .. }: &Inertial,
-) -> Option<Diagnostic> {
-    let (moments, _) = Inertia { tensor: (*tensor)?, ..Inertia::default() }.principal()?;
+fn impossible_tensor(object: &Object, stated: &Inertial) -> Option<Diagnostic> {
+    let tensor = stated.tensor?;
+    let (moments, _) = Inertia { tensor, ..Inertia::default() }.principal()?;
     let (most, slack) = (moments.max(), ROUNDING * moments.amax());
     // A slender rod's least moment is tiny, but no rounding of it is negative.
-    let why = if moments.min() < -slack || (*tensor)?.diagonal().min() < 0.0 {
+    let why = if moments.min() < -slack || tensor.diagonal().min() < 0.0 {
         "a principal moment is negative"
     } else if most > moments.sum() - most + slack {
         "one principal moment is more than the other two together"
@@ -59,7 +57,7 @@ fn impossible_tensor(
         return None;
     };
     let moments = Vec::from_iter(moments.iter().map(|&moment| significant(moment, 3, 1e-4))).join(", ");
-    let fault = location.error(format!("no body can have the inertia of `{}`: {why}", object.name));
+    let fault = stated.locations.tensor.error(format!("no body can have the inertia of `{}`: {why}", object.name));
     Some(fault.hint(format!("its principal moments are {moments}")))
 }
 
@@ -115,21 +113,22 @@ impl<'a> Extents<'a> {
         (gap > most && most > 0.0).then_some(gap)
     }
 
-    fn far_centre(
-        &self,
-        id: ObjectId,
-        Inertial { centre, locations: [_, location, _], .. }: &Inertial,
-    ) -> Option<Diagnostic> {
+    fn far_centre(&self, id: ObjectId, stated: &Inertial) -> Option<Diagnostic> {
         let object = Some(&self.model.objects[id]).filter(|object| object.mass != Mass::Total(0.0))?;
-        let gap = self.far(id, self.seen[id].union(self.hidden[id]), Bounds::of([(*centre)?]))?;
-        let fault =
-            location.error(format!("the centre of mass of `{}` is {} away from it", object.name, self.length(gap)));
+        let gap = self.far(id, self.seen[id].union(self.hidden[id]), Bounds::of([stated.centre?]))?;
+        let fault = stated.locations.centre.error(format!(
+            "the centre of mass of `{}` is {} away from it",
+            object.name,
+            self.length(gap)
+        ));
         Some(fault.hint(self.unit_hint()))
     }
 
     fn far_shape(&self, &(geom, id, bounds): &PlacedGeom) -> Option<Diagnostic> {
         let (name, across) = (&self.model.objects[id].name, bounds.extent().max());
-        let problem = if across > VERY_FAR * self.size && self.seen[id].extent().max() > LEAST_SIZE * self.size {
+        let is_floor =
+            self.model.body_of(Some(id)).is_none() && self.seen[id].is_empty() && bounds.extent().min() < across / 10.0;
+        let problem = if across > VERY_FAR * self.size && !is_floor {
             format!("is {} across, and the whole model only {}", self.length(across), self.length(self.size))
         } else {
             format!("is {} away from it", self.length(self.far(id, self.seen[id], bounds)?))

@@ -20,8 +20,21 @@ pub enum Mass {
 pub struct Inertial {
     pub centre: Option<Point>,
     pub tensor: Option<Matrix3<f64>>,
-    /// Where the mass, the centre and the tensor are written.
-    pub locations: [Location; 3],
+    pub locations: InertialLines,
+}
+
+/// Where each part is written.
+#[derive(Clone)]
+pub struct InertialLines {
+    pub mass: Location,
+    pub centre: Location,
+    pub tensor: Location,
+}
+
+impl From<[Location; 3]> for InertialLines {
+    fn from([mass, centre, tensor]: [Location; 3]) -> Self {
+        Self { mass, centre, tensor }
+    }
 }
 
 /// The six numbers of a tensor, by their names, in the order that INI and MJCF give them.

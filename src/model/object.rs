@@ -43,10 +43,11 @@ impl Object {
         }
     }
 
-    /// States all of its mass, as a robot's file does. See [`Inertial::locations`].
+    /// States all of its mass, as a robot's file does. The locations are those of the mass, the centre and the tensor.
     pub fn set_inertia(&mut self, Inertia { mass, centre, tensor }: Inertia, locations: [Location; 3]) {
         self.mass = Mass::Total(mass);
-        self.inertial = Some(Box::new(Inertial { centre: Some(centre), tensor: Some(tensor), locations }));
+        self.inertial =
+            Some(Box::new(Inertial { centre: Some(centre), tensor: Some(tensor), locations: locations.into() }));
     }
 
     /// What to call it on screen.

@@ -52,7 +52,7 @@ fn tag(font: &Font, at: Pixel, text: &str) -> Rect {
 impl Marks {
     /// Whether any of them is written over the picture.
     pub(crate) fn has_labels(self) -> bool {
-        self.points || self.planes || self.frames || self.com || self.forces || self.clashes
+        self.points || self.planes || self.frames || self.com || self.forces || self.clashes || self.collisions
     }
 
     pub(crate) fn draw(
@@ -70,6 +70,10 @@ impl Marks {
             matches!(style, Style::Wire | Style::Xray) || !list.pick(&lens.ray(pixel)).is_some_and(is_nearer)
         };
         let mut labels = Vec::from_iter(clashes.as_ref().and_then(|own| own.draw(canvas, font, (model, frames), lens)));
+        if self.collisions && !model.has_collision_shapes() {
+            let corner = Pixel::new(canvas.clip.left + font.advance, canvas.clip.bottom - font.line_height);
+            label(canvas, font, corner, "no collision shapes", NAME_COLOR);
+        }
         if self.com {
             labels.extend(loads::centre_of_mass(canvas, font, model, posed, lens));
         }

@@ -101,6 +101,23 @@ fn an_ini_model_collides_by_its_shapes_each_as_a_whole() {
 }
 
 #[test]
+fn mjcf_holds_whole_shapes_and_a_motor_for_each_driven_value() {
+    let ini =
+        "[OBJECT a]\nType = ball\nMaxEffort = 4\nBox = 9,9,9 | color red\nBox = 2,20,2 | color blue\nSphere = 5 | cut";
+    let mjcf = r#"<mujoco><worldbody><body><joint armature="1"/><geom type="capsule" size="1" fromto="0 0 0 1 2 3"/></body></worldbody></mujoco>"#;
+    let folder = folder_with(&[("a.ini", ini), ("b.xml", mjcf)]);
+    let converted = |from| {
+        let said = run(folder.path(), &["convert", from, "out.xml"]).1;
+        (fs::read_to_string(folder.path().join("out.xml")).unwrap(), said)
+    };
+    let (text, _) = converted("a.ini");
+    let colliding = text.lines().filter(|line| line.contains("<geom type") && !line.contains("contype"));
+    assert_eq!([colliding.count(), text.matches(r#"forcerange="-4 4""#).count()], [1, 3]);
+    let (text, said) = converted("b.xml");
+    assert!(text.matches("<geom type").count() == 1 && text.contains("capsule") && said.contains("armature"), "{text}");
+}
+
+#[test]
 fn collision_shapes_replace_the_drawn_ones_in_a_clash_check() {
     let gap = |shapes: &str| {
         let mechanism = model(&format!("[OBJECT a]\nBox = 2,2,2\n[OBJECT b]\nAt = 10,0,0\nAxis = Z\n{shapes}"));
@@ -158,6 +175,7 @@ fn each_format_is_warned_on_the_line_at_fault() {
     assert_one_warning("a.urdf", &changed(r#"ixy="0.01""#, r#"ixy="0.9""#), 8, "moment is negative");
     assert_one_warning("a.urdf", &changed("0 0.01 0.2", "0 10 200"), 7, "centre of mass");
     assert_one_warning("a.urdf", &changed("0.5 0.5 0.5", "500 500 500"), 6, "500 m across");
+    assert_one_warning("a.urdf", &changed(r#"radius="0.25""#, r#"radius="250""#), 10, "500 m across");
     assert_one_warning("a.urdf", &changed("wedge", "absent"), 6, "absent.obj");
     let ini = "[OBJECT a]\nBox = 1,1,1\nMass = 1\nInertia = 1, 1, 2\nSphere = 1 | move 1,0,0 | collision";
     assert_eq!(audit_text("a.ini", ini), []);
@@ -170,6 +188,15 @@ fn each_format_is_warned_on_the_line_at_fault() {
     assert_eq!(audit_text("a.xml", &mjcf.replace("-3 3", "-170 120").replace("radian", "degree")), []);
     assert_eq!(audit_text("a.xml", &mjcf.replace("-3 3", "-31.416 31.416")), []);
     assert_one_warning("a.xml", &mjcf.replace("0 0 1", "0 0 100"), 3, "centre of mass");
+}
+
+#[test]
+fn expanded_xacro_keeps_pieces_of_text_apart() {
+    let text = r#"<robot name="r"><link name="a"/><xacro:macro name="m" params="v">${v}</xacro:macro>
+        <gazebo><xyz><xacro:m v="1"/> <xacro:m v="2"/></xyz></gazebo></robot>"#;
+    let folder = folder_with(&[("a.xacro", text)]);
+    run(folder.path(), &["convert", "a.xacro", "a.urdf"]);
+    assert!(fs::read_to_string(folder.path().join("a.urdf")).unwrap().contains("<xyz>1 2</xyz>"));
 }
 
 #[test]

@@ -43,16 +43,23 @@ fn the_one_of_this_robot_is_taken_and_first_that_named_like_it() {
 
 #[test]
 fn states_of_one_name_are_one_pose_unless_they_disagree() {
-    let states = [("home", "arm", "a"), ("Home", "hand", "c"), ("home", "all", "a"), ("START", "arm", "a")];
+    let states = [
+        ("home", "arm", "a"),
+        ("Home", "hand", "c"),
+        ("home", "all", "a"),
+        ("home", "all", "a"),
+        ("START", "arm", "a"),
+    ];
     let body: String =
         states.iter().enumerate().map(|(at, own)| state(own.0, own.1, &[(own.2, &format!("0.{at}"))])).collect();
-    assert_eq!(poses(&[("kit/urdf/arm.srdf", &srdf("r", &body))]), ["home", "home_all", "START_arm"]);
+    assert_eq!(poses(&[("kit/urdf/arm.srdf", &srdf("r", &body))]), ["home", "home_all", "home_all_2", "START_arm"]);
 }
 
 #[test]
 fn what_cannot_be_set_is_skipped_and_the_rest_survives_as_ini() {
     let joints = [("gone", "1"), ("a", "3"), ("b", "0.2"), ("c", "0.5"), ("d", "0"), ("e", "1 2 3 0 0 1 1")];
-    let body = state("far out", "g", &joints) + r#"<disable_collisions link1="base" link2="ram"/>"#;
+    let body = state("far out", "g", &joints)
+        + r#"<disable_collisions link1="base" link2="ram"/><link name="base"><sphere radius="1"/></link>"#;
     let folder = folder_with(&[("arm.urdf", ROBOT), ("arm.srdf", &srdf("r", &body))]);
     assert_eq!(run(folder.path(), &["convert", "arm.urdf", "arm.ini"]).1, "");
     for file in ["arm.urdf", "arm.ini"] {

@@ -3,7 +3,7 @@
 use super::{MjcfWriter, placed};
 use crate::export::numbers::{rgba, tidy, triple};
 use crate::export::rigid::{Placement, Rigid, SizedPrimitive};
-use crate::geometry::{Frame, Mesh};
+use crate::geometry::{Frame, Mesh, Point};
 use crate::model::{Material, Up};
 use crate::paths;
 use std::{io, path::Path, sync::Arc};
@@ -41,8 +41,32 @@ pub fn loadable(part: Rigid) -> Vec<Rigid> {
     }
 }
 
+/// Whether these are a cylinder and the spheres that round its ends, as a capsule is read.
+fn is_capsule([shaft, caps @ ..]: &[&Rigid; 3]) -> bool {
+    let solid = |part: &Rigid| Placement::of(&part.transform).solid(&part.primitive);
+    let Some(SizedPrimitive::Cylinder { radius, .. }) = solid(shaft).filter(|_| shaft.material.texture.is_none())
+    else {
+        return false;
+    };
+    caps.iter().zip([0.5, -0.5]).all(|(cap, end)| {
+        let miss = cap.transform.transform_point(&Point::origin())
+            - shaft.transform.transform_point(&Point::new(0.0, end, 0.0));
+        matches!(solid(cap), Some(SizedPrimitive::Sphere(own)) if (own - radius).abs().max(miss.norm()) < 1e-9 * radius)
+            && (cap.role, &cap.material) == (shaft.role, &shaft.material)
+    })
+}
+
 impl MjcfWriter<'_, '_> {
-    pub(super) fn geom(&mut self, part: &Rigid) -> io::Result<()> {
+    pub(super) fn geoms(&mut self, mut parts: &[&Rigid]) -> io::Result<()> {
+        while let Some(first) = parts.first() {
+            let is_capsule = parts.first_chunk().is_some_and(is_capsule);
+            self.geom(first, is_capsule)?;
+            parts = &parts[if is_capsule { 3 } else { 1 }..];
+        }
+        Ok(())
+    }
+
+    fn geom(&mut self, part: &Rigid, is_capsule: bool) -> io::Result<()> {
         let upright = part.object.map_or_else(|| self.frame_of(None).inverse(), |_| Frame::identity());
         let placement = Placement::of(&(upright.to_homogeneous() * part.transform).append_scaling(self.metres));
         let material = self.material(&part.material)?;
@@ -52,7 +76,10 @@ impl MjcfWriter<'_, '_> {
             Some(SizedPrimitive::Sphere(radius)) => ("sphere", ("size", tidy(radius))),
             Some(SizedPrimitive::Cylinder { radius, length }) => {
                 frame *= Up::Z.turn_to(Up::Y);
-                ("cylinder", ("size", format!("{} {}", tidy(radius), tidy(length / 2.0))))
+                (
+                    if is_capsule { "capsule" } else { "cylinder" },
+                    ("size", format!("{} {}", tidy(radius), tidy(length / 2.0))),
+                )
             }
             None => {
                 let owner = part.object.map_or("ground", |id| &self.model.objects[id].name);
@@ -70,9 +97,9 @@ impl MjcfWriter<'_, '_> {
             false => ("group", "3".into()),
         });
         attributes.extend(material.map(|name| ("material", name)));
-        // A flat mesh has no hull to collide by, and no volume. A mass is spread through what is seen.
-        attributes.extend((is_flat || !part.role.collides).then(|| ("contype", "0".into())));
-        attributes.extend((is_flat || !part.role.is_seen).then(|| ("density", "0".into())));
+        // A flat mesh has no hull to collide by, and no volume.
+        let is_inert = is_flat || !part.role.collides;
+        attributes.extend([("contype", "0".into()), ("density", "0".into())].into_iter().filter(|_| is_inert));
         self.xml.empty("geom", &attributes)
     }
 

@@ -20,6 +20,11 @@ pub enum Coordinate {
     Rod(usize),
 }
 
+/// Exporters of URDF write an effort of 0 for one that is not known.
+fn effort_range(joint: &Joint) -> Option<String> {
+    joint.dynamics.max_effort.filter(|&most| most > 0.0).map(tidy).map(|most| format!("-{most} {most}"))
+}
+
 impl MjcfWriter<'_, '_> {
     pub(super) fn joints(&mut self, object: ObjectId) -> io::Result<()> {
         let (model, state) = (self.model, self.job.state);
@@ -55,10 +60,7 @@ impl MjcfWriter<'_, '_> {
                 let ends = [dof.range.low, dof.range.high]
                     .map(|end| tidy((end / self.per_unit(id)).clamp(-UNBOUNDED, UNBOUNDED)));
                 attributes.extend((dof.range != Range::ALL && ends[0] != ends[1]).then(|| ("range", ends.join(" "))));
-                // Exporters of URDF write an effort of 0 for one that is not known.
-                let most = joint.dynamics.max_effort.filter(|&most| most > 0.0).map(tidy);
-                attributes
-                    .extend(losses.clone().chain(most.map(|most| ("actuatorfrcrange", format!("-{most} {most}")))));
+                attributes.extend(losses.clone().chain(effort_range(joint).map(|range| ("actuatorfrcrange", range))));
                 self.xml.empty("joint", &attributes)?;
                 self.coordinates.push(Coordinate::Value(id));
             }
@@ -85,13 +87,30 @@ impl MjcfWriter<'_, '_> {
     }
 
     pub(super) fn actuators(&mut self) -> io::Result<()> {
-        let motor = |coordinate: &Coordinate| -> Option<(_, Attributes)> {
-            let &Coordinate::Value(id) = coordinate else { return None };
-            let dof = Some(&self.model.dofs[id])
-                .filter(|dof| dof.drive == Drive::Direct && dof.range.low < dof.range.high)?;
-            Some(("motor", vec![("name", dof.name.clone()), ("joint", dof.name.clone())]))
-        };
-        self.section("actuator", self.coordinates.iter().filter_map(motor).collect())
+        let model = self.model;
+        let is_driven =
+            |&id: &DofId| model.dofs[id].drive == Drive::Direct && model.dofs[id].range.low < model.dofs[id].range.high;
+        let motor = |id: DofId, joint: &str| vec![("name", model.dofs[id].name.clone()), ("joint", joint.to_owned())];
+        let mut motors = Vec::new();
+        for &coordinate in &self.coordinates {
+            match coordinate {
+                Coordinate::Value(id) => {
+                    motors.extend(Some(id).filter(is_driven).map(|id| motor(id, &model.dofs[id].name)))
+                }
+                // The gear says which of the joint's values a motor drives.
+                Coordinate::Ball(object) | Coordinate::Free(object) => {
+                    for (nth, id) in model.dofs_of(object).enumerate().filter(|(_, id)| is_driven(id)) {
+                        let joint = &model.joints[model.dofs[id].joint];
+                        let gear = Vec::from_iter((0..6).map(|own| if own == nth { "1" } else { "0" })).join(" ");
+                        let own: Attributes = motor(id, &joint.name);
+                        let most = effort_range(joint).map(|range| ("forcerange", range));
+                        motors.push(own.into_iter().chain([("gear", gear)]).chain(most).collect());
+                    }
+                }
+                Coordinate::Rod(_) => {}
+            }
+        }
+        self.section("actuator", motors.into_iter().map(|motor| ("motor", motor)).collect())
     }
 
     pub(super) fn qpos(&self, state: &State) -> String {

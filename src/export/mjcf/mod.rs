@@ -10,13 +10,13 @@ use super::job::Job;
 use super::mesh_files::MeshFiles;
 use super::names::Unique;
 use super::numbers::{precise_triple, tidy, triple};
-use super::rigid::ByObject;
+use super::rigid::{ByObject, Rigid};
 use super::roles;
 use super::xml::{NO_ATTRIBUTES, XmlWriter};
 use crate::geometry::{Frame, Rotation};
 use crate::kinematics::Posing;
 use crate::limits::XML_DEPTH;
-use crate::model::{DraftPose, Frames, Inertia, Model, ObjectId, PerObject, Up};
+use crate::model::{DraftPose, Frames, Inertia, Model, ObjectId, PerObject, Role, Up};
 use foldhash::HashMap;
 use joints::Coordinate;
 use std::{collections::BTreeMap, io};
@@ -31,6 +31,8 @@ struct MjcfWriter<'a, 'j> {
     xml: XmlWriter,
     /// The length of the model's unit.
     metres: f64,
+    /// The whole model's.
+    mass: f64,
     bodies: Unique,
     meshes: MeshFiles,
     /// Each mesh's file, and whether it is flat.
@@ -46,14 +48,23 @@ pub fn write(job: &mut Job) -> io::Result<()> {
     let (model, frames) = (job.model, &job.mechanism.world_frames(job.state));
     let inertias = model.inertias().map_err(|fault| io::Error::other(fault.summary()))?;
     let seen = roles::seen(model, frames).filter(|(posed, _)| ties::stretching_rope(model, posed.geom).is_none());
-    let hidden = roles::colliding(&roles::hidden(model, frames));
-    let parts: Vec<_> = seen.map(|(_, part)| part).chain(hidden).flat_map(geoms::loadable).collect();
+    let mut parts: Vec<_> = seen.map(|(_, part)| part).collect();
+    // A shape of several colours is drawn piece by piece, but collides as a whole.
+    let is_split = Vec::from_iter(
+        roles::shapes(&Vec::from_iter(&parts)).flat_map(|pieces| pieces.iter().map(|_| pieces.len() > 1)),
+    );
+    let split = parts.iter().zip(&is_split).filter(|(_, is_split)| **is_split).map(|(part, _)| part);
+    let hidden = roles::colliding(split.chain(&roles::hidden(model, frames)));
+    parts.iter_mut().zip(is_split).for_each(|(part, is_split)| part.role.collides &= !is_split);
+    parts.extend(hidden.into_iter().map(|part| Rigid { role: Role::COLLISION, ..part }));
+    let parts: Vec<_> = parts.into_iter().flat_map(geoms::loadable).collect();
     let mut writer = MjcfWriter {
         job,
         model,
         frames,
         xml: XmlWriter::new()?,
         metres: model.unit.metres(),
+        mass: total_mass(inertias),
         bodies: Unique::besides(model.objects.iter().map(|object| object.name.as_str())),
         meshes: MeshFiles::default(),
         assets: BTreeMap::new(),
@@ -89,7 +100,7 @@ pub fn mass_bounds(model: &Model, inertias: &PerObject<Inertia>) -> [(&'static s
 
 impl MjcfWriter<'_, '_> {
     fn settings(&mut self, inertias: &PerObject<Inertia>) -> io::Result<()> {
-        let own = [("angle", "radian".into()), ("inertiafromgeom", (total_mass(inertias) == 0.0).to_string())];
+        let own = [("angle", "radian".into()), ("inertiafromgeom", (self.mass == 0.0).to_string())];
         self.xml.empty("compiler", &[&own[..], &mass_bounds(self.model, inertias)].concat())?;
         self.xml.empty(
             "option",
@@ -108,7 +119,7 @@ impl MjcfWriter<'_, '_> {
         let mut children = HashMap::<_, Vec<_>>::default();
         model.objects.keys().rev().for_each(|id| children.entry(model.objects[id].parent).or_default().push(id));
         self.xml.open("worldbody", NO_ATTRIBUTES)?;
-        parts.ground.iter().try_for_each(|part| self.geom(part))?;
+        self.geoms(&parts.ground)?;
         let mut open = vec![None];
         while let Some(&parent) = open.last() {
             let Some(id) = children.get_mut(&parent).and_then(Vec::pop) else {
@@ -125,7 +136,7 @@ impl MjcfWriter<'_, '_> {
             self.xml.open("body", &attributes)?;
             self.joints(id)?;
             inertias.into_iter().try_for_each(|all| self.inertial(&all[id]))?;
-            parts.objects[id].iter().try_for_each(|part| self.geom(part))?;
+            self.geoms(&parts.objects[id])?;
             open.push(Some(id));
         }
         Ok(())

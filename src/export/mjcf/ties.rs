@@ -68,9 +68,8 @@ impl MjcfWriter<'_, '_> {
 
     /// That of an average body, or a guess if none is given.
     fn typical_mass(&self) -> f64 {
-        let all = self.model.inertias().map_or(0.0, |all| all.iter().map(|inertia| inertia.mass.abs()).sum());
         let guess = 10.0 * (self.model.size * self.metres).powi(3);
-        (if all > 0.0 { all } else { guess }) / self.model.objects.len().max(1) as f64
+        (if self.mass > 0.0 { self.mass } else { guess }) / self.model.objects.len().max(1) as f64
     }
 
     /// From a loop's first end to its second, in the frame of the first's body.

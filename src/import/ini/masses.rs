@@ -26,6 +26,6 @@ pub fn read(object: &mut Object, fields: &mut Fields, params: &Params, report: &
         let locations = ["Mass", "CenterOfMass", "Inertia"]
             .map(|key| fields.get(key).map_or_else(|| object.location.clone(), |value| value.location()));
         let (centre, tensor) = (centre.map(Into::into), tensor.map(tensor_of_parts));
-        object.inertial = Some(Box::new(Inertial { centre, tensor, locations }));
+        object.inertial = Some(Box::new(Inertial { centre, tensor, locations: locations.into() }));
     }
 }

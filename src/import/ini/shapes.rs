@@ -29,7 +29,7 @@ pub fn read(objects: &PerObject<Written>, resolver: &Resolver, draft: &mut Draft
     load.preload_meshes(paths.iter().map(PathBuf::as_path));
     let mut deferred = Vec::new();
     for (id, object) in objects.iter_enumerated() {
-        let (mut lines, errors, mut has_lost_line) = (Vec::new(), load.report.error_count(), false);
+        let (mut lines, errors, deferred_before) = (Vec::new(), load.report.error_count(), deferred.len());
         for &(key, value) in &object.fields.shapes {
             if load.report.is_full() {
                 break;
@@ -40,11 +40,11 @@ pub fn read(objects: &PerObject<Written>, resolver: &Resolver, draft: &mut Draft
                 deferred.extend(load.report.take(mesh));
             } else {
                 let line = read_line(id, object, (key, value), resolver, draft, load);
-                has_lost_line |= line.is_err();
                 lines.extend(load.report.take(line));
             }
         }
-        let is_whole = !load.report.is_full() && load.report.error_count() == errors && !has_lost_line;
+        let read = lines.len() + deferred.len() - deferred_before;
+        let is_whole = read == object.fields.shapes.len() && load.report.error_count() == errors;
         let is_hidden = |line: &mut ShapeLine| line.geoms.iter().any(|geom| !geom.role.is_seen);
         draft.geoms.extend(lines.extract_if(.., is_hidden).flat_map(|line| line.geoms));
         draft.geoms.extend(cuts::apply(lines, is_whole && !object.fields.is_damaged, draft.up, load));

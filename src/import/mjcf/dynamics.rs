@@ -35,10 +35,14 @@ impl MjcfReader<'_, '_> {
             let given = |name: &str| styles.iter().find(|style| style.attribute(name).is_some());
             let control = given("ctrlrange").filter(|_| element.name == "motor").and_then(|own| bound(own, "ctrl"));
             let force = given("forcerange").and_then(|own| bound(own, "force"));
-            let gear =
-                given("gear").and_then(|own| own.leading("gear", [1.0; 6]).ok()).map_or(1.0, |gear| gear[0].abs());
+            let gear = given("gear")
+                .and_then(|own| own.leading("gear", [0.0; 6]).ok())
+                .map_or(1.0, |gear| gear.into_iter().map(f64::abs).fold(0.0, f64::max));
             let most = control.into_iter().chain(force).fold(f64::INFINITY, f64::min) * gear;
-            joints.into_iter().for_each(|(_, id)| sums[id] += most);
+            for (_, id) in joints {
+                // Those of a ball or a free joint each drive another of its values.
+                sums[id] = if self.draft.joints[id].dofs().len() == 1 { sums[id] + most } else { most.max(sums[id]) };
+            }
         }
         for (joint, sum) in self.draft.joints.iter_mut().zip(sums).filter(|(_, sum)| sum.is_normal()) {
             joint.dynamics.max_effort = Some(joint.dynamics.max_effort.map_or(sum, |own| own.min(sum)));

@@ -54,6 +54,7 @@ impl<'a> MjcfReader<'a, '_> {
                 let world = object.map_or(frame, |id| self.rest[id] * frame);
                 if (world.rotation * Vector::z()).z > 1.0 - 1e-9 {
                     self.draft.view.ground.get_or_insert(world.translation.z);
+                    self.draft.not_carried.insert("the floor".into());
                 } else {
                     self.leave_out(element, "a plane that is not a floor");
                 }

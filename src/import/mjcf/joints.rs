@@ -44,6 +44,9 @@ impl<'a> MjcfReader<'a, '_> {
         if matches!(kind, JointKind::Hinge | JointKind::Ball) {
             self.draft.joints[id].anchor = anchor.coords;
         }
+        if kind == JointKind::Ball && limits != Range::ALL {
+            self.draft.not_carried.insert("the limits of balls".into());
+        }
         // A ball's range is a cone, which limits on its three angles cannot hold.
         if let Some(dof) = first.filter(|_| kind.values().len() == 1).map(|first| &mut self.draft.dofs[first]) {
             self.draft.joints[id].zero = zero;

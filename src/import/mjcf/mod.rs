@@ -32,6 +32,16 @@ use scope::{ModelInstance, Named};
 /// The sections that a model has no place for, and what a conversion calls them.
 const NOT_CARRIED: [(&str, &str); 3] = [("actuator", "actuators"), ("tendon", "tendons"), ("sensor", "sensors")];
 
+/// The same for attributes.
+const SETTINGS: [(&[&str], &str); 3] = [
+    (&["stiffness", "springref", "springdamper"], "springs"),
+    (&["armature"], "armature"),
+    (
+        &["friction", "condim", "solref", "solimp", "margin", "priority", "timestep", "cone"],
+        "settings of contact and of the solver",
+    ),
+];
+
 struct MjcfReader<'a, 'l> {
     load: &'a mut Load<'l>,
     /// The model's own, and then those that it may attach.
@@ -124,6 +134,11 @@ impl MjcfReader<'_, '_> {
         }
         let held = NOT_CARRIED.iter().filter(|(tag, _)| root.child(tag).is_some());
         self.draft.not_carried.extend(held.map(|&(_, what)| what.into()));
+        let elements = self.documents.iter().flat_map(|document| document.root.descendants());
+        let written: foldhash::HashSet<_> =
+            elements.flat_map(|own| &own.attributes).map(|own| own.name.as_str()).collect();
+        let set = SETTINGS.iter().filter(|(names, _)| names.iter().any(|name| written.contains(name)));
+        self.draft.not_carried.extend(set.map(|&(_, what)| what.into()));
     }
 }
 

@@ -38,22 +38,6 @@ proptest! {
     #![proptest_config(crate::seeded(12))]
 
     #[test]
-fn a_slack_chain_follows_its_crank_all_the_way_round() {
-    // The crank's tip is never more than 2.57 from the pin, and the three links reach 3.
-    let text = r#"<mujoco><default><joint axis="0 1 0"/></default><worldbody><body><joint name="crank"/>
-        <body pos="0 0 .5"><joint/><body pos="1 0 0"><joint/><body name="last" pos="1 0 0"><joint/>
-        <body name="end" pos="0 0 -1"/></body></body></body></body></worldbody>
-        <equality><connect body1="last" anchor="0 0 -1"/></equality></mujoco>"#;
-    let chain = Folder::with(&[("a.xml", text)]).model("a.xml");
-    let mut state = chain.start();
-    for angle in (0..=720).step_by(5).chain([-400]) {
-        chain.set(&mut state, "crank", f64::from(angle)).unwrap();
-        let end = chain.frame(&state, "end").unwrap() * Point::origin();
-        assert!((end - Point::new(2.0, 0.0, -0.5)).norm() < 1e-7, "{angle}: {end}");
-    }
-}
-
-#[test]
     fn joints_act_in_order_about_their_anchors_also_when_included(swing in -200.0..200.0_f64, out in -1.0..1.0_f64) {
         let mut folder = folder("", ARM);
         folder.write("twice.ini", "[MODEL]\nUp=Z\n[OBJECT m]\nInclude = m.xml | scale 2,-2,2");
@@ -174,4 +158,20 @@ fn a_fault_is_on_its_own_line_and_nothing_grows_without_end() {
     folder(r#"<include file="m.xml"/>"#, "").refuses("m.xml", &["already included"]);
     folder("", r#"<body name="a"><attach body="a" prefix="x"/></body>"#).refuses("m.xml", &["16 levels"]);
     folder("", r#"<replicate count="1000000000000"/>"#).refuses("m.xml", &["elements"]);
+}
+
+#[test]
+fn a_slack_chain_follows_its_crank_all_the_way_round() {
+    // The crank's tip is never more than 2.57 from the pin, and the three links reach 3.
+    let text = r#"<mujoco><default><joint axis="0 1 0"/></default><worldbody><body><joint name="crank"/>
+        <body pos="0 0 .5"><joint/><body pos="1 0 0"><joint/><body name="last" pos="1 0 0"><joint/>
+        <body name="end" pos="0 0 -1"/></body></body></body></body></worldbody>
+        <equality><connect body1="last" anchor="0 0 -1"/></equality></mujoco>"#;
+    let chain = Folder::with(&[("a.xml", text)]).model("a.xml");
+    let mut state = chain.start();
+    for angle in (0..=720).step_by(5).chain([-400]) {
+        chain.set(&mut state, "crank", f64::from(angle)).unwrap();
+        let end = chain.frame(&state, "end").unwrap() * Point::origin();
+        assert!((end - Point::new(2.0, 0.0, -0.5)).norm() < 1e-7, "{angle}: {end}");
+    }
 }

@@ -60,7 +60,7 @@ impl UrdfReader<'_, '_> {
     fn open_srdf(&mut self, path: &Path, arguments: &[Argument], from: Option<&Location>) -> Checked<Element> {
         let root = xml::parse(self.load.files.source(path, from)?.span())?;
         let root = if xacro::is_used(&root) { xacro::expand(self.load, &root, arguments)?.0 } else { root };
-        if root.name != "robot" || root.all("link").any(|link| !link.children.is_empty()) {
+        if root.name != "robot" || root.all("link").flat_map(|link| &link.children).any(|own| own.name != "sphere") {
             return Err(root
                 .location
                 .error("this is not an SRDF")
@@ -137,11 +137,13 @@ impl UrdfReader<'_, '_> {
             }
             let differs =
                 |other: &BTreeMap<_, _>| values.iter().any(|(id, own)| other.get(id).is_some_and(|other| other != own));
-            let is_taken = poses.get(&name.to_lowercase()).is_some_and(|(_, other, _)| differs(other));
-            let name = match is_taken || name.eq_ignore_ascii_case(DraftPose::START) {
-                true => format!("{name}_{}", state.get("group").unwrap_or("srdf").replace(char::is_control, " ")),
-                false => name,
+            let is_free = |name: &String| {
+                !name.eq_ignore_ascii_case(DraftPose::START)
+                    && poses.get(&name.to_lowercase()).is_none_or(|(_, other, _)| !differs(other))
             };
+            let with_group = format!("{name}_{}", state.get("group").unwrap_or("srdf").replace(char::is_control, " "));
+            let numbered = (poses.len()..).map(|number| format!("{with_group}_{number}"));
+            let name = [name, with_group.clone()].into_iter().chain(numbered).find(is_free).unwrap_or_default();
             if !values.is_empty() && !name.trim().is_empty() {
                 poses.entry(name.to_lowercase()).or_insert((name, BTreeMap::new(), &state.location)).1.extend(values);
             }

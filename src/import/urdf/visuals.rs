@@ -46,7 +46,7 @@ impl<'a> UrdfReader<'a, '_> {
             }
         }
         if let Some(collision) = links.iter().find_map(|link| link.child("collision")).filter(|_| visuals.is_empty()) {
-            let fault = collision.location.error("this robot has no visuals, and collision shapes are not drawn");
+            let fault = collision.location.error("this robot has no visuals, only collision shapes");
             self.warn(fault.hint("`--show collisions`, or T in the window, draws them"));
         }
         let paths = self.find_meshes(&visuals);

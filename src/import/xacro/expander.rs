@@ -61,7 +61,7 @@ impl Expander<'_, '_, '_> {
     fn content(&mut self, written: &Element, scope: ScopeId, out: &mut Element) {
         let mut text_start = 0;
         for child in &written.children {
-            out.text += &self.text(&written.text[text_start..child.text_offset], &written.location, scope);
+            add_text(out, &self.text(&written.text[text_start..child.text_offset], &written.location, scope));
             text_start = child.text_offset;
             if self.is_over() {
                 return;
@@ -75,7 +75,7 @@ impl Expander<'_, '_, '_> {
                 self.report(fault.at(&child.location));
             }
         }
-        out.text += &self.text(&written.text[text_start..], &written.location, scope);
+        add_text(out, &self.text(&written.text[text_start..], &written.location, scope));
     }
 
     /// Nothing that is drawn depends on text, so unless it is written out, only `xacro.fatal` or a limit is an error in it.
@@ -265,9 +265,11 @@ impl Expander<'_, '_, '_> {
             // Blocks that are wrapped and passed on could otherwise nest without limit.
             self.context.budget.spend(depth(&block.holder).saturating_pow(2))?;
             let copy = self.context.budget.copy(&block.holder)?;
-            let moved = |child: Element| Element { text_offset: out.text.len() + child.text_offset, ..child };
-            out.children.extend(copy.children.into_iter().map(moved));
-            out.text += &copy.text;
+            add_text(out, &copy.text);
+            let start = out.text.len() - copy.text.len();
+            out.children.extend(
+                copy.children.into_iter().map(|child| Element { text_offset: start + child.text_offset, ..child }),
+            );
         } else {
             self.content(&block.holder, scope, out);
         }
@@ -359,6 +361,15 @@ impl Expander<'_, '_, '_> {
             .next()
             .map_or(Ok(blocks), |spare| Err(spare.location.error(format!("the macro `{name}` takes no more blocks"))))
     }
+}
+
+/// xacro writes each piece of an element's text on a line of its own, so two are never one word.
+fn add_text(out: &mut Element, text: &str) {
+    let is_solid = |end: Option<char>| end.is_some_and(|end| !end.is_whitespace());
+    if is_solid(out.text.chars().next_back()) && is_solid(text.chars().next()) {
+        out.text.push(' ');
+    }
+    out.text += text;
 }
 
 /// The value of each param. As in xacro, those that are given are worked out in the order of the call, and first.

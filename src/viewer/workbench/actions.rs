@@ -127,9 +127,6 @@ impl Workbench {
             Action::PointIds | Action::PlaneIds if model.point_tables.is_empty() && (marks.points || marks.planes) => {
                 "this model has no [POINTS]".into()
             }
-            Action::Collisions if marks.collisions && !model.has_collision_shapes() => {
-                "this robot has no collision shapes".into()
-            }
             Action::CentreOfMass | Action::Inertia | Action::Forces if marks.com || marks.inertia || marks.forces => {
                 match model.centre_of_mass(&editor.frames()) {
                     Err(fault) => fault.message().replace('`', ""),

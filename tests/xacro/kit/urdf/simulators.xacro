@@ -13,4 +13,5 @@
     </ros2_control>
   </xacro:plugin>
   <xacro:camera link="base"/>
+  <gazebo><script><![CDATA[echo ${HOME} $(date) $${rate} <b>]]></script></gazebo>
 </robot>
