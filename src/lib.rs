@@ -27,6 +27,7 @@
 //! | draw, pick and move the camera | [`Picture`], [`Camera`] |
 //! | write a line drawing, to scale or with ghosts | [`Picture::write_svg`], [`Picture::set_scale`], [`Ghost`] |
 //! | film and convert | [`Film`], [`convert`] |
+//! | write each part for a printer or a cutter | [`write_parts`] |
 //!
 //! The default features are `window` and `cli`. Without them there is no minifb, notify or clap.
 //!
@@ -88,7 +89,7 @@ pub use analysis::clash::{Checker, Clash, Closest, Findings, Skip, SkipReason};
 pub use analysis::{Meter, Undefined};
 pub use appearance::{Background, Color, Keyword, Projection, Style};
 pub use diagnostic::{Diagnostic, Location, Report, Severity};
-pub use export::{ConvertOptions, Converted, convert};
+pub use export::{ConvertOptions, Converted, ListedPart, PartFormat, PartOptions, PartsList, convert, write_parts};
 pub use film::{Film, FilmOptions};
 pub use geometry::{Bounds, Frame, Point, Vector};
 pub use image_files::{MOST_GIF_FPS, VideoFormat, write_png};

@@ -47,7 +47,7 @@ fn library(model: &Path) -> Timings {
         mechanism.set(&mut state, joint, f64::abs(value - 60.0)).ok()
     };
     timings.push(("library: move a joint 1°".into(), time(step)));
-    for style in [Style::Studio, Style::Flat, Style::Wire, Style::Xray] {
+    for style in [Style::Studio, Style::Flat, Style::Wire, Style::Xray, Style::Lines] {
         let options = PictureOptions {
             size: [1920, 1080],
             view: View { style: Some(style), ..View::default() },

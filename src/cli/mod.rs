@@ -10,6 +10,7 @@ mod manual;
 mod new;
 mod numbered;
 mod options;
+mod parts;
 mod plot;
 mod pose;
 mod posing;
@@ -17,6 +18,7 @@ mod remap;
 mod render;
 mod signals;
 mod sweep;
+mod table;
 mod tabulate;
 mod view;
 

@@ -1,7 +1,8 @@
 //! The lines along which one item passes into another, as a rod does into a wall. No mesh has an edge there.
 
 use super::interval::ends_of;
-use super::projected::{ProjectedItem, ScreenTriangle};
+use super::projected::ProjectedItem;
+use super::screen_triangle::ScreenTriangle;
 use crate::geometry::{Bounds, Point};
 
 /// In pixels: a corner that is no higher than this above a face only touches it.
@@ -9,8 +10,10 @@ const TOUCHING: f64 = 2e-3;
 /// The cosine of 8°. Faces that cross at less are flush, or are the facets of one round surface.
 const GRAZING: f64 = 0.99;
 
-pub fn intersections(one: &ProjectedItem, other: &ProjectedItem) -> Vec<[Point; 2]> {
-    let (mut found, reach) = (Vec::new(), other.tree.bounds());
+/// Any that is not `within` a box may be left out.
+pub fn intersections(one: &ProjectedItem, other: &ProjectedItem, within: &Bounds) -> Vec<[Point; 2]> {
+    let (mut found, Bounds { low, high }) = (Vec::new(), other.tree.bounds());
+    let reach = Bounds { low: low.sup(&within.low), high: high.inf(&within.high) };
     for facets in one.tree.meeting(reach).map(|leaf| one.leaf(leaf)) {
         let around = facets.iter().fold(Bounds::EMPTY, |all, facet| all.union(facet.1));
         let near = other.tree.meeting(around).flat_map(|leaf| other.leaf(leaf)).filter(|facet| facet.1.meets(&around));

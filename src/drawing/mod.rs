@@ -5,12 +5,13 @@
 //! | | |
 //! |---|---|
 //! | `projected` | puts each item in screen space, and finds its silhouettes and creases |
-//! | `item_map` | has the renderer tell which items are seen to meet, and where each shows |
+//! | `item_map` | has the renderer tell where each item shows, so that only those near an edge are tried against it |
 //! | `intersections` | finds where those pass into one another |
 //! | `visibility` | splits each edge into what is seen and what is hidden |
 //! | `overlaps` | takes out lines that lie on others, before the rest are joined into paths |
 
 mod box_tree;
+mod facet_map;
 mod intersections;
 mod interval;
 mod item_map;
@@ -18,9 +19,11 @@ mod overlaps;
 mod paths;
 mod projected;
 mod screen_space;
+mod screen_triangle;
 mod svg;
 mod visibility;
 
+pub use projected::hides;
 pub use svg::Sheet;
 
 use crate::appearance::Color;
@@ -30,7 +33,6 @@ use crate::render::{Camera, DrawList, Image, Item, RenderSettings, Renderer, WAR
 use indexmap::IndexSet;
 use item_map::ItemMap;
 use paths::Paths;
-use projected::hides;
 
 pub const INK: Color = Color::hex(0x1b1e24);
 const HIDDEN_INK: Color = Color::hex(0x4d535e);
@@ -39,6 +41,8 @@ const PEN: f64 = 1.32;
 
 /// A posed model as a camera sees it, to be drawn in lines.
 pub struct Drawing<'a> {
+    /// For a ghost, the items that stand still, which hide its lines and have none of their own.
+    silent: &'a [bool],
     list: &'a DrawList,
     camera: &'a Camera,
     size: [usize; 2],
@@ -62,14 +66,25 @@ impl<'a> Drawing<'a> {
         let light = |item: &Item| {
             let own = item.prepared.mesh().mean_color().unwrap_or(item.color);
             let own = item.texture.as_ref().map_or(own, |texture| own.times(texture.image.mipmaps().mean_color()));
-            let color = mix(Color::hex(0xffffff), own, tint * settings.shading as f32);
+            // A dark colour keeps less, so that every face is light.
+            let brightness = f32::from(own.0.into_iter().max().unwrap_or(0)) / 255.0;
+            let color = mix(Color::hex(0xffffff), own, tint * (0.55 + 0.5 * brightness) * settings.shading as f32);
             Item { color, texture: None, opacity: f32::from(hides(item)), ..item.clone() }
         };
         let faces = DrawList { items: list.items.iter().map(light).collect(), lines: Vec::new(), stage: list.stage };
         let mut surfaces = IndexSet::default();
         let items = objects.chain(std::iter::repeat(None)).zip(&faces.items);
         let surface_of = items.map(|(object, item)| surfaces.insert_full((object, item.color)).0 as u32).collect();
-        Self { list, camera, size, settings, faces, surfaces, surface_of }
+        Self { silent: &[], list, camera, size, settings, faces, surfaces, surface_of }
+    }
+
+    /// The same, without the lines of the items that are marked. They still hide others.
+    pub fn without_lines_of(self, silent: &'a [bool]) -> Self {
+        Self { silent, ..self }
+    }
+
+    fn has_lines(&self, item: usize) -> bool {
+        self.silent.get(item) != Some(&true)
     }
 
     /// What the renderer is to draw, before the lines.
@@ -109,13 +124,27 @@ impl<'a> Drawing<'a> {
         paths::find(self, map)
     }
 
-    /// The areas that show: each with its object, its colour and its rings.
-    fn fills(&self, map: &ItemMap) -> Vec<(Option<usize>, Color, Vec<Polyline>)> {
+    /// The areas that show, by whether they move and then by object. Some items are marked as `still`.
+    fn fills(&self, map: &ItemMap, still: &[bool]) -> Vec<Fill> {
         let backs = self.surfaces.len();
-        let rings = map.outlines(backs + 1, |item| self.surface_of.get(item).map_or(backs, |&own| own as usize));
-        let all = self.surfaces.iter().chain([&(None, WARNING)]).zip(rings).filter(|(_, rings)| !rings.is_empty());
-        let mut fills: Vec<_> = all.map(|(&(object, color), rings)| (object, color, rings)).collect();
-        fills.sort_by_key(|fill| fill.0);
+        let area = |item: usize| {
+            2 * self.surface_of.get(item).map_or(backs, |&own| own as usize)
+                + usize::from(still.get(item) != Some(&true))
+        };
+        let all = map.outlines(2 * backs + 2, area).into_iter().enumerate().filter(|(_, rings)| !rings.is_empty());
+        let fill = |(area, rings): (usize, _)| {
+            let &(object, color) = self.surfaces.get_index(area / 2).unwrap_or(&(None, WARNING));
+            Fill { moves: area % 2 == 1, object, color, rings }
+        };
+        let mut fills: Vec<_> = all.map(fill).collect();
+        fills.sort_by_key(|fill| (fill.moves, fill.object));
         fills
     }
+}
+
+struct Fill {
+    moves: bool,
+    object: Option<usize>,
+    color: Color,
+    rings: Vec<Polyline>,
 }

@@ -18,6 +18,9 @@ use rayon::prelude::*;
 const GRID: f64 = 1.0 / 37.0;
 const STRAY: f64 = 0.04;
 const SPECK: f64 = 0.4;
+/// The most pairs of items to intersect: a base, and an allowance for each item. Areas on a page have six neighbours on
+/// average, so only a heap of items that are too thin to tell apart has more.
+const MOST_PAIRS: [usize; 2] = [1000, 4];
 const EDGES_A_JOB: usize = 256;
 
 /// Paths, by the object that they belong to.
@@ -35,15 +38,18 @@ pub fn find(drawing: &Drawing, map: &ItemMap) -> Paths {
     let project = |index: usize| ProjectedItem::new(index, &list.items[index], &screen, settings);
     let mut items: Vec<_> = (0..list.items.len()).into_par_iter().map(project).collect();
     let mut edges: Vec<_> = items.iter_mut().flat_map(|item| std::mem::take(&mut item.edges)).collect();
+    edges.retain(|edge| drawing.has_lines(edge.item as usize));
     let mut pairs = map.neighbours();
-    pairs.retain(|&[_, later]| later < items.len());
-    let crossings: Vec<_> = pairs.par_iter().map(|&[one, later]| intersections(&items[later], &items[one])).collect();
+    pairs.retain(|&([one, later], _)| later < items.len() && (drawing.has_lines(one) || drawing.has_lines(later)));
+    pairs.truncate(MOST_PAIRS[0] + MOST_PAIRS[1] * items.len());
+    let crossings: Vec<_> =
+        pairs.par_iter().map(|&([one, later], within)| intersections(&items[later], &items[one], &within)).collect();
     let own_edges = edges.len();
-    for (&[_, later], found) in pairs.iter().zip(crossings) {
+    for (&([_, later], _), found) in pairs.iter().zip(crossings) {
         edges.extend(found.into_iter().filter_map(|ends| screen.in_frame(ends)).map(|ends| lone(ends, later as u32)));
     }
 
-    let occluders = Occluders::new(&items, &drawing.surface_of);
+    let occluders = Occluders { items: &items, surfaces: &drawing.surface_of, map, frame: &screen.frame };
     let split = |job: usize| {
         let (mut pieces, mut found) = (Vec::new(), Visibility::default());
         for (index, edge) in edges.iter().enumerate().skip(job * EDGES_A_JOB).take(EDGES_A_JOB) {

@@ -1,11 +1,13 @@
 //! One item in screen space: the triangles that can hide something, and the edges that are to be drawn.
 
 use super::box_tree::BoxTree;
-use super::interval::{Interval, WHOLE, narrowed};
+use super::facet_map::FacetMap;
+use super::interval::Interval;
 use super::screen_space::ScreenSpace;
+use super::screen_triangle::ScreenTriangle;
 use crate::geometry::{Bounds, CREASE, Point, Vector, bvh, is_mirroring, shapes};
 use crate::render::{Item, RenderSettings};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// The cosine of 16°. A shape that a model file describes is round in smaller steps than that, so a greater bend is one
 /// that its author wrote. A mesh file or a slender rod may be coarser, and takes the renderer's crease angle.
@@ -36,6 +38,7 @@ pub struct ProjectedItem {
     /// Where each leaf's facets start, and where the last one's end.
     starts: Vec<u32>,
     pub tree: BoxTree,
+    facet_map: OnceLock<FacetMap>,
     pub edges: Vec<FeatureEdge>,
 }
 
@@ -93,7 +96,7 @@ impl ProjectedItem {
                 edges.extend(ends.map(|ends| FeatureEdge { ends, item, apexes, faces_away }));
             }
         }
-        Self { points, facets, starts, tree: BoxTree::new(&leaves), edges }
+        Self { points, facets, starts, tree: BoxTree::new(&leaves), facet_map: OnceLock::new(), edges }
     }
 
     pub fn leaf(&self, leaf: usize) -> &[([u32; 3], Bounds)] {
@@ -101,13 +104,14 @@ impl ProjectedItem {
     }
 
     pub fn triangle(&self, corners: [u32; 3]) -> ScreenTriangle {
-        let [a, b, c] = corners.map(|corner| self.points[corner as usize]);
-        let normal = (b - a).cross(&(c - a)).normalize();
-        if normal.z > 0.0 {
-            ScreenTriangle { corners: [a, b, c], normal }
-        } else {
-            ScreenTriangle { corners: [a, c, b], normal: -normal }
-        }
+        ScreenTriangle::new(corners.map(|corner| self.points[corner as usize]))
+    }
+
+    /// The stretches of a segment that it hides, to within a pixel.
+    pub fn hides_roughly(&self, ends: [Point; 2], lift: f64, frame: &Bounds) -> impl Iterator<Item = Interval> {
+        let facets = self.facets.iter().map(|facet| self.triangle(facet.0));
+        let map = self.facet_map.get_or_init(|| FacetMap::new(facets, &self.tree.bounds(), frame));
+        map.hidden(ends, lift, |facet| self.triangle(self.facets[facet].0))
     }
 }
 
@@ -124,26 +128,4 @@ fn clip(whole: [u32; 3], seen: &[Point], screen: &ScreenSpace, points: &mut Vec<
         points.extend(screen.before_eye(ends).iter().flat_map(|part| &part[..count]).map(|end| screen.project(end)));
     }
     [2, 3].map(|last| (first + last < points.len() as u32).then_some([first, first + last - 1, first + last]))
-}
-
-/// Its corners run so that its normal points toward the eye.
-pub struct ScreenTriangle {
-    pub corners: [Point; 3],
-    pub normal: Vector,
-}
-
-impl ScreenTriangle {
-    /// How far a point is in front of its plane.
-    pub fn height(&self, point: &Point) -> f64 {
-        self.normal.dot(&(point - self.corners[0]))
-    }
-
-    /// The stretch of a segment that lies over it in the picture, or within `margin` of it.
-    pub fn overlap(&self, ends: [Point; 2], margin: f64) -> Option<Interval> {
-        (0..3).try_fold(WHOLE, |interval, side| {
-            let from = self.corners[side].xy();
-            let along = self.corners[(side + 1) % 3].xy() - from;
-            narrowed(interval, ends.map(|end| along.perp(&(end.xy() - from)) + margin * along.amax()))
-        })
-    }
 }

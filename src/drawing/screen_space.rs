@@ -5,8 +5,8 @@ use super::interval::{WHOLE, ends_of, narrowed};
 use crate::geometry::{Bounds, Point, Vector};
 use crate::render::{Camera, Lens, Stage};
 
-/// How far beyond the picture lines are kept, in pixels, so that their ends do not show.
-const BLEED: f64 = 32.0;
+/// How far beyond the picture lines are kept, in pixels, since one that is just outside still shows.
+const BLEED: f64 = 2.0;
 
 pub struct ScreenSpace {
     pub lens: Lens,

@@ -2,7 +2,7 @@
 //! neighbour's lines. Each layer has a group for each object.
 
 use super::paths::ByOwner;
-use super::{Drawing, INK};
+use super::{Drawing, Fill, INK};
 use crate::appearance::Color;
 use crate::canvas::{DisplayList, Rect, Stroke, SvgWriter};
 use crate::render::{Renderer, backdrop};
@@ -16,6 +16,8 @@ pub struct Sheet<'a> {
     pub drawing: Drawing<'a>,
     /// Other poses, whose lines lie beneath it in this ink and with this opacity.
     pub ghosts: (Vec<Drawing<'a>>, Color, f32),
+    /// For each item, whether it is where all the ghosts have it. They lie over such items.
+    pub still: &'a [bool],
     pub labels: DisplayList,
     pub name_of: &'a dyn Fn(Option<usize>) -> &'a str,
     /// The millimetres to a pixel, if it has a size on paper.
@@ -32,6 +34,12 @@ impl Sheet<'_> {
             paper.rect(paper.bounds(), 0.0, color);
             svg.layer("background", |svg| svg.figures(&paper))?;
         }
+        let map = drawing.item_map(renderer, SAMPLES / drawing.pen());
+        let (paths, fills) = (drawing.paths(&map), drawing.fills(&map, self.still));
+        let (still, moving) = fills.split_at(fills.partition_point(|fill| !fill.moves));
+        if !still.is_empty() {
+            svg.layer("still faces", |svg| self.areas(svg, still))?;
+        }
         if !ghosts.is_empty() {
             svg.layer("ghosts", |svg| {
                 ghosts.iter().zip(1..).try_for_each(|(ghost, number)| {
@@ -42,14 +50,7 @@ impl Sheet<'_> {
                 })
             })?;
         }
-        let map = drawing.item_map(renderer, SAMPLES / drawing.pen());
-        let (paths, fills) = (drawing.paths(&map), drawing.fills(&map));
-        svg.layer("faces", |svg| {
-            fills.chunk_by(|one, next| one.0 == next.0).try_for_each(|own| {
-                let areas = |svg: &mut SvgWriter| own.iter().try_for_each(|(_, color, rings)| svg.area(rings, *color));
-                svg.group((self.name_of)(own[0].0), 1.0, areas)
-            })
-        })?;
+        svg.layer("faces", |svg| self.areas(svg, moving))?;
         if !paths.hidden.is_empty() {
             svg.layer("hidden", |svg| self.groups(svg, &paths.hidden, drawing.hidden_stroke()))?;
         }
@@ -63,6 +64,14 @@ impl Sheet<'_> {
             svg.layer("labels", |svg| svg.figures(&self.labels))?;
         }
         svg.finish()
+    }
+
+    fn areas(&self, svg: &mut SvgWriter, fills: &[Fill]) -> io::Result<()> {
+        fills.chunk_by(|one, next| one.object == next.object).try_for_each(|own| {
+            svg.group((self.name_of)(own[0].object), 1.0, |svg| {
+                own.iter().try_for_each(|fill| svg.area(&fill.rings, fill.color))
+            })
+        })
     }
 
     fn groups(&self, svg: &mut SvgWriter, all: &ByOwner, stroke: Stroke) -> io::Result<()> {

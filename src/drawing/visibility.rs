@@ -1,9 +1,10 @@
 //! Hidden-line removal. Each triangle in front of an edge takes an interval from it, and a hierarchy of boxes finds
 //! those triangles, the nearest first. Most edges of a dense model are wholly hidden after a few.
 
-use super::box_tree::BoxTree;
 use super::interval::{Interval, WHOLE, ends_of, narrowed, subtract};
-use super::projected::{FeatureEdge, ProjectedItem, ScreenTriangle};
+use super::item_map::ItemMap;
+use super::projected::{FeatureEdge, ProjectedItem};
+use super::screen_triangle::ScreenTriangle;
 use crate::geometry::{Bounds, Point, Vector};
 
 /// In pixels: a line that is no farther than this behind a face lies in it, and shows.
@@ -14,11 +15,16 @@ const OVERLAP: f64 = 1e-6;
 const SEAM_WIDTH: f64 = 0.05;
 const SEAM_BEND: f64 = 0.15;
 
+/// The most leaves of one item that an edge is tried against: so many, and so many more for each pixel of its length.
+const MOST_LEAVES: [f64; 2] = [80.0, 4.0];
+
 pub struct Occluders<'a> {
-    items: &'a [ProjectedItem],
+    pub items: &'a [ProjectedItem],
     /// For each item, a number that it shares with those of its object and colour.
-    surfaces: &'a [u32],
-    tree: BoxTree,
+    pub surfaces: &'a [u32],
+    pub map: &'a ItemMap,
+    /// The picture.
+    pub frame: &'a Bounds,
 }
 
 /// The stretches of an edge, in order. Those that are in neither list are seams.
@@ -26,16 +32,14 @@ pub struct Occluders<'a> {
 pub struct Visibility {
     pub visible: Vec<Interval>,
     pub hidden: Vec<Interval>,
+    /// Scratch memory.
+    items: Vec<usize>,
 }
 
-impl<'a> Occluders<'a> {
-    pub fn new(items: &'a [ProjectedItem], surfaces: &'a [u32]) -> Self {
-        Self { items, surfaces, tree: BoxTree::new(&Vec::from_iter(items.iter().map(|item| item.tree.bounds()))) }
-    }
-
+impl Occluders<'_> {
     /// A face hides only what is more than `lift` behind it.
     pub fn test(&self, edge: &FeatureEdge, lift: f64, found: &mut Visibility) {
-        let Visibility { visible, hidden } = found;
+        let Visibility { visible, hidden, items } = found;
         visible.clear();
         hidden.clear();
         hidden.push(WHOLE);
@@ -43,11 +47,18 @@ impl<'a> Occluders<'a> {
             return;
         }
         visible.push(WHOLE);
-        let (mut rest, mut item_cursor) = (Sightlines::to(edge.ends), 0);
-        while let Some(index) = self.tree.next(&mut item_cursor, |bounds| rest.cross(bounds)) {
-            let (item, mut leaf_cursor) = (&self.items[index], 0);
+        self.map.items_along(edge.ends.map(|end| end.xy()), items);
+        let mut rest = Sightlines::to(edge.ends);
+        for (index, item) in items.iter().filter_map(|&index| Some((index, self.items.get(index)?))) {
+            let (mut leaf_cursor, mut budget) =
+                (0, MOST_LEAVES[0] + MOST_LEAVES[1] * (edge.ends[1] - edge.ends[0]).xy().norm());
             let is_own = self.surfaces.get(edge.item as usize) == Some(&self.surfaces[index]);
             while let Some(leaf) = item.tree.next(&mut leaf_cursor, |bounds| rest.cross(bounds)) {
+                budget -= 1.0;
+                if budget < 0.0 {
+                    item.hides_roughly(edge.ends, lift, self.frame).for_each(|behind| subtract(visible, behind));
+                    break;
+                }
                 for (corners, _) in item.leaf(leaf).iter().filter(|(_, bounds)| rest.cross(bounds)) {
                     let triangle = item.triangle(*corners);
                     let heights = edge.ends.map(|end| triangle.height(&end));

@@ -35,16 +35,7 @@ impl Job<'_> {
     /// Writes a file that starts with a blank stamp, unless that would lose someone's work.
     pub fn stamped_file(&mut self, path: &Path, write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> io::Result<()> {
         (self.protect)(path)?;
-        let force = self.force;
-        self.staged.add(path, |out| {
-            if !force && fs::metadata(path).is_ok_and(|old| old.len() > 0) && !stamp::is_intact(path)? {
-                return Err(not_ours());
-            }
-            let mut bytes = Vec::new();
-            write(&mut bytes)?;
-            stamp::fill_in(&mut bytes);
-            out.write_all(&bytes)
-        })
+        stamp::stage(&mut self.staged, path, self.force, write)
     }
 
     /// Writes a stamped file beside the output, or in a folder beside it.
@@ -65,7 +56,7 @@ impl Job<'_> {
         if !(has_length && fs::read(&path)? == bytes) {
             (self.protect)(&path)?;
             let is_free = self.force || !path.exists();
-            self.staged.add(&path, |out| if is_free { out.write_all(bytes) } else { Err(not_ours()) })?;
+            self.staged.add(&path, |out| if is_free { out.write_all(bytes) } else { Err(stamp::not_ours()) })?;
         }
         self.side_files.push(path);
         Ok(())
@@ -78,8 +69,4 @@ impl Job<'_> {
         }
         Ok(paths::beside(self.path, name))
     }
-}
-
-fn not_ours() -> io::Error {
-    io::Error::other("it has been edited, or armini did not write it; choose another name, or replace it with --force")
 }

@@ -14,6 +14,7 @@ mod mjcf;
 mod names;
 mod numbers;
 mod obj;
+mod parts;
 mod precision;
 mod rigid;
 mod roles;
@@ -21,6 +22,8 @@ mod stamp;
 mod urdf;
 mod urdf_joints;
 mod xml;
+
+pub use parts::{ListedPart, PartFormat, PartOptions, PartsList, write_parts};
 
 use crate::appearance::Keyword;
 use crate::diagnostic::{Checked, Diagnostic, Report, list};
@@ -55,10 +58,14 @@ impl ConvertOptions {
 
     fn format(&self, from: Option<ModelFormat>, path: &Path) -> Checked<ExportFormat> {
         Err(Diagnostic::error(match ExportFormat::of(path) {
-            None => format!("{} must end in one of {}", path.display(), list(ExportFormat::words())),
             Some(ExportFormat::Urdf | ExportFormat::Mjcf | ExportFormat::Ini) if self.posing.recording.is_some() => {
                 "a recording becomes an animation in .glb, or one pose in .stl or .obj; no other format holds it".into()
             }
+            None => format!(
+                "{} must end in one of {}; for a folder of parts, give `--each`",
+                path.display(),
+                list(ExportFormat::words())
+            ),
             Some(ExportFormat::Urdf) if self.posing != Posing::default() => {
                 "URDF holds no pose; to keep one, write .ini, .glb, .stl or .obj".into()
             }

@@ -1,5 +1,6 @@
 //! A checksum at the top of an exported file, which tells later that armini wrote it and that nobody has edited it.
 
+use crate::output::Staged;
 use std::{
     fs,
     io::{self, Read},
@@ -12,8 +13,30 @@ const DIGITS: usize = 8;
 /// The stamp lies within this many bytes of the start.
 const HEAD: usize = 128;
 
+/// Stages a file that starts with a blank stamp. Without `force`, it fails if that would lose someone's work.
+pub fn stage(
+    staged: &mut Staged,
+    path: &Path,
+    force: bool,
+    write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>,
+) -> io::Result<()> {
+    staged.add(path, |out| {
+        if !force && fs::metadata(path).is_ok_and(|old| old.len() > 0) && !is_intact(path)? {
+            return Err(not_ours());
+        }
+        let mut bytes = Vec::new();
+        write(&mut bytes)?;
+        fill_in(&mut bytes);
+        out.write_all(&bytes)
+    })
+}
+
+pub fn not_ours() -> io::Error {
+    io::Error::other("it has been edited, or armini did not write it; choose another name, or replace it with --force")
+}
+
 /// Replaces the zeros of the stamp with the checksum of the file as it is.
-pub fn fill_in(bytes: &mut [u8]) {
+fn fill_in(bytes: &mut [u8]) {
     let (at, checksum) = (digits_at(bytes).expect("the writer left a stamp"), crc32fast::hash(bytes));
     bytes[at..at + DIGITS].copy_from_slice(format!("{checksum:08x}").as_bytes());
 }

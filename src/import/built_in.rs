@@ -35,6 +35,7 @@ const FILES: &[(&str, &str)] = embed! {
     "steam-engine.ini",
     "stewart.ini",
     "strandbeest.ini",
+    "walker.ini",
     "windmill.ini",
     "new/starter.ini",
     "parts/clock-wheel.ini",
@@ -47,6 +48,7 @@ const FILES: &[(&str, &str)] = embed! {
     "parts/ram.ini",
     "parts/stewart-leg.ini",
     "parts/tracks.ini",
+    "parts/walker-leg.ini",
 };
 
 /// The sample that opens when no model is named.

@@ -23,10 +23,11 @@ pub use picture::{Picked, Picture, PictureOptions, render_settings};
 
 use crate::appearance::Color;
 use crate::canvas::Pixel;
+use crate::drawing::Drawing;
 use crate::geometry::{Bounds, Mesh, Point, Vector};
 use crate::kinematics::{Mechanism, State};
 use crate::model::{Attachment, Frames, ObjectId, PosedGeom, Primitive, Shape};
-use crate::render::{DrawList, Item, Lens, Line, PreparedMesh, Stage, depth_biases};
+use crate::render::{Camera, DrawList, Item, Lens, Line, PreparedMesh, RenderSettings, Stage, depth_biases};
 use foldhash::HashMap;
 use nalgebra::{UnitComplex, Vector2};
 use rayon::prelude::*;
@@ -35,6 +36,10 @@ use std::sync::{Arc, OnceLock};
 
 const TRACE_COLORS: [Color; 4] =
     [Color::hex(0xff5d73), Color::hex(0x2fc4d6), Color::hex(0xf2b632), Color::hex(0xa586ff)];
+
+/// How much of its own colour a face keeps in a line drawing. Clashes need more, to be red.
+const TINT: f32 = 0.24;
+const CLASH_TINT: f32 = 0.6;
 
 /// A mechanism whose meshes are prepared for drawing.
 pub struct Scene {
@@ -62,6 +67,14 @@ pub struct PosedScene {
     /// The object that each item belongs to.
     pub owners: Vec<Option<ObjectId>>,
     pub clashes: Option<ClashMarks>,
+}
+
+impl PosedScene {
+    /// It as a line drawing.
+    fn drawing<'a>(&'a self, view: (&'a Camera, [usize; 2]), settings: &'a RenderSettings) -> Drawing<'a> {
+        let objects = self.owners.iter().map(|owner| owner.map(|id| id.index()));
+        Drawing::new(&self.list, objects, if self.clashes.is_some() { CLASH_TINT } else { TINT }, view, settings)
+    }
 }
 
 fn address(mesh: &Arc<Mesh>) -> usize {

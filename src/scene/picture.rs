@@ -3,21 +3,21 @@
 use super::clashes::ClashMarks;
 use super::envelope::MotionEnvelope;
 use super::framing::Framing;
-use super::ghosts::{Ghost, GhostLook};
+use super::ghosts::{GHOST_INK, Ghost, GhostLayer};
 use super::marks::Marks;
 use super::page::{PIXEL, page, ratio};
-use super::paint::{draw_ghosts, draw_model, label_font};
+use super::paint::{draw_model, label_font};
 use super::{PosedScene, Scene};
 use crate::analysis::clash::Checker;
 use crate::appearance::{Background, Color, Style};
 use crate::canvas::{Pixel, Rasterizer, Rect};
 use crate::diagnostic::{Checked, Diagnostic, Report};
-use crate::drawing::Sheet;
+use crate::drawing::{INK, Sheet};
 use crate::geometry::Point;
 use crate::kinematics::{Mechanism, Playback, Posing, State};
 use crate::limits::PICTURE_SIDE;
 use crate::model::View;
-use crate::render::{Camera, Image, RenderSettings, Renderer, chosen_level};
+use crate::render::{Camera, Image, RenderSettings, Renderer, backdrop, chosen_level};
 use std::{io, sync::Arc};
 
 const PAPER: Background = Background::Solid(Color::hex(0xffffff));
@@ -93,6 +93,9 @@ pub struct Picked<'a> {
     pub point: Point,
 }
 
+/// What the ghosts' picture depends on: the camera, the settings, and which items stand still.
+type GhostInputs = (Camera, RenderSettings, Vec<bool>);
+
 /// A mechanism and a camera. Keep it to draw many poses quickly from the same viewpoint.
 pub struct Picture {
     scene: Scene,
@@ -106,7 +109,7 @@ pub struct Picture {
     scale: Option<f64>,
     ghosts: Vec<PosedScene>,
     /// The ghosts as they were last drawn, and how.
-    drawn_ghosts: Option<((Camera, RenderSettings), Image)>,
+    drawn_ghosts: Option<(GhostInputs, Image)>,
     checker: Option<Checker>,
     renderer: Renderer,
     image: Image,
@@ -197,12 +200,14 @@ impl Picture {
         let (model, PictureOptions { size, marks, .. }) = (&self.scene.mechanism.model, self.options);
         image.resize(size);
         let (posed, settings) = (self.marked(state), render_settings(&self.options, &model.view, state));
-        let look = (self.camera, settings);
-        if !self.ghosts.is_empty() && self.drawn_ghosts.as_ref().is_none_or(|(drawn, _)| *drawn != look) {
-            self.drawn_ghosts =
-                Some((look, draw_ghosts(&mut self.renderer, &self.ghosts, (&self.camera, size), &settings)));
+        let layer = (!self.ghosts.is_empty()).then(|| GhostLayer::new(&self.ghosts, &posed, &settings));
+        if let Some(layer) = &layer {
+            let look = (self.camera, settings, layer.still.clone());
+            if self.drawn_ghosts.as_ref().is_none_or(|(drawn, _)| *drawn != look) {
+                self.drawn_ghosts = Some((look, layer.draw(&mut self.renderer, (&self.camera, size))));
+            }
         }
-        let ghosts = self.drawn_ghosts.as_ref().map(|(_, image)| image);
+        let ghosts = layer.as_ref().zip(self.drawn_ghosts.as_ref().map(|(_, image)| image));
         draw_model(&mut self.renderer, &posed, (&self.camera, &settings), ghosts, image);
         Rasterizer::default().draw(&posed.labels(model, (&self.camera, size), settings.style, marks), image);
     }
@@ -212,20 +217,18 @@ impl Picture {
         let (model, PictureOptions { size, view, marks, .. }) = (&self.scene.mechanism.model, self.options);
         let options = PictureOptions { view: View { style: Some(Style::Lines), ..view }, ..self.options };
         let (posed, settings) = (self.marked(state), render_settings(&options, &model.view, state));
-        let (look, view) = (GhostLook::new(&settings, self.ghosts.len()), (&self.camera, size));
+        let (ghosts, view) = (GhostLayer::new(&self.ghosts, &posed, &settings), (&self.camera, size));
         let (mut labels, font) = (posed.labels(model, view, Style::Lines, marks), label_font(size));
         if let Some(caption) = self.scale.map(|scale| format!("Scale {}", ratio(scale))) {
             let corner =
                 Pixel::new(size[0] as f64 - font.width(&caption) - font.line_height, size[1] as f64 - font.line_height);
-            labels.text(&font, corner, &caption, look.ink);
+            let is_dark = backdrop(settings.background).is_some_and(|color| !color.is_light());
+            labels.text(&font, corner, &caption, if is_dark { Color::hex(0xffffff) } else { INK });
         }
         let sheet = Sheet {
             drawing: posed.drawing(view, &settings),
-            ghosts: (
-                self.ghosts.iter().map(|ghost| ghost.drawing(view, &look.settings)).collect(),
-                look.ink,
-                look.opacity,
-            ),
+            ghosts: (ghosts.drawings(view).collect(), GHOST_INK, ghosts.opacity),
+            still: &ghosts.still,
             labels,
             name_of: &|object| {
                 object.and_then(|index| model.objects.raw.get(index)).map_or(&model.name, |object| &object.name)

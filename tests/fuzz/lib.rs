@@ -28,7 +28,7 @@ pub fn exercise(extension: &str, bytes: &[u8]) {
     {
         let _ = mechanism.reach(&mut state, last, [1.0, 2.0, 0.0].into());
     }
-    let style = [Style::Studio, Style::Flat, Style::Flat, Style::Wire, Style::Xray][bytes.len() % 5];
+    let style = [Style::Studio, Style::Flat, Style::Lines, Style::Wire, Style::Xray][bytes.len() % 5];
     let marked = bytes.len().is_multiple_of(7);
     let options = PictureOptions {
         size: [20, 12],

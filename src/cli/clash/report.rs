@@ -63,6 +63,15 @@ pub fn text(
     let over = run.and_then(|run| run.ends().ok()).map_or("in this pose".into(), span);
     let skipped: usize = skips.iter().map(Skip::pairs).sum();
     writeln!(out, "{found} {over}; {} checked, {skipped} skipped", count(checker.pair_count() - skipped, "pair"))?;
+    // Two bars that were meant for different layers would otherwise pass unseen.
+    let joined: usize = skips.iter().filter(|skip| skip.reason == SkipReason::Joined).map(Skip::pairs).sum();
+    if joined > 0 && !verbose {
+        writeln!(
+            out,
+            "skipped for overlapping at a joint from the start: {}; `--verbose` has the names",
+            count(joined, "pair")
+        )?;
+    }
     if checker.stretching_count() > 0 {
         writeln!(out, "ropes, and planes that stretch, are not checked")?;
     }

@@ -1,9 +1,10 @@
 //! A pose as tables, for people.
 
+use crate::cli::table::write_table;
 use anyhow::Result;
 use armini::text::{number, number_between};
 use armini::{Mechanism, Meter, State};
-use std::io::{self, Write};
+use std::io::Write;
 
 pub fn write(mechanism: &Mechanism, meter: &Meter, state: &State, out: &mut impl Write) -> Result<()> {
     let (mass, centre) = mechanism.centre_of_mass(state)?;
@@ -36,25 +37,4 @@ pub fn write(mechanism: &Mechanism, meter: &Meter, state: &State, out: &mut impl
         Err(cause) => vec![name.into(), String::new(), cause.to_string()],
     });
     Ok(write_table(out, &["measure", "value", ""], measures.collect(), 1..2)?)
-}
-
-fn write_table(
-    out: &mut impl Write,
-    heading: &[&str],
-    mut rows: Vec<Vec<String>>,
-    numeric: std::ops::Range<usize>,
-) -> io::Result<()> {
-    if rows.is_empty() {
-        return Ok(());
-    }
-    rows.insert(0, heading.iter().map(|&word| word.to_owned()).collect());
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(60);
-    let widths: Vec<_> = (0..heading.len()).map(width).collect();
-    for row in &rows {
-        let pad = |(column, (cell, &width))| {
-            if numeric.contains(&column) { format!("{cell:>width$}") } else { format!("{cell:width$}") }
-        };
-        writeln!(out, "{}", row.iter().zip(&widths).enumerate().map(pad).collect::<Vec<_>>().join("  ").trim_end())?;
-    }
-    writeln!(out)
 }
