@@ -56,6 +56,8 @@ impl ScreenSpace {
             [ends.map(|end| end[axis] - self.frame.low[axis]), ends.map(|end| self.frame.high[axis] - end[axis])]
         });
         let part = ends_of(ends, sides.into_iter().flatten().try_fold(WHOLE, narrowed)?);
+        // Rounding can leave the end of a very long line far outside.
+        let part = part.map(|end| end.sup(&self.frame.low).inf(&self.frame.high));
         (part[1] - part[0]).xy().norm().is_normal().then_some(part)
     }
 

@@ -33,7 +33,7 @@ pub fn page(
     let longest = sides[0].max(sides[1]);
     let problem = if PICTURE_SIDE.is_passed_by(size[0].max(size[1])) {
         format!("and a page is at most {} mm", (PICTURE_SIDE.most as f64 * PIXEL).floor())
-    } else if longest < 1.0 {
+    } else if longest < 1.0 || longest.is_nan() {
         "which is too small to see".into()
     } else {
         let target = view.inverse_transform_point(&bounds.centre());

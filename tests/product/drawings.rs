@@ -73,6 +73,17 @@ fn one_plate_hides_a_corner_of_another() {
 }
 
 #[test]
+fn a_clear_part_has_its_lines_and_hides_nothing() {
+    let svg = drawn(
+        "[OBJECT pane]\nOpacity = 0.3\nBox = 40,40,2\n[OBJECT far]\nBox = 20,20,2 | move 0,0,-9",
+        [0.0, 0.0, 1.0],
+    );
+    assert_near(length(&svg, "lines-pane"), 160.0, 0.05);
+    assert_near(length(&svg, "lines-far"), 80.0, 0.05);
+    assert!(paths(&svg, "faces-pane").is_empty() && paths(&svg, "faces-far").len() == 1);
+}
+
+#[test]
 fn a_hole_seen_from_the_side_is_two_dashed_lines() {
     let svg = drawn("[OBJECT block]\nBox = 40,20,20\nCylinder = 5, 30 | cut", [0.0, 0.0, 1.0]);
     assert_near(length(&svg, "lines"), 120.0, 0.05);
@@ -262,7 +273,7 @@ fn without_a_ground_only_the_model_is_drawn() {
     let covered = |options: &str| {
         let mut command = armini(folder.path());
         let pixels = command.args(
-            "render cube -o - --size 80x60 --background transparent --aa off".split(' ').chain(options.split(' ')),
+            "render six-axis -o - --size 80x60 --background transparent --aa off".split(' ').chain(options.split(' ')),
         );
         pixels.output().unwrap().stdout.chunks(4).filter(|pixel| pixel[3] > 0).count() as f64
     };

@@ -179,7 +179,7 @@ fn what_cannot_be_cut_is_listed_and_skipped() {
     let folder = tempfile::tempdir().unwrap();
     let text = format!(
         "[OBJECT link]\n{LINK}Rope = 1, 0,0,0, pin, 0,9,0\n[OBJECT pin]\nCylinder = 1, 9\n[OBJECT pocket]\nBox = 9,9,2\nBox = 3,3,2 | move 0,0,1 | cut\n\
-         [OBJECT sail]\nPlanes = 0\n[POINTS]\n0=0,0,0\n1=1,0,0\n2=0,1,0\n[PLANES]\n0=0,1,2"
+         [OBJECT sail]\nMass = 1\nPlanes = 0\n[POINTS]\n0=0,0,0\n1=1,0,0\n2=0,1,0\n[PLANES]\n0=0,1,2"
     );
     let all = parts(&text, folder.path(), PartFormat::Svg, 0.0);
     let skipped =
@@ -192,12 +192,17 @@ fn what_cannot_be_cut_is_listed_and_skipped() {
 }
 
 #[test]
+fn a_foil_too_thin_to_measure_is_still_a_solid() {
+    assert_eq!(counts("[OBJECT foil]\nBox = 1000, 10, 0.0001"), "1 foil");
+}
+
+#[test]
 fn names_stay_apart_and_within_the_folder() {
     let text = ["a/b", "a?b", "..", "con"]
         .iter()
         .zip(1..)
         .map(|(name, side)| format!("[OBJECT \"{name}\"]\nBox = {side},9,9\n"));
-    assert_eq!(counts(&String::from_iter(text)), "1 a_b, 1 a_b_2, 1 _, 1 con_");
+    assert_eq!(counts(&String::from_iter(text)), "1 a_b, 1 a_b_2, 1 __, 1 con_");
 }
 
 #[test]

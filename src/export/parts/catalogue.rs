@@ -1,7 +1,6 @@
 //! The distinct parts of a model, each with the places where it is used.
 
 use super::gather::{Batch, batches};
-use crate::diagnostic::Checked;
 use crate::export::precision;
 use crate::geometry::fabrication::{Landmarks, Profile, lay_flat};
 use crate::geometry::{Mesh, volume};
@@ -35,13 +34,13 @@ pub struct PartUse {
 impl Workpiece {
     fn new(mut mesh: Mesh) -> Self {
         precision::recentre(&mut mesh);
-        let profile = lay_flat(&mut mesh).then(|| Profile::of(&mesh));
+        let profile = lay_flat(&mut mesh).then(|| Profile::of(&mesh)).flatten();
         Self { landmarks: Landmarks::of(&mesh, profile.as_ref()), mesh, profile }
     }
 }
 
 /// In the order of the objects that first use them. What stretches comes last.
-pub fn distinct_parts(model: &Model) -> Checked<Vec<DistinctPart>> {
+pub fn distinct_parts(model: &Model) -> Vec<DistinctPart> {
     let (batches, mut unlike) = (batches(model), IndexMap::<_, _, foldhash::fast::FixedState>::default());
     let kinds: Vec<_> = batches
         .iter()
@@ -65,7 +64,7 @@ pub fn distinct_parts(model: &Model) -> Checked<Vec<DistinctPart>> {
     };
     let contents: Vec<Vec<_>> = made.into_iter().map(|own| own.into_iter().map(&mut enter).collect()).collect();
 
-    let (mut parts, inertias) = (catalogue.parts, model.inertias()?);
+    let (mut parts, inertias) = (catalogue.parts, model.inertias().ok());
     let placed: Vec<_> = batches
         .iter()
         .zip(kinds)
@@ -76,7 +75,11 @@ pub fn distinct_parts(model: &Model) -> Checked<Vec<DistinctPart>> {
         // A robot's file gives the mass of a link, and not how it is shared among the link's parts.
         let is_even = |id: &ObjectId| own.len() == 1 || model.objects[*id].inertial.is_none();
         for &(&Batch { object, ref file, .. }, (part, volume)) in own {
-            let mass = object.filter(is_even).map(|id| inertias[id].mass * volume / whole).filter(|&mass| mass > 0.0);
+            let mass = object
+                .filter(is_even)
+                .zip(inertias)
+                .map(|(id, all)| all[id].mass * volume / whole)
+                .filter(|&mass| mass > 0.0);
             parts[part].uses.push(PartUse { object, file: file.clone(), mass });
         }
     }
@@ -86,7 +89,7 @@ pub fn distinct_parts(model: &Model) -> Checked<Vec<DistinctPart>> {
     }
     let why = || Err("a rope, or planes that stretch".to_owned());
     parts.extend(stretching.into_values().map(|uses| DistinctPart { workpiece: why(), uses }));
-    Ok(parts)
+    parts
 }
 
 #[derive(Default)]

@@ -90,7 +90,7 @@ pub fn write_parts(loaded: &Loaded, folder: &Path, options: &PartOptions) -> Res
     let (model, failed) = (&*loaded.whole()?.model, |error: io::Error| Diagnostic::error(error.to_string()));
     let (mut staged, mut names) = (Staged::default(), Unique::default());
     let mut all = PartsList { parts: Vec::new(), report: Report::default() };
-    let mut parts: Vec<_> = distinct_parts(model)?.into_iter().map(|part| (String::new(), part)).collect();
+    let mut parts: Vec<_> = distinct_parts(model).into_iter().map(|part| (String::new(), part)).collect();
     // Solids have the first choice of names.
     for is_solid in [true, false] {
         let own = parts.iter_mut().filter(|(_, part)| part.workpiece.is_ok() == is_solid);

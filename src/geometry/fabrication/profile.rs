@@ -16,8 +16,8 @@ pub struct Profile {
 }
 
 impl Profile {
-    /// The solid must be flat, and lie on the plane Z = 0.
-    pub fn of(mesh: &Mesh) -> Self {
+    /// The solid must be flat, and lie on the plane Z = 0. It has none if it is too narrow to tell from a line.
+    pub fn of(mesh: &Mesh) -> Option<Self> {
         let bounds = Bounds::of(mesh.positions.iter().copied());
         let (thickness, tolerance) = (bounds.high.z, ROUNDING * bounds.size());
         let is_top = |corner: &u32| mesh.positions[*corner as usize].z >= thickness - 2.0 * tolerance;
@@ -37,7 +37,7 @@ impl Profile {
         }
         rings.retain(|ring| ring.len() > 2);
         rings.sort_by_key(|ring| double_area(ring) > 0.0);
-        Self { rings, thickness, tolerance }
+        (!rings.is_empty()).then_some(Self { rings, thickness, tolerance })
     }
 
     /// Its rings with their arcs and circles made round again.
