@@ -1,12 +1,12 @@
 //! A run of pictures: the model's own movement, a turntable, or both.
 
 use crate::diagnostic::{Checked, Diagnostic};
-use crate::geometry::Rotation;
+use crate::geometry::{Rotation, Vector};
 use crate::image_files::{self, MOST_GIF_FPS, VideoFormat};
 use crate::kinematics::{Mechanism, Playback, Posing, Recording, Sampler, State};
 use crate::limits::FILM_FRAMES;
-use crate::render::{Camera, Image};
-use crate::scene::{Ghost, Picture, PictureOptions};
+use crate::render::Image;
+use crate::scene::{Follow, Ghost, Picture, PictureOptions};
 use std::{io, path::Path, sync::Arc};
 
 /// A longer cycle is played faster, unless a frame rate is asked for.
@@ -67,10 +67,12 @@ pub struct Film {
     fps: f64,
     mechanism: Arc<Mechanism>,
     picture: Picture,
-    /// The camera of the first frame, if it goes round.
-    turntable: Option<Camera>,
+    turntable: bool,
+    /// Where the base that the camera goes along with is at first, and what that is.
+    follow: Option<(Vector, Follow)>,
     /// The model's seconds from one frame to the next.
     step: f64,
+    playback: Playback,
     first: Sampler,
     /// The frame that the movement has been played to.
     current: (usize, Sampler),
@@ -96,9 +98,20 @@ impl Film {
 
     /// Lays other poses faintly beneath every frame.
     pub fn add_ghosts(&mut self, ghosts: &[Ghost]) -> Checked<()> {
-        self.picture.add_ghosts(ghosts)?;
-        self.turntable.iter_mut().filter(|_| !ghosts.is_empty()).for_each(|first| *first = self.picture.camera);
+        self.picture.add_ghosts(ghosts)
+    }
+
+    /// Takes the camera along with the root, or with a free or planar base, and frames the model again.
+    pub fn follow(&mut self) -> Checked<()> {
+        let (state, seconds) = (&self.first.state, self.step * (self.frames - 1) as f64);
+        let follow = self.picture.follow(state, &self.playback, seconds)?;
+        self.follow = Some((follow.place(&self.mechanism.world_frames(state)), follow));
         Ok(())
+    }
+
+    /// Draws an object's [workspace](Mechanism::workspace) in every frame.
+    pub fn show_workspace(&mut self, object: &str) -> Checked<()> {
+        self.picture.show_workspace(&self.first.state, object)
     }
 
     /// How many frames it has.
@@ -123,12 +136,14 @@ impl Film {
         }
         let turntable = film.turntable || (!moves && frames > 1.0);
         let picture = Picture::of_movement(mechanism, &state, &playback, step * (frames - 1.0), turntable, picture)?;
-        let first = Sampler::in_time(state, playback);
+        let first = Sampler::in_time(state, playback.clone());
         let mut film = Self {
             frames: frames as usize,
             fps,
             mechanism: mechanism.clone(),
-            turntable: turntable.then_some(picture.camera),
+            turntable,
+            follow: None,
+            playback,
             picture,
             step: if moves { step } else { 0.0 },
             current: (0, first.clone()),
@@ -174,10 +189,18 @@ impl Film {
     pub fn draw(&mut self, frame: usize, image: &mut Image) {
         let frame = frame % self.frames;
         self.play_to(frame).expect("the film was played through when it was planned");
-        if let Some(first) = self.turntable {
+        let (first, state) = (self.picture.camera, &self.current.1.state);
+        if self.turntable {
             let turn = Rotation::from_scaled_axis(first.up * std::f64::consts::TAU * frame as f64 / self.frames as f64);
             self.picture.camera.eye = first.target + turn * (first.eye - first.target);
         }
-        self.picture.draw_into(&self.current.1.state, image);
+        if let Some((from, follow)) = &self.follow {
+            let place = follow.place(&self.mechanism.world_frames(state));
+            self.picture.camera.eye += place - from;
+            self.picture.camera.target += place - from;
+            self.picture.move_stage(follow, place);
+        }
+        self.picture.draw_into(state, image);
+        self.picture.camera = first;
     }
 }

@@ -62,7 +62,7 @@ fn modules() -> BTreeMap<ModulePath, Module> {
     for file in files.map(Result::unwrap) {
         let stem = file.strip_prefix(&root).unwrap().with_extension("");
         let mut path: ModulePath = stem.iter().map(|part| part.to_str().unwrap().to_owned()).collect();
-        if !["main", "tests", "testing"].contains(&path.last().unwrap().as_str()) {
+        if !path.iter().any(|part| ["main", "tests", "testing"].contains(&part.as_str())) {
             path.retain(|part| part != "mod" && part != "lib");
             let module: &mut Module = modules.entry(path).or_default();
             module.visit_file(&syn::parse_file(&std::fs::read_to_string(&file).unwrap()).unwrap());

@@ -12,7 +12,6 @@ import random
 import subprocess
 import sys
 import tempfile
-import time
 import xml.etree.ElementTree as ET
 from collections.abc import Callable
 from pathlib import Path
@@ -21,34 +20,9 @@ import numpy as np
 import pinocchio
 
 import measure
+from arms import random_arm
 
 TOLERANCE = 1e-5
-
-
-def random_arm(joints: int, rng: random.Random) -> str:
-    def three(size: float) -> str:
-        return " ".join(f"{rng.uniform(-size, size):.3f}" for _ in range(3))
-
-    parts = ['<robot name="arm"><link name="l0"/>']
-    for nth in range(1, joints + 1):
-        parts.append(
-            f'<link name="l{nth}"><inertial><origin xyz="{three(0.1)}" rpy="{three(3)}"/>'
-            f'<mass value="{rng.uniform(0.5, 4):.3f}"/>'
-            '<inertia ixx="0.03" iyy="0.02" izz="0.015" ixy="0.002" ixz="0" iyz="-0.001"/></inertial></link>'
-            f'<joint name="j{nth}" type="revolute"><parent link="l{nth - 1}"/><child link="l{nth}"/>'
-            f'<origin xyz="{three(0.3)}" rpy="{three(3)}"/><axis xyz="0 0 1"/>'
-            '<limit lower="-3" upper="3" effort="1" velocity="1"/></joint>'
-        )
-    return "".join(parts) + "</robot>"
-
-
-def best(rounds: int, work: Callable[[], object]) -> float:
-    def once() -> float:
-        start = time.perf_counter()
-        work()
-        return time.perf_counter() - start
-
-    return min(once() for _ in range(rounds))
 
 
 def race(binary: str, urdf: Path, poses: int, rounds: int) -> float:
@@ -66,8 +40,10 @@ def race(binary: str, urdf: Path, poses: int, rounds: int) -> float:
 
     with open(os.devnull, "w") as nowhere:
         table = csv.writer(nowhere)
-        theirs = best(rounds, lambda: loop(lambda angles, torques: table.writerow(angles.tolist() + torques.tolist())))
-    bare = best(rounds, lambda: loop(lambda *_: None))
+        theirs = measure.best(
+            rounds, lambda: loop(lambda angles, torques: table.writerow(angles.tolist() + torques.tolist()))
+        )
+    bare = measure.best(rounds, lambda: loop(lambda *_: None))
     ours = min(measure.seconds(command) for _ in range(rounds))
     times = [f"{seconds * 1000:.0f}" for seconds in (ours, theirs, bare)]
     measure.print_row(model.nv, f"{poses:,}", *times, f"{theirs / ours:.1f}×")

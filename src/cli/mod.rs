@@ -16,6 +16,7 @@ mod pose;
 mod posing;
 mod remap;
 mod render;
+mod show;
 mod signals;
 mod sweep;
 mod table;

@@ -1,5 +1,6 @@
 //! Options for loading a model and for picturing it.
 
+use super::show::{ShowParser, WORKSPACE};
 use anyhow::{Result, anyhow};
 use armini::{
     Background, ColladaUp, Keyword, LoadOptions, Loaded, Loader, Marks, Mechanism, PictureOptions, Point, Projection,
@@ -99,7 +100,7 @@ pub struct Picturing {
     #[arg(long, value_parser = ["on", "off"], default_value = "on", ignore_case = true)]
     aa: String,
     /// Show how the model is written; give several with commas
-    #[arg(long, value_name = "WHAT", value_parser = ["points", "planes", "frames", "back-faces", "collisions", "inertia", "com", "forces", "clashes", "hidden"], value_delimiter = ',')]
+    #[arg(long, value_name = "WHAT", value_parser = ShowParser::new(&["points", "planes", "frames", "back-faces", "collisions", "inertia", "com", "forces", "clashes", "hidden"]), value_delimiter = ',')]
     show: Vec<String>,
 }
 
@@ -107,6 +108,11 @@ pub struct Picturing {
 type GroundHeight = Option<f64>;
 
 impl Picturing {
+    /// The objects whose workspaces are to be shown.
+    pub fn workspaces(&self) -> impl Iterator<Item = String> {
+        self.show.iter().filter_map(|shown| Some(text::unquote(shown.strip_prefix(WORKSPACE)?.trim()).into_owned()))
+    }
+
     pub fn options(&self, usual_size: [usize; 2]) -> PictureOptions {
         let Self { eye, from, target, fov, projection, style, background, shading, .. } = *self;
         let (ground, has_ground) = (self.ground.flatten(), self.ground.map(|height| height.is_some()));

@@ -93,7 +93,7 @@ impl PlotCommand {
                     .hint(format!("give `--sweep time=0:{}:10000`", armini::text::number(recording.duration())))
                     .into())
             }
-            Some(recording) => Ok(Sweep::of_rows(&recording)),
+            Some(recording) => Ok(Sweep::of_rows(mechanism, &recording)),
             None => Ok(Sweep::of_time(self.cycle(mechanism)?, CYCLE_STEPS)),
         }
     }

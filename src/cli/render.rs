@@ -18,14 +18,15 @@ use std::{
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  armini render crane -o crane.png --set boom=40 --background light\n  \
                         armini render walker -o figure.svg --from Z --show hidden --scale 1:2\n  \
-                        armini render robot.urdf -o robot.gif --turntable")]
+                        armini render robot.urdf -o robot.gif --turntable\n  \
+                        armini render robot.urdf -o run.mp4 --play log.csv --radians")]
 pub struct Render {
     /// A file, or a built-in sample
     model: PathBuf,
     /// A .png, .svg, .gif, .mp4 or .webm file, numbered pictures such as frame%04d.png, or - for raw frames (ffmpeg's bgr0) on standard output
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
-    /// How many frames a film has [default: one cycle of the model's movement]
+    /// How many frames a film has [default: one cycle of the model's movement, or all of a recording]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     frames: Option<u32>,
     /// Frames a second [default: 25]
@@ -34,6 +35,9 @@ pub struct Render {
     /// Take the camera once round the model
     #[arg(long)]
     turntable: bool,
+    /// Take the camera along with the root of a recording, or with a free base
+    #[arg(long)]
+    follow: bool,
     #[command(flatten)]
     loading: Loading,
     #[command(flatten)]
@@ -111,6 +115,7 @@ impl Render {
     fn still(&self, kind: StillKind, mechanism: &Arc<Mechanism>, posing: &Posing) -> Result<()> {
         let options = self.picturing.options(PictureOptions::default().size);
         let (mut picture, state) = Picture::posed(mechanism, posing, &options)?;
+        self.picturing.workspaces().try_for_each(|object| picture.show_workspace(&state, &object))?;
         picture.add_ghosts(&self.drawing.ghosts(&self.model, mechanism, &self.loading, &self.posing)?)?;
         self.drawing.scale.map_or(Ok(()), |scale| picture.set_scale(scale))?;
         Ok(match kind {
@@ -135,6 +140,10 @@ impl Render {
             turntable: self.turntable,
         };
         let mut film = Film::new(loaded.whole()?, posing, asked, &options)?;
+        if self.follow {
+            film.follow()?;
+        }
+        self.picturing.workspaces().try_for_each(|object| film.show_workspace(&object))?;
         film.add_ghosts(&self.drawing.ghosts(&self.model, loaded.whole()?, &self.loading, &self.posing)?)?;
         let (frames, mut image) = (film.frame_count(), Image::default());
         let progress = ProgressBar::new(frames as u64).with_finish(indicatif::ProgressFinish::AndClear);

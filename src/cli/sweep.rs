@@ -49,15 +49,16 @@ impl Sweep {
     }
 
     /// Each row of a recording.
-    pub fn of_rows(recording: &Recording) -> (Self, Swept) {
+    pub fn of_rows(mechanism: &Mechanism, recording: &Recording) -> (Self, Swept) {
         let (is_batch, steps) = (recording.is_batch(), recording.row_count() - 1);
         let ends = [0, steps].map(|row| recording.position_of(row).into());
-        (Self { name: Self::row_heading(is_batch).0.into(), ends, steps }, Swept::Rows { is_batch })
+        (Self { name: Self::row_heading(mechanism, is_batch).0.into(), ends, steps }, Swept::Rows { is_batch })
     }
 
     /// The heading and unit of a row's position.
-    pub fn row_heading(is_batch: bool) -> (&'static str, Option<&'static str>) {
-        if is_batch { ("row", None) } else { ("time", Some("s")) }
+    pub fn row_heading(mechanism: &Mechanism, is_batch: bool) -> (&'static str, Option<&'static str>) {
+        let is_taken = mechanism.joints().any(|joint| joint.eq_ignore_ascii_case("row"));
+        if is_batch { (if is_taken { "row number" } else { "row" }, None) } else { ("time", Some("s")) }
     }
 
     /// A model's own names come before `time`.
@@ -99,7 +100,7 @@ impl Run<'_> {
             Swept::Joint => self.mechanism.joint(&self.sweep.name).ok().map(|joint| joint.unit.trim()),
             Swept::Param => None,
             Swept::Time => Some("s"),
-            Swept::Rows { is_batch } => Sweep::row_heading(is_batch).1,
+            Swept::Rows { is_batch } => Sweep::row_heading(self.mechanism, is_batch).1,
         };
         (&self.sweep.name, unit)
     }

@@ -18,6 +18,9 @@ pub struct Window {
     /// The size of text and controls, such as 2 for a HiDPI screen [default: it follows the window's height]
     #[arg(long, value_name = "FACTOR", value_parser = |text: &str| number_within(text, 0.5..=6.0))]
     ui_scale: Option<f64>,
+    /// Take the camera along with the root of a recording, or with a free base
+    #[arg(long)]
+    follow: bool,
     #[command(flatten)]
     loading: Loading,
     #[command(flatten)]
@@ -63,6 +66,8 @@ impl Window {
             loading: self.loading.options(),
             posing,
             play,
+            follow: self.follow,
+            workspaces: self.picturing.workspaces().collect(),
             picture,
             ui_scale: self.ui_scale,
         };

@@ -34,10 +34,11 @@ impl ReachGoal {
         Self { object, point: frame * Point::origin(), rotation: Some(frame.rotation) }
     }
 
-    /// Points of the object, and where each is to be. Those on its three axes fix its orientation.
+    /// Points of the object, and where each is to be. Six on its axes fix its orientation. They lie evenly around the
+    /// pivot, so that an orientation which is out of reach does not pull it off its point.
     fn pins(self, size: f64) -> impl Iterator<Item = (Attachment, Point)> {
-        let levers = (0..3).map(move |axis| Vector::ith(axis, LEVER * size)).filter(move |_| self.rotation.is_some());
-        [Vector::zeros()].into_iter().chain(levers).map(move |lever| {
+        let (count, length) = if self.rotation.is_some() { (6, LEVER * size) } else { (1, 0.0) };
+        (0..count).map(move |nth| Vector::ith(nth / 2, [length, -length][nth % 2])).map(move |lever| {
             let point = Attachment { object: Some(self.object), point: lever.into() };
             (point, self.point + self.rotation.unwrap_or_default() * lever)
         })

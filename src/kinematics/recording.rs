@@ -2,7 +2,7 @@
 
 use super::followers::lerp;
 use crate::geometry::Vector;
-use crate::model::{DofId, Model, ball};
+use crate::model::{DofId, Drive, Model, ball};
 use std::{collections::BTreeMap, sync::Arc};
 
 /// How many values place the whole model: X, Y and Z, and then three angles as in `Turn`.
@@ -67,8 +67,7 @@ impl Recording {
 
     pub(crate) fn new(table: impl Into<Arc<RowTable>>, model: &Model) -> Self {
         let table = table.into();
-        let find =
-            |name| model.directory().named_dof(name).filter(|&id| model.dofs[id].drive == crate::model::Drive::Direct);
+        let find = |name| model.directory().named_dof(name).filter(|&id| model.dofs[id].drive == Drive::Direct);
         let dofs = table.channels.joints.iter().zip(0..).filter_map(|(name, channel)| Some((find(name)?, channel)));
         Self { dofs: Arc::new(dofs.collect()), table }
     }

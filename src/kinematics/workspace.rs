@@ -8,7 +8,7 @@ use super::Mechanism;
 use super::state::State;
 use crate::diagnostic::{Checked, Diagnostic};
 use crate::geometry::{Bounds, Point};
-use crate::model::{Attachment, DofId, JointKind, ObjectId};
+use crate::model::{Attachment, DofId, Drive, JointKind, ObjectId};
 use indexmap::IndexMap;
 
 /// How many cells lie along the workspace's longest side at first.
@@ -44,19 +44,15 @@ impl Mechanism {
         // A recording may have taken the joints past their limits.
         let mut first = state.clone();
         let within = |id: DofId| (id, model.dofs[id].range.clamp(state.values[id]));
-        let _ = self.travel(
-            &mut first,
-            &Vec::from_iter(
-                model.dofs.keys().filter(|&id| model.dofs[id].drive == crate::model::Drive::Direct).map(within),
-            ),
-        );
+        let driven = model.dofs.keys().filter(|&id| model.dofs[id].drive == Drive::Direct);
+        let _ = self.travel(&mut first, &Vec::from_iter(driven.map(within)));
         (first.is_recorded, first.playing) = (false, None);
         let pivot = first.grips.on_mover(
             model,
             |id| first.values[id],
             Attachment { object: Some(object), point: Point::origin() },
         );
-        let moves = (BUDGET / (model.objects.len() + 100 * model.loops.len())).max(200);
+        let moves = (BUDGET / (model.objects.len() + 25 * model.loops.len())).max(200);
         let mut search =
             WorkspaceSearch { mechanism: self, pivot, drivers, random: fastrand::Rng::with_seed(1), moves };
         search.run(first).ok_or_else(|| {
@@ -77,20 +73,21 @@ struct WorkspaceSearch<'a> {
 
 impl WorkspaceSearch<'_> {
     fn run(&mut self, first: State) -> Option<Vec<Point>> {
-        let mut poses: Vec<_> = (0..(self.moves / 8).min(500)).map(|_| self.moved(&first, 1.0)).collect();
+        let poses: Vec<_> = (0..(self.moves / 8).min(500)).map(|_| self.moved(&first, 1.0)).collect();
         let bounds = Bounds::of(poses.iter().map(|pose| pose.0));
         let size = Some(bounds.extent().max()).filter(|&size| size > 1e-7 * self.mechanism.model.size)?;
         // Cells that the budget could not fill would leave holes.
         let across = FIRST_CELLS.min((2.0 * self.moves as f64 / TRIES as f64).cbrt());
         let mut side = size / across;
-        for halvings in 0.. {
-            let reached = self.grow(poses, bounds.centre(), side, side / size);
-            if reached.len() >= ENOUGH_CELLS || halvings == MOST_HALVINGS || self.moves < 8 * TRIES * reached.len() {
-                return Some(edge(&reached));
+        let mut reached = self.grow(poses, bounds.centre(), side, side / size);
+        for _ in 0..MOST_HALVINGS {
+            if reached.len() >= ENOUGH_CELLS || self.moves < 8 * TRIES * reached.len() {
+                break;
             }
-            (poses, side) = (reached.into_values().collect(), side / 2.0);
+            side /= 2.0;
+            reached = self.grow(reached.into_values().collect(), bounds.centre(), side, side / size);
         }
-        None
+        Some(edge(&reached))
     }
 
     /// Fills cells of this `side` from some poses, with moves of about a `fraction` of each range.

@@ -42,10 +42,11 @@ impl Scene {
         let model = &self.mechanism.model;
         let mut paths = vec![Vec::new(); model.traces.len()];
         if !paths.is_empty() {
-            let steps = affordable(model.objects.len() + 40 * model.loops.len(), 240);
+            let steps = affordable(model.objects.len() + 40 * model.loops.len(), steps_of_recording(playback).max(240));
             let (mut state, mut playback) = (state.clone(), playback.clone());
             // Return to the motion, in case the user has moved a joint off it. A jam here recurs in the first step.
             let _ = self.mechanism.advance(&mut state, &mut playback, 0.0);
+            let _ = self.mechanism.rewind(&mut state, &mut playback);
             self.each_step(&state, &playback, self.mechanism.cycle(&playback).unwrap_or(0.0), steps, |frames| {
                 paths.iter_mut().zip(model.traced(frames)).for_each(|(path, point)| path.push(point));
             });
@@ -57,10 +58,7 @@ impl Scene {
     pub fn envelope(&self, state: &State, playback: &Playback, seconds: f64, view: &View) -> MotionEnvelope {
         let (model, paths) = (&self.mechanism.model, self.paths(state, playback));
         let (mut bounds, mut hull) = (Bounds::EMPTY, Vec::new());
-        let parts = model.seen_geoms().filter(|geom| geom.shape.rigid().is_some()).count();
-        let steps = affordable(model.triangle_count() + 200 * parts + 20 * model.objects.len(), 40)
-            .max(if parts < 1000 { 12 } else { 2 });
-        self.each_step(state, playback, seconds, steps, |frames| {
+        self.each_step(state, playback, seconds, self.envelope_steps(playback), |frames| {
             if hull.is_empty() {
                 bounds = model.bounds(frames);
             }
@@ -78,7 +76,15 @@ impl Scene {
         envelope
     }
 
-    fn each_step(
+    pub(super) fn envelope_steps(&self, playback: &Playback) -> usize {
+        let model = &self.mechanism.model;
+        let parts = model.seen_geoms().filter(|geom| geom.shape.rigid().is_some()).count();
+        let cost = 200 * parts + 20 * model.objects.len();
+        let usual = affordable(model.triangle_count() + cost, 40).max(if parts < 1000 { 12 } else { 2 });
+        usual.max(affordable(cost, steps_of_recording(playback)))
+    }
+
+    pub(super) fn each_step(
         &self,
         state: &State,
         playback: &Playback,
@@ -94,6 +100,11 @@ impl Scene {
             let _ = sampler.step_to(&self.mechanism, playback.time + seconds, steps, show);
         }
     }
+}
+
+/// A recording may go anywhere at any row, so it takes more steps than a cycle.
+fn steps_of_recording(playback: &Playback) -> usize {
+    playback.recording().map_or(0, |recording| recording.row_count()).clamp(2, 4000)
 }
 
 /// How many poses to sample at this cost each. A large model gets fewer, so that it still opens at once.

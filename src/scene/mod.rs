@@ -2,6 +2,7 @@
 
 mod clashes;
 mod envelope;
+mod follow;
 mod framing;
 mod ghosts;
 mod hull;
@@ -11,9 +12,11 @@ mod page;
 mod paint;
 mod picture;
 mod proxies;
+mod workspace;
 
 pub use clashes::ClashMarks;
 pub use envelope::MotionEnvelope;
+pub use follow::Follow;
 pub use framing::{DEFAULT_FOV, FILL, Framing};
 pub use ghosts::Ghost;
 pub use hull::outermost;

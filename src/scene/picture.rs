@@ -2,8 +2,10 @@
 
 use super::clashes::ClashMarks;
 use super::envelope::MotionEnvelope;
+use super::follow::Follow;
 use super::framing::Framing;
 use super::ghosts::{GHOST_INK, Ghost, GhostLayer};
+use super::hull::outermost;
 use super::marks::Marks;
 use super::page::{PIXEL, page, ratio};
 use super::paint::{draw_model, label_font};
@@ -13,7 +15,7 @@ use crate::appearance::{Background, Color, Style};
 use crate::canvas::{Pixel, Rasterizer, Rect};
 use crate::diagnostic::{Checked, Diagnostic, Report};
 use crate::drawing::{INK, Sheet};
-use crate::geometry::Point;
+use crate::geometry::{Point, Vector};
 use crate::kinematics::{Mechanism, Playback, Posing, State};
 use crate::limits::PICTURE_SIDE;
 use crate::model::View;
@@ -110,6 +112,8 @@ pub struct Picture {
     ghosts: Vec<PosedScene>,
     /// The ghosts as they were last drawn, and how.
     drawn_ghosts: Option<(GhostInputs, Image)>,
+    /// In the root's frame.
+    workspace: Vec<Point>,
     checker: Option<Checker>,
     renderer: Renderer,
     image: Image,
@@ -153,6 +157,7 @@ impl Picture {
             scale: None,
             ghosts: Vec::new(),
             drawn_ghosts: None,
+            workspace: Vec::new(),
             checker,
             renderer: Renderer::default(),
             image: Image::default(),
@@ -171,7 +176,34 @@ impl Picture {
             hull.extend(points);
         }
         self.envelope.hold(hull, self.options.view.or(own).ground);
-        (self.camera, self.drawn_ghosts) = (frame(&self.envelope, &self.options, own, self.turntable), None);
+        self.frame_again()
+    }
+
+    /// Draws dots over the edge of an object's [workspace](Mechanism::workspace) from now on, and frames the picture again
+    /// to hold them.
+    pub fn show_workspace(&mut self, state: &State, object: &str) -> Checked<()> {
+        let mechanism = &self.scene.mechanism;
+        let points = mechanism.workspace_of(state, mechanism.model.directory().object(object)?)?;
+        self.envelope.hull.extend(outermost(&points).iter().map(|point| state.root() * point));
+        self.workspace.extend(points);
+        self.frame_again()
+    }
+
+    /// Frames the model as a camera that goes along with its base would see it, over `seconds` from `state`.
+    pub(crate) fn follow(&mut self, state: &State, playback: &Playback, seconds: f64) -> Checked<Follow> {
+        let follow = Follow::new(&self.scene, state, playback, seconds, self.envelope.stage);
+        follow.move_envelope(&mut self.envelope, follow.place(&self.scene.mechanism.world_frames(state)));
+        self.frame_again().map(|()| follow)
+    }
+
+    /// Moves the ground's light and shadows to where a followed base is.
+    pub(crate) fn move_stage(&mut self, follow: &Follow, place: Vector) {
+        follow.move_envelope(&mut self.envelope, place);
+    }
+
+    fn frame_again(&mut self) -> Checked<()> {
+        self.camera = frame(&self.envelope, &self.options, self.scene.mechanism.model.view, self.turntable);
+        self.drawn_ghosts = None;
         self.scale.map_or(Ok(()), |scale| self.set_scale(scale))
     }
 
@@ -250,9 +282,10 @@ impl Picture {
         self.scene.pose(state, self.envelope.stage, &self.envelope.paths, |_| 0.0)
     }
 
-    /// The same, with its clashes and proxies if those are shown.
+    /// The same, with its workspaces, clashes and proxies if those are shown.
     fn marked(&self, state: &State) -> PosedScene {
         let mut posed = self.pose(state);
+        posed.show_workspace(&self.workspace);
         if let Some(checker) = &self.checker {
             self.scene.show_clashes(&mut posed, ClashMarks::find(checker, &self.scene.mechanism, state));
         }

@@ -16,6 +16,10 @@ pub struct Settings {
     pub posing: Posing,
     /// A recording to read and play.
     pub play: Option<RecordingSource>,
+    /// Whether the camera goes along with the root, or with a free or planar base.
+    pub follow: bool,
+    /// The objects whose workspaces are shown.
+    pub workspaces: Vec<String>,
     /// The window's size, and how the model looks.
     pub picture: PictureOptions,
     /// The size of text and controls. By default it follows the window's height.

@@ -271,6 +271,27 @@ fn animations_put_every_object_where_the_motion_does() {
     assert!(animations > 3);
 }
 
+#[test]
+fn a_recording_is_an_animation_with_its_root_and_its_jumps() {
+    let model = "[MODEL]\nUp = Z\nUnit = cm\n[OBJECT arm]\nAt = 100, 0, 0\nAxis = Z\nBox = 1, 1, 1";
+    let log = "time,arm,root.y,root.rz\n0,0,0,0\n1,400,200,270\n1,0,200,270\n2,50,200,270";
+    let folder = folder_with(&[("a.ini", model), ("log.csv", log), ("batch.csv", "arm\n10\n20\n30")]);
+    run(folder.path(), &["convert", "a.ini", "a.glb", "--play", "log.csv", "--time", "0.3"]);
+    let (json, floats) = glb(&folder.path().join("a.glb"));
+    assert_eq!(json["animations"][0]["name"], "log");
+    for (time, arm, shift, turn) in [(0.5, 200.0, 1.0, 135.0), (0.99, 396.0, 1.98, 267.3), (1.5, 25.0, 2.0, 270.0)] {
+        let about_z = |degrees: f64| Matrix4::from_axis_angle(&Vector3::z_axis(), degrees.to_radians());
+        let along = |x: f64, y: f64| Matrix4::new_translation(&Vector3::new(x, y, 0.0));
+        let wanted = quarter_turn(-1.0) * along(0.0, shift) * about_z(turn) * along(1.0, 0.0) * about_z(arm);
+        assert_all_near(played(&json, &floats, time)["arm"].as_slice(), wanted.as_slice(), 1e-4);
+    }
+    run(folder.path(), &["convert", "a.ini", "b.glb", "--play", "batch.csv"]);
+    let (json, floats) = glb(&folder.path().join("b.glb"));
+    let sampler = &json["animations"][0]["samplers"][0];
+    assert_eq!(sampler["interpolation"], "STEP");
+    assert_all_near(&floats(&sampler["input"]), &[0.0, 0.04, 0.08, 0.12], 1e-6);
+}
+
 /// A fan of this speed and an arm that moves evenly between keys.
 fn fan_and_arm(speed: f64, keys: &str) -> tempfile::TempDir {
     let text = format!(

@@ -22,10 +22,12 @@ mod parts;
 mod playing;
 mod plots;
 mod reach;
+mod recordings;
 mod robots;
 mod simulators;
 mod singular;
 mod srdf;
+mod video;
 mod window;
 
 use armini::{Loader, Mechanism};

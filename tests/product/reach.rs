@@ -57,6 +57,18 @@ proptest! {
     }
 
     #[test]
+    fn every_reachable_frame_is_reached(limits in prop::sample::select(&LIMITS[..]), fractions in prop::array::uniform6(0.0..1.0_f64)) {
+        let arm = model(&arm(limits));
+        let set = (0..6).map(|id| (format!("j{}", id + 1), limits[id][0] + (limits[id][1] - limits[id][0]) * fractions[id]));
+        let target = arm.frame(&arm.pose(&Posing { set: set.collect(), ..Posing::default() }).unwrap(), "tool").unwrap();
+        let mut state = arm.start();
+        arm.reach_frame(&mut state, "tool", target).unwrap();
+        let miss = arm.frame(&state, "tool").unwrap().inv_mul(&target);
+        prop_assert!(miss.translation.vector.norm() < 1e-6 && miss.rotation.angle() < 1e-5);
+        prop_assert!(values(&arm, &state).iter().zip(limits).all(|(value, [low, high])| (low..=high).contains(value)));
+    }
+
+    #[test]
     fn a_small_move_stays_small(start in prop::array::uniform6(20.0..160.0_f64), change in prop::array::uniform6(-1.0..1.0_f64)) {
         let arm = model(&arm(LIMITS[1]));
         let pose = |share: f64| {
@@ -114,4 +126,36 @@ fn a_cam_that_dwells_is_not_taken_for_gearing() {
     cam.reach(&mut state, "v", Point3::new(0.5, 0.0, 0.0)).unwrap();
     let expected = (1.0 - 2.0 * 0.5_f64.powf(1.0 / 30.0)).acos().to_degrees();
     assert_near(cam.value(&state, "m").unwrap().abs(), expected, 1e-3);
+}
+
+const PLANAR: &str =
+    "[OBJECT a]\nAxis=Z\nLimits=0,90\n[OBJECT b]\nParent=a\nAt=2,0,0\nAxis=Z\n[OBJECT c]\nParent=b\nAt=1,0,0";
+
+#[test]
+fn an_orientation_that_is_out_of_reach_says_by_how_much() {
+    let (arm, tilted) = (model(PLANAR), nalgebra::Isometry3::new([3.0, 0.0, 0.0].into(), [0.5, 0.0, 0.0].into()));
+    let said = arm.reach_frame(&mut arm.start(), "c", tilted).unwrap_err().summary();
+    assert!(said.contains("cannot reach 3,0,0,28.64789,0,0") && said.contains("and 28.6479°"), "{said}");
+}
+
+#[test]
+fn a_workspace_is_an_arc_or_a_shell_and_keeps_to_the_limits() {
+    let arm = model(PLANAR);
+    let arc = arm.workspace(&arm.start(), "b").unwrap();
+    let mut angles = Vec::from_iter(arc.iter().map(|point| point.y.atan2(point.x).to_degrees()));
+    angles.sort_by(f64::total_cmp);
+    assert!(arc.iter().all(|point| (point.coords.norm() - 2.0).abs() < 1e-12));
+    assert!((0.0..0.5).contains(&angles[0]) && (89.5..=90.0).contains(&angles[angles.len() - 1]));
+    assert!(angles.windows(2).all(|pair| pair[1] - pair[0] < 1.0));
+    assert!(arm.workspace(&arm.start(), "a").unwrap_err().message().contains("no joint moves"));
+
+    // With a turntable below, links of 2 and 1 reach all that is from 1 to 3 away.
+    let arm = model(&format!("[OBJECT base]\nAxis=Y\n{}", PLANAR.replace("Limits=0,90", "Parent=base")));
+    let radii = Vec::from_iter(arm.workspace(&arm.start(), "c").unwrap().iter().map(|point| point.coords.norm()));
+    let share = |from: f64, to: f64| {
+        radii.iter().filter(|radius| (from..to).contains(radius)).count() as f64 / radii.len() as f64
+    };
+    assert!(share(0.999, 3.001) == 1.0 && share(1.4, 2.6) < 0.02, "{}", share(1.4, 2.6));
+    // The two spheres' areas are as 1 to 9.
+    assert_near(share(0.999, 1.4), 0.1, 0.04);
 }

@@ -53,6 +53,11 @@ fn wait_for(what: &str, mut is_so: impl FnMut() -> bool) {
 impl Window {
     /// Opens `model.ini`, which is a symlink to `real/model.ini` if it is `linked`.
     fn open(text: &str, linked: bool) -> Self {
+        Self::open_with(text, linked, &[])
+    }
+
+    /// The same with more arguments. `log.csv` holds `a` at 30.
+    fn open_with(text: &str, linked: bool, arguments: &[&str]) -> Self {
         let server = Command::new("Xvfb")
             .args(["-displayfd", "1", "-noreset", "-screen", "0", "1000x800x24"])
             .stdout(Stdio::piped())
@@ -66,10 +71,13 @@ impl Window {
             std::os::unix::fs::symlink("real/model.ini", folder.path().join("model.ini")).unwrap();
         }
         fs::write(folder.path().join("model.ini"), text).unwrap();
+        fs::write(folder.path().join("log.csv"), "time,a\n0,30\n9,30\n").unwrap();
         let mut command = armini(folder.path());
         command.args(["model.ini", "--size", "800x600"]).env("DISPLAY", &display).env("XMODIFIERS", "@im=absent");
         let mut viewer = Running(
             command
+                .args(arguments)
+                .stdin(Stdio::piped())
                 .stdout(Stdio::piped())
                 .stderr(fs::File::create(folder.path().join("said")).unwrap())
                 .spawn()
@@ -320,5 +328,40 @@ fn a_thousand_saves_leave_it_alive_with_flat_memory() {
             .push(status.split_once("VmRSS:").unwrap().1.split_whitespace().next().unwrap().parse::<u64>().unwrap());
     }
     assert!(kilobytes[1] < kilobytes[0] + 12_000, "{kilobytes:?}");
+    assert_eq!(window.joint("a"), 0.0);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_stream_shows_its_newest_row_and_the_window_outlasts_it() {
+    let mut window = Window::open_with(MODEL, false, &["--play", "-"]);
+    let mut input = window.viewer.0.stdin.take().unwrap();
+    input.write_all(b"a,b,root.y\n40,20,0\n").unwrap();
+    wait_for("the first row", || window.joint("a") == 40.0);
+    // A window that drew each row would take more than half an hour over these.
+    for row in 0..200_000 {
+        writeln!(input, "{},{},0", row % 360, row % 80).unwrap();
+    }
+    input.write_all(b"1O,0,0\n-75,100,1\n").unwrap();
+    drop(input);
+    wait_for("the last row", || window.joint("a") == -75.0);
+    wait_for("the bad row", || window.shows_error());
+    window.xdotool("key Escape");
+    wait_for("the lamp to rise with the root", || window.pixel(at(-2.0, -0.7))[0].abs_diff(RED[0]) <= 1);
+    assert_eq!(window.joint("b"), 100.0);
+    let said = fs::read_to_string(window.path("said")).unwrap();
+    assert!(said.contains("stdin:200003:") && said.contains("`b` is 100°, past its limits"), "{said}");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_recording_is_read_again_at_each_save() {
+    let mut window = Window::open_with(MODEL, false, &["--play", "log.csv"]);
+    assert_eq!(window.joint("a"), 30.0);
+    fs::write(window.path("log.csv"), "time,a\n0,x\n").unwrap();
+    wait_for("the error", || window.shows_error());
+    assert_eq!(window.joint("a"), 30.0);
+    fs::write(window.path("log.csv"), "time,b\n0,-50\n9,-50\n").unwrap();
+    wait_for("the new rows", || !window.shows_error() && window.joint("b") == -50.0);
     assert_eq!(window.joint("a"), 0.0);
 }

@@ -45,7 +45,7 @@ impl ClashCommand {
             Some(sweep) => Some(sweep.of(mechanism)?),
             None if posing.time.is_some() => None,
             None => match posing.recording.as_ref().filter(|recording| recording.is_batch()) {
-                Some(batch) => Some(Sweep::of_rows(batch)),
+                Some(batch) => Some(Sweep::of_rows(mechanism, batch)),
                 None => mechanism.period(&posing)?.map(|seconds| Sweep::of_time(seconds, 1)),
             },
         };

@@ -15,7 +15,7 @@ pub fn write(
     names: &[String],
     out: &mut dyn Write,
 ) -> Result<()> {
-    let (swept, meter) = (Sweep::row_heading(reader.is_batch()), Meter::new(mechanism));
+    let (swept, meter) = (Sweep::row_heading(mechanism, reader.is_batch()), Meter::new(mechanism));
     let columns = Columns::all(mechanism, swept, reader.has_root()).choose(mechanism, names)?;
     let (mut csv, mut table, is_stream) = (CsvTable::new(&columns, out)?, Tabulator::new(&columns), reader.is_stream());
     let (mut states, mut batch, mut has_doubted) = (reader.states(posing)?, Vec::new(), false);

@@ -45,7 +45,7 @@ impl Header {
             } else if let Some(best) = best.as_mut().filter(|_| !is_comment(&text)) {
                 best.next_line.get_or_insert((lines.number, text));
             } else if best.is_none() {
-                has_numbers |= last_words.is_some() && own.record.cells.iter().all(|cell| number(cell).is_some());
+                has_numbers |= last_words.is_some() && own.is_mostly_numbers();
                 if !has_numbers {
                     last_words = Some(own);
                 } else if is_stream {
@@ -72,6 +72,11 @@ impl Header {
     fn rank(&self) -> Option<(usize, bool)> {
         let named = self.headings.iter().filter(|heading| heading.is_read()).count();
         self.headings.iter().any(|heading| heading.moves_something()).then(|| (named, !is_comment(&self.record.text)))
+    }
+
+    fn is_mostly_numbers(&self) -> bool {
+        let words = self.record.cells.iter().flat_map(str::split_whitespace);
+        words.map(|word| if number(word).is_some() { 1 } else { -1 }).sum::<i64>() > 0
     }
 
     /// Whether a line has a number in a column that this would read.

@@ -122,18 +122,20 @@ impl<'a> RecordingReader<'a> {
         Ok(Recording::new(table, &self.mechanism.model))
     }
 
-    /// Waits for a row, takes all that have come with it, and gives the newest, with enough before it for its rates.
-    /// There is none at the end of the input. After a row that has a fault, it can go on.
-    pub(crate) fn latest(&mut self) -> Checked<Option<Recording>> {
-        if self.advance(true)? == Arrival::Ended {
-            return Ok(None);
-        }
-        loop {
+    /// Waits for a row, and takes all that have come with it. Returns whether more may come. After a row that has a
+    /// fault, it can go on.
+    pub(crate) fn catch_up(&mut self) -> Checked<bool> {
+        let mut arrival = self.advance(true)?;
+        while arrival == Arrival::Ready {
             self.table.start_at(self.table.times.len().saturating_sub(3));
-            if self.advance(false)? != Arrival::Ready {
-                return Ok(Some(Recording::new(self.table.clone(), &self.mechanism.model)));
-            }
+            arrival = self.advance(false)?;
         }
+        Ok(arrival == Arrival::Pending)
+    }
+
+    /// The newest row that has been taken, with enough before it for its rates.
+    pub(crate) fn latest(&self) -> Option<Recording> {
+        (self.parser.count > 0).then(|| Recording::new(self.table.clone(), &self.mechanism.model))
     }
 
     /// Adds a row to the table.

@@ -4,7 +4,7 @@ use super::angle_unit::{AngleUnit, UnitEvidence};
 use super::cells::{number, whole_and_fraction};
 use super::layout::ColumnUse;
 use super::records::Record;
-use crate::diagnostic::{Checked, Report, significant};
+use crate::diagnostic::{Checked, Report, count, significant};
 use crate::geometry::{Rotation, Vector, turn};
 use crate::kinematics::{Channels, Recording};
 use crate::model::{DofId, Model, ball};
@@ -70,10 +70,8 @@ impl<'a> RowParser<'a> {
             match self.columns.get(column) {
                 _ if cell.is_empty() => {}
                 None => {
-                    let fault = record.error(
-                        column,
-                        format!("the header has only {}", crate::diagnostic::count(self.columns.len(), "column")),
-                    );
+                    let fault =
+                        record.error(column, format!("the header has only {}", count(self.columns.len(), "column")));
                     return Err(fault.hint("with decimal commas, put semicolons or tabs between the columns"));
                 }
                 Some(ColumnUse::Skipped) => {}

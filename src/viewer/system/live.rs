@@ -34,10 +34,14 @@ impl LiveFeed {
         let mut reader = RecordingReader::open(mechanism, &source.path, source.unit)?;
         let (mut doubted_since, mut shows_doubt) = (None, false);
         loop {
-            let (latest, mut found) = (reader.latest(), reader.take_warnings());
-            match latest {
-                Ok(Some(rows)) => self.events.send(Event::Recorded(rows)),
-                Ok(None) => return reader.check_end(),
+            let (goes_on, mut found) = (reader.catch_up(), reader.take_warnings());
+            reader.latest().into_iter().for_each(|rows| self.events.send(Event::Recorded(rows)));
+            match goes_on {
+                Ok(true) => {}
+                Ok(false) => {
+                    self.note(found, None);
+                    return reader.check_end();
+                }
                 // One garbled row is no reason to stop showing the rest.
                 Err(fault) if !self.report.has_errors() => found.add(fault),
                 Err(_) => {}

@@ -47,6 +47,8 @@ impl Status<'_> {
             Action::Inertia => switch(marks.inertia),
             Action::Forces => switch(marks.forces),
             Action::Clashes => switch(marks.clashes),
+            Action::Workspace => viewport.workspaces.objects.first().cloned().unwrap_or_else(|| switch(false)),
+            Action::Fit if viewport.is_following() => "following".into(),
             Action::Measure => switch(self.controls.is_measuring),
             Action::Panel => switch(self.controls.shows_panel),
             Action::TextSize => format!("{:.0}%", self.layout.scale * 100.0),

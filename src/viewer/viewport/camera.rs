@@ -4,7 +4,7 @@
 
 use crate::appearance::Projection;
 use crate::canvas::Rect;
-use crate::geometry::Point;
+use crate::geometry::{Point, Vector};
 use crate::model::View;
 use crate::render::{Camera, Lens};
 use crate::scene::{FILL, Framing, MotionEnvelope, outermost};
@@ -58,6 +58,13 @@ impl ViewCamera {
         *self = Self::new(view, envelope, self.size, self.space, self.now);
     }
 
+    /// The same from the present view, unless the user has placed the camera.
+    pub fn frame_afresh(&mut self, envelope: MotionEnvelope) {
+        if let Some(Automatic { view, .. }) = self.automatic {
+            self.open_on(view, envelope);
+        }
+    }
+
     pub fn lens(&self) -> Lens {
         self.current.lens(self.size)
     }
@@ -102,6 +109,15 @@ impl ViewCamera {
         self.centre_in(space);
         if let Some(Automatic { view, framed }) = &self.automatic {
             (self.current, self.ease) = (self.framing(framed).camera(view), None);
+        }
+    }
+
+    /// Moves the camera, and all that it keeps in view. This is no move by the user.
+    pub fn go_along(&mut self, shift: Vector) {
+        self.each_camera(|camera| (camera.eye, camera.target) = (camera.eye + shift, camera.target + shift));
+        if let Some(Automatic { view, framed: MotionEnvelope { hull, stage, .. } }) = &mut self.automatic {
+            let corners = [&mut stage.bounds.low, &mut stage.bounds.high];
+            hull.iter_mut().chain(corners).chain(&mut view.target).for_each(|point| *point += shift);
         }
     }
 

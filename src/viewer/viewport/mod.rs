@@ -7,23 +7,26 @@ mod gauges;
 mod picture;
 mod selection;
 mod shot;
+mod workspaces;
 
 pub use gauges::{Across, Gauges};
 
 use crate::appearance::Keyword;
 use crate::canvas::{Pixel, Rect};
 use crate::diagnostic::Checked;
-use crate::geometry::Point;
+use crate::geometry::{Point, Vector};
 use crate::kinematics::{Playback, Posing, Recording, State};
 use crate::model::{Attachment, ObjectId, View};
 use crate::render::{Camera, Image, Lens, RenderSettings};
-use crate::scene::{self, DEFAULT_FOV, MotionEnvelope, PictureOptions, PosedScene, Scene};
+use crate::scene::{self, DEFAULT_FOV, Follow, MotionEnvelope, PictureOptions, PosedScene, Scene};
+use crate::viewer::Settings;
 use crate::viewer::editor::PoseEditor;
 use camera::ViewCamera;
 use clashes::ClashWatch;
 use picture::{CachedPicture, Highlight, PictureInputs};
 use selection::Selection;
 use std::sync::Arc;
+use workspaces::Workspaces;
 
 pub struct Viewport {
     pub scene: Arc<Scene>,
@@ -36,6 +39,9 @@ pub struct Viewport {
     pub selection: Selection,
     pub gauges: Gauges,
     pub clashes: ClashWatch,
+    pub workspaces: Workspaces,
+    /// The base that the camera goes along with, and where that last was.
+    base: Option<(Follow, Vector)>,
     /// What the window was opened with.
     posing: Posing,
     /// The height of the ground, if that was given too.
@@ -46,14 +52,17 @@ pub struct Viewport {
 }
 
 impl Viewport {
-    pub fn new(scene: Arc<Scene>, posing: &Posing, options: &PictureOptions, now: f64) -> Checked<Self> {
+    pub fn new(scene: Arc<Scene>, settings: &Settings, options: &PictureOptions, now: f64) -> Checked<Self> {
+        let posing = &settings.posing;
         let own = scene.mechanism.model.view;
         options.check(own)?;
         let editor = PoseEditor::new(scene.mechanism.clone(), posing)?;
         let envelope = envelope(&scene, &editor.state, &editor.playback, options.view.ground);
         let camera =
             ViewCamera::new(options.view.or(own), envelope.clone(), options.size, Rect::of_size(options.size), now);
-        Ok(Self {
+        let mut viewport = Self {
+            workspaces: Workspaces::default(),
+            base: None,
             gauges: Gauges::new(&scene.mechanism),
             clashes: ClashWatch::new(&scene.mechanism),
             scene,
@@ -66,7 +75,15 @@ impl Viewport {
             ground: options.view.ground,
             followed: None,
             picture: CachedPicture::default(),
-        })
+        };
+        viewport.show_workspaces(settings.workspaces.clone())?;
+        if settings.follow {
+            viewport.survey(true);
+        }
+        if settings.follow || !settings.workspaces.is_empty() {
+            viewport.camera.frame_afresh(viewport.envelope_with_pose());
+        }
+        Ok(viewport)
     }
 
     /// Takes a new version of the model. Returns whether its extent has changed.
@@ -74,16 +91,50 @@ impl Viewport {
         let new = &scene.mechanism.model;
         self.selection.renumber(&self.scene.mechanism.model, new);
         self.editor.reload(scene.mechanism.clone());
-        // The file may have lost a joint or a pose that the command line names.
-        let opening = scene.mechanism.pose_to_play(&self.posing, true);
-        let (state, playback) = opening.unwrap_or_else(|_| (scene.mechanism.start(), Playback::of(new)));
-        let earlier = std::mem::replace(&mut self.envelope, envelope(&scene, &state, &playback, self.ground));
         self.gauges = Gauges::new(&scene.mechanism);
         self.clashes = ClashWatch::new(&scene.mechanism);
         (self.scene, self.followed) = (scene, None);
-        self.picture.invalidate();
+        let earlier = self.survey(self.is_following());
+        self.workspaces =
+            Workspaces::new(&self.editor, std::mem::take(&mut self.workspaces.objects)).unwrap_or_default();
         self.retrace();
         edits::has_new_extent(&earlier, &self.envelope)
+    }
+
+    /// Works out the envelope again from the opening pose, around the base if it `follows`. Returns the last one.
+    fn survey(&mut self, follows: bool) -> MotionEnvelope {
+        let (scene, mechanism) = (&self.scene, &self.scene.mechanism);
+        // The file may have lost a joint or a pose that the command line names.
+        let opening = mechanism.pose_to_play(&self.posing, true);
+        let (state, playback) = opening.unwrap_or_else(|_| (mechanism.start(), Playback::of(&mechanism.model)));
+        let mut envelope = envelope(scene, &state, &playback, self.ground);
+        self.base = follows.then(|| {
+            let (state, playback, seconds) = whole_movement(scene, &state, &playback);
+            let follow = Follow::new(scene, &state, &playback, seconds, envelope.stage);
+            let place = follow.place(&self.editor.frames());
+            follow.move_envelope(&mut envelope, place);
+            (follow, place)
+        });
+        self.picture.invalidate();
+        std::mem::replace(&mut self.envelope, envelope)
+    }
+
+    pub fn is_following(&self) -> bool {
+        self.base.is_some()
+    }
+
+    /// Has the camera go along with the model's base, or stay. One that the user has not placed frames the model again.
+    pub fn set_following(&mut self, follows: bool) {
+        self.survey(follows);
+        self.camera.frame_afresh(self.envelope_with_pose());
+    }
+
+    /// Replaces the workspaces on show.
+    pub fn show_workspaces(&mut self, objects: Vec<String>) -> Checked<()> {
+        self.workspaces = Workspaces::new(&self.editor, objects)?;
+        self.camera.make_room_for(self.workspaces.outermost(&self.editor).into_iter());
+        self.picture.invalidate();
+        Ok(())
     }
 
     /// See [`PoseEditor::take_recording`].
@@ -120,7 +171,12 @@ impl Viewport {
 
     /// The motion envelope, extended to hold the present pose.
     fn envelope_with_pose(&self) -> MotionEnvelope {
-        let points: Vec<_> = self.scene.extremes(&self.editor.frames()).chain(self.envelope.hull.clone()).collect();
+        let points: Vec<_> = self
+            .scene
+            .extremes(&self.editor.frames())
+            .chain(self.envelope.hull.clone())
+            .chain(self.workspaces.outermost(&self.editor))
+            .collect();
         MotionEnvelope { hull: scene::outermost(&points), ..self.envelope.clone() }
     }
 
@@ -145,6 +201,11 @@ impl Viewport {
     /// Has an automatic camera keep the pose in view. After a jump it eases there. While a joint `is_gliding`, as under
     /// a held key, it hurries so that no part leaves the view.
     pub fn follow_pose(&mut self, is_gliding: bool) {
+        if let Some((follow, last)) = &mut self.base {
+            let place = follow.place(&self.editor.frames());
+            self.camera.go_along(place - std::mem::replace(last, place));
+            follow.move_envelope(&mut self.envelope, place);
+        }
         if self.camera.is_automatic()
             && !self.followed.as_ref().is_some_and(|followed| followed.stands_as(&self.editor.state))
         {
@@ -159,7 +220,14 @@ impl Viewport {
 
     /// Frames the model as it is posed now, from the same side.
     pub fn fit(&mut self) {
-        self.camera.fit(&envelope(&self.scene, &self.editor.state, &self.editor.playback, self.ground));
+        let (state, playback) = (&self.editor.state, &self.editor.playback);
+        let mut envelope = if self.is_following() {
+            self.envelope_with_pose()
+        } else {
+            envelope(&self.scene, state, playback, self.ground)
+        };
+        envelope.hull.extend(self.workspaces.outermost(&self.editor));
+        self.camera.fit(&envelope);
     }
 
     /// Traces the model's cycle again, from the pose that it is in now.
@@ -228,6 +296,7 @@ impl Viewport {
         let marks = options.marks.clashes.then(|| self.clashes.marks.clone());
         let pose = || {
             let mut posed = picture::pose(&self.scene, &self.editor, self.envelope.stage, &self.paths, highlight);
+            posed.show_workspace(&self.workspaces.points);
             marks.iter().for_each(|marks| self.scene.show_clashes(&mut posed, marks.clone()));
             self.scene.show_proxies(&mut posed, options.marks);
             posed
@@ -245,6 +314,7 @@ impl Viewport {
     /// That picture, with nothing tinted.
     pub fn still(&mut self, options: &PictureOptions) -> Image {
         let (model, mut posed) = (self.editor.model(), self.untinted());
+        posed.show_workspace(&self.workspaces.points);
         if options.marks.clashes {
             self.scene.show_clashes(&mut posed, self.clashes.marks.clone());
         }
@@ -258,13 +328,15 @@ impl Viewport {
 }
 
 fn envelope(scene: &Scene, state: &State, playback: &Playback, ground: Option<f64>) -> MotionEnvelope {
+    let (state, playback, seconds) = whole_movement(scene, state, playback);
+    scene.envelope(&state, &playback, seconds, &View { ground, ..View::default() })
+}
+
+/// Where to play from, and for how many seconds, to see all of a movement.
+fn whole_movement(scene: &Scene, state: &State, playback: &Playback) -> (State, Playback, f64) {
     let (mut state, mut playback) = (state.clone(), playback.clone());
     // A jam is reported when it is played.
     let _ = scene.mechanism.rewind(&mut state, &mut playback);
-    scene.envelope(
-        &state,
-        &playback,
-        scene.mechanism.cycle(&playback).unwrap_or(0.0),
-        &View { ground, ..View::default() },
-    )
+    let seconds = scene.mechanism.cycle(&playback).unwrap_or(0.0);
+    (state, playback, seconds)
 }

@@ -2,7 +2,7 @@
 
 use super::Workbench;
 use crate::appearance::{Background, Keyword};
-use crate::viewer::capture::Capture;
+use crate::viewer::capture::{Capture, FilmShot};
 use crate::viewer::event::Request;
 use crate::viewer::keys::Action;
 use crate::viewer::sections;
@@ -63,7 +63,23 @@ impl Workbench {
                 }
                 viewport.retrace();
             }
+            Action::Fit if backward => {
+                viewport.set_following(!viewport.is_following());
+                let notice = if viewport.is_following() { "the camera follows the base" } else { "the camera stays" };
+                self.tell(notice);
+            }
             Action::Fit => viewport.fit(),
+            Action::Workspace => {
+                let chosen = viewport.selection.inspected.or(editor.chosen.map(|id| editor.model().dofs[id].object));
+                let named = chosen
+                    .filter(|_| viewport.workspaces.objects.is_empty())
+                    .map(|id| editor.model().objects[id].name.clone());
+                let notice = match viewport.show_workspaces(Vec::from_iter(named)) {
+                    Ok(()) => format!("workspace: {}", self.status().state_of(action)),
+                    Err(fault) => format!("{}: click a part farther out", fault.message().replace('`', "")),
+                };
+                self.tell(notice);
+            }
             Action::Home => {
                 let opening = view.or(editor.model().view);
                 viewport.open_on(opening);
@@ -95,10 +111,14 @@ impl Workbench {
                 let scale = (GIF_SIDE / shot.size[0].max(shot.size[1]) as f64).min(1.0);
                 shot.size = shot.size.map(|side| ((side as f64 * scale) as usize).max(1));
                 let editor = &viewport.editor;
-                self.requests.push(Request::Capture(Capture::Gif(
-                    editor.mechanism.clone(),
-                    Box::new((editor.state.clone(), editor.playback.clone(), shot)),
-                )));
+                self.requests.push(Request::Capture(Capture::Gif(Box::new(FilmShot {
+                    mechanism: editor.mechanism.clone(),
+                    state: editor.state.clone(),
+                    playback: editor.playback.clone(),
+                    options: shot,
+                    follow: viewport.is_following(),
+                    workspaces: viewport.workspaces.objects.clone(),
+                }))));
             }
             Action::Print => self.requests.push(Request::Print(sections::pose_and_view(
                 &editor.mechanism,

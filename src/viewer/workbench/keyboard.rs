@@ -39,7 +39,8 @@ impl Workbench {
             }
             // Shift reverses only these, since some layouts need it to type `+`.
             (_, Some((action, backward))) => {
-                let is_shifted = self.keyboard.shift && matches!(action, Action::Pose | Action::Motion | Action::Undo);
+                let is_shifted =
+                    self.keyboard.shift && matches!(action, Action::Pose | Action::Motion | Action::Undo | Action::Fit);
                 self.act(action, backward || is_shifted);
             }
             (_, None) => {}

@@ -196,7 +196,7 @@ impl Workbench {
                 let space = Layout::new(self.options.size, &self.controls, Some(viewport)).space;
                 viewport.camera.centre_in(space);
             }
-            None => match Viewport::new(scene, &self.settings.posing, &self.options, self.now) {
+            None => match Viewport::new(scene, &self.settings, &self.options, self.now) {
                 Ok(viewport) => self.viewport = Some(viewport),
                 Err(fault) => self.requests.push(Request::Quit(Err(fault))),
             },
