@@ -10,7 +10,6 @@ from math import hypot, isclose, pi, sin, sqrt
 from pathlib import Path
 
 import ezdxf
-import ezdxf.path
 import numpy as np
 import svgelements
 import trimesh
@@ -41,7 +40,12 @@ def read_dxf(path: Path) -> tuple[float, int]:
             circles += 1
         else:
             assert entity.is_closed, path
-            areas.append(area([(at.x, at.y) for at in ezdxf.path.make_path(entity).flattening(1e-5)]))
+            points = []
+            # It gives each arc counter-clockwise, whichever way the polyline runs.
+            for vertex, piece in zip(entity.vertices, entity.virtual_entities(), strict=True):
+                along = list(piece.flattening(1e-5)) if piece.dxftype() == "ARC" else [piece.dxf.start]
+                points += [(at.x, at.y) for at in (along[::-1] if vertex.dxf.bulge < 0 else along)]
+            areas.append(area(points))
     return material(areas), circles
 
 

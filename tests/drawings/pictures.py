@@ -23,8 +23,8 @@ VIEWS = [
 ]
 # The two smooth their edges differently, so both are blurred by a pixel. A line that one lacks still differs by 100.
 NOTICEABLE = 48
-MOST_NOTICEABLE = 0.003
-MOST_MEAN = 6.0
+MOST_NOTICEABLE = 0.0005
+MOST_MEAN = 3.0
 
 
 def pixels(path: Path) -> np.ndarray:
