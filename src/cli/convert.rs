@@ -12,7 +12,7 @@ pub struct Convert {
     /// A file, or a built-in sample
     #[arg(value_name = "IN")]
     model: PathBuf,
-    /// A .urdf, .xml (MJCF), .ini, .glb, .stl or .obj file; or, with --each, a folder
+    /// A .urdf, .xml (MJCF), .ini, .glb, .stl or .obj file, or a folder for the parts
     #[arg(value_name = "OUT")]
     output: PathBuf,
     /// Write a file for each distinct part, in millimetres, and print a parts list

@@ -175,6 +175,24 @@ fn an_stl_is_one_closed_solid() {
 }
 
 #[test]
+fn solids_of_one_mesh_that_share_an_edge_are_joined_and_a_fin_is_dropped() {
+    let folder = tempfile::tempdir().unwrap();
+    // A cube, a half-height block against it on the same lower edge, and a triangle that is there both ways round.
+    let mut obj = String::from("v 0 0 0\nv 10 0 0\nv 5 -9 0\nf 1 2 3\nf 3 2 1\n");
+    for (x, z) in [([0, 10], 10), ([10, 20], 5)] {
+        obj.extend((0..8).map(|at| format!("v {} {} {}\n", x[at & 1], at / 2 % 2 * 10, at / 4 * z)));
+        for face in [[0, 2, 3, 1], [4, 5, 7, 6], [0, 1, 5, 4], [2, 6, 7, 3], [0, 4, 6, 2], [1, 3, 7, 5]] {
+            obj += &format!("f {}\n", face.map(|at| (at - 8).to_string()).join(" "));
+        }
+    }
+    fs::write(folder.path().join("step.obj"), obj).unwrap();
+    let text = format!("[OBJECT step]\nMass = 1\nMesh = {}", folder.path().join("step.obj").display());
+    let [step] = &parts(&text, folder.path(), PartFormat::Stl, 0.0)[..] else { panic!() };
+    assert_near(volume(step), 1500.0, 1e-3);
+    assert_eq!(cuts(&parts(&text, folder.path(), PartFormat::Dxf, 0.0)[0]), (vec![], vec![150.0]));
+}
+
+#[test]
 fn what_cannot_be_cut_is_listed_and_skipped() {
     let folder = tempfile::tempdir().unwrap();
     let text = format!(

@@ -1,45 +1,17 @@
 //! Makes a closed mesh one that a slicer reads back from an STL file with just two triangles at every edge.
 
+use crate::geometry::shells::paired_sides;
 use crate::geometry::{Bounds, Mesh, Vector, first_alike, is_closed};
 use foldhash::HashMap;
 
 /// Where a solid touches itself along an edge, gives each two triangles that have material between them an edge of their
 /// own, by a new corner at its middle.
 pub fn part_shared_edges(mesh: &mut Mesh) {
-    let ends = |side: u32| {
-        let [from, to, _] = mesh.side(side);
-        ((from.min(to) as u64) << 32 | from.max(to) as u64, side)
-    };
-    let mut sides: Vec<_> = (0..3 * mesh.triangles.len() as u32).map(ends).collect();
-    sides.sort_unstable();
     let mut middles = HashMap::default();
-    for shared in sides.chunk_by(|one, next| one.0 == next.0).filter(|shared| shared.len() > 2) {
-        let (first, [from, to, apex]) =
-            (mesh.side(shared[0].1)[0], mesh.side(shared[0].1).map(|corner| mesh.positions[corner]));
-        let y = (to - from).cross(&(apex - from));
-        let x = y.cross(&(to - from).normalize());
-        // Going round the edge, one that runs backward opens the material, and the next that runs forward closes it.
-        let placed = |&(_, side): &(u64, u32)| {
-            let [start, _, apex] = mesh.side(side);
-            let (out, is_backward) = (mesh.positions[apex] - from, start != first);
-            (
-                (out.dot(&y).atan2(out.dot(&x)) + if is_backward { 1e-6 } else { 0.0 })
-                    .rem_euclid(std::f64::consts::TAU),
-                is_backward,
-                side,
-            )
-        };
-        let mut round: Vec<_> = shared.iter().map(placed).collect();
-        round.sort_by(|one, other| one.0.total_cmp(&other.0));
-        let mut open = Vec::new();
-        for (step, &(_, is_backward, side)) in round.iter().chain(&round).enumerate() {
-            if is_backward {
-                open.extend((step < round.len()).then_some(side));
-            } else if let Some(partner) = open.pop_if(|_| !middles.contains_key(&side)) {
-                middles.extend([side, partner].map(|side| (side, mesh.positions.len() as u32)));
-                mesh.positions.push(nalgebra::center(&from, &to));
-            }
-        }
+    for (sides, _) in paired_sides(mesh).into_iter().filter(|&(_, is_shared)| is_shared) {
+        let [from, to, _] = mesh.side(sides[0]).map(|corner| mesh.positions[corner]);
+        middles.extend(sides.map(|side| (side, mesh.positions.len() as u32)));
+        mesh.positions.push(nalgebra::center(&from, &to));
     }
     if middles.is_empty() {
         return;
