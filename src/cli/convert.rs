@@ -2,6 +2,7 @@ use super::options::{Loading, keyword, number};
 use super::posing::PosingOptions;
 use anyhow::Result;
 use armini::{ConvertOptions, Converted, Keyword, PartFormat, PartOptions, Posing, text::count};
+use std::collections::BTreeSet;
 use std::{io::Write, path::PathBuf};
 
 /// Write a model as URDF, MJCF, INI, glTF, STL or OBJ, or each of its parts to print or cut
@@ -56,8 +57,10 @@ impl Convert {
         let others = match &side_files[..] {
             [] => String::new(),
             [only] => format!(" and {}", only.display()),
-            [first, ..] => {
-                format!(" and {} in {}", count(side_files.len(), "file"), first.with_file_name("").display())
+            all => {
+                let folders = BTreeSet::from_iter(all.iter().map(|file| file.with_file_name("").display().to_string()));
+                let folders = Vec::from_iter(folders.iter().map(|own| if own.is_empty() { "./" } else { own }));
+                format!(" and {} in {}", count(all.len(), "file"), folders.join(" and "))
             }
         };
         Ok(writeln!(std::io::stdout(), "wrote {}{others}", path.display())?)

@@ -27,16 +27,20 @@ struct Face {
 
 /// Returns a function from a triangle's index to its three corner normals. `size` is roughly the mesh's size.
 pub fn corner_normals(mesh: &Mesh, size: f64) -> impl Fn(usize) -> [Vector3<f32>; 3] + Sync {
-    let face_of = |corners: &[u32; 3]| face(corners.map(|at| mesh.positions[at as usize].coords * size.recip()));
+    let per_size = size.recip();
+    let point = |at: u32| mesh.positions[at as usize].coords * per_size;
+    let face_of = |&[a, b, c]: &[u32; 3]| face([point(a), point(b), point(c)]);
     let faces: Vec<Face> = mesh.triangles.par_iter().with_min_len(A_JOB).map(face_of).collect();
-    let (starts, corners) = corners_by_point(mesh);
+    let (starts, mut corners) = corners_by_point(mesh);
+    for all in starts.windows(2).map(|ends| ends[0] as usize..ends[1] as usize).filter(|all| all.len() > MOST_FACES) {
+        (0..MOST_FACES).for_each(|nth| corners[all.start + nth] = corners[all.start + nth * all.len() / MOST_FACES]);
+    }
     let around = move |point: usize| {
-        let all = starts[point] as usize..starts[point + 1] as usize;
-        all.clone().step_by(all.len() / MOST_FACES + 1)
+        starts[point] as usize..(starts[point + 1] as usize).min(starts[point] as usize + MOST_FACES)
     };
     // Most vertices have no crease, and so one normal for all their corners.
     let shared_at = |point: usize| {
-        let faces = around(point).map(|at| weighted(&faces, corners[at]));
+        let faces = corners[around(point)].iter().map(|&corner| weighted(&faces, corner));
         let mean = faces.clone().map(|(normal, weight)| normal * weight).sum::<Vector3<f32>>().try_normalize(1e-18)?;
         faces.into_iter().all(|(normal, _)| normal.dot(&mean) > HALF_CREASE).then_some(mean)
     };
@@ -46,7 +50,7 @@ pub fn corner_normals(mesh: &Mesh, size: f64) -> impl Fn(usize) -> [Vector3<f32>
         for (normal, point) in normals.iter_mut().zip(mesh.triangles[triangle]) {
             *normal = shared[point as usize].unwrap_or_else(|| {
                 let mut sum = Vector3::zeros();
-                for (other, weight) in around(point as usize).map(|at| weighted(&faces, corners[at])) {
+                for (other, weight) in corners[around(point as usize)].iter().map(|&corner| weighted(&faces, corner)) {
                     sum += other * (weight * f32::from(other.dot(&own) > CREASE));
                 }
                 sum.try_normalize(1e-18).unwrap_or(own)
@@ -100,7 +104,7 @@ fn face([a, b, c]: [Vector; 3]) -> Face {
     let angle = |corner: usize| rough_angle(area as f32, -sides[corner].dot(&sides[(corner + 2) % 3]) as f32);
     let (first, second) = (angle(0), angle(1));
     let angles = [first, second, (std::f32::consts::PI - first - second).max(0.0)];
-    Face { normal: (across / area).cast(), weights: angles.map(|angle| angle * area as f32) }
+    Face { normal: (across * area.recip()).cast(), weights: angles.map(|angle| angle * area as f32) }
 }
 
 /// `atan2` to within a third of a degree, for a positive sine. It is several times quicker.

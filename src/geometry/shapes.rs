@@ -31,6 +31,12 @@ pub static SPHERE: LazyLock<Arc<Mesh>> = LazyLock::new(|| {
     Arc::new(revolve(&(0..=rings).map(latitude).collect::<Vec<_>>(), (0..rings).map(|ring| [ring, ring + 1]), SIDES))
 });
 
+/// The same with its poles on Z, where its facets meet those of a cylinder edge to edge.
+pub static CAPSULE_END: LazyLock<Arc<Mesh>> = LazyLock::new(|| {
+    let positions = SPHERE.positions.iter().map(|at| Point::new(at.x, -at.z, at.y));
+    Arc::new(SPHERE.with_positions(positions.collect(), false))
+});
+
 fn cylinder(sides: usize) -> Arc<Mesh> {
     Arc::new(revolve(
         &[[0.0, -0.5], [1.0, -0.5], [1.0, 0.5], [0.0, 0.5]].map(Point2::from),

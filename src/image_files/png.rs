@@ -9,16 +9,19 @@ pub fn write_png(image: &Image, out: impl Write) -> io::Result<()> {
     let side = |length: usize| u32::try_from(length).map_err(io::Error::other);
     let mut encoder = Encoder::new(out, side(image.width)?, side(image.height)?);
     encoder.set_color(color);
-    encoder.set_filter(Filter::Up);
-    encoder.set_deflate_compression(DeflateCompression::Level(3));
+    encoder.set_filter(Filter::Paeth);
+    // The usual deflate would take longer than loading and drawing do, for a file hardly smaller.
+    encoder.set_deflate_compression(DeflateCompression::FdeflateUltraFast);
     let mut file = encoder.write_header()?;
 
     let mut rows = file.stream_writer_with_size(1 << 16)?;
-    let mut bytes = Vec::with_capacity(image.width * color.samples());
+    let mut bytes = vec![0; image.width * color.samples()];
     for row in image.pixels().chunks(image.width) {
-        bytes.clear();
-        for rgba in row.iter().map(|pixel| pixel.rotate_left(8).to_be_bytes()) {
-            if opaque { bytes.extend(&rgba[..3]) } else { bytes.extend(rgba) }
+        let rgba = row.iter().map(|pixel| pixel.rotate_left(8).to_be_bytes());
+        if opaque {
+            bytes.as_chunks_mut().0.iter_mut().zip(rgba).for_each(|(out, [rgb @ .., _])| *out = rgb);
+        } else {
+            bytes.as_chunks_mut().0.iter_mut().zip(rgba).for_each(|(out, rgba)| *out = rgba);
         }
         rows.write_all(&bytes)?;
     }

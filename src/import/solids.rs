@@ -29,6 +29,7 @@ impl SimpleSolid {
             let (mesh, turn) = match primitive {
                 Primitive::Cube => (&shapes::CUBE, Transform::identity()),
                 Primitive::Cylinder => (&shapes::CYLINDER, Up::Y.turn_to(Up::Z).to_homogeneous()),
+                _ if matches!(self, Self::Capsule { .. }) => (&shapes::CAPSULE_END, Transform::identity()),
                 _ => (&shapes::SPHERE, Transform::identity()),
             };
             let transform = Transform::new_translation(&(Vector::z() * z)) * turn * scaling(size)?;

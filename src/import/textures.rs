@@ -1,7 +1,7 @@
 //! Lays a texture that a model names on its shapes.
 
 use crate::diagnostic::Report;
-use crate::geometry::{Mesh, Rotation, Uv, Vector, unwrap};
+use crate::geometry::{Mesh, Rotation, Uv, Vector, shapes, unwrap};
 use crate::limits::TEXELS;
 use crate::model::{Geom, Part, Primitive, Shape, Up};
 use crate::texture::{Texture, TextureImage, TextureMapping, Wrap};
@@ -40,8 +40,8 @@ impl TextureFitter {
 /// A part's mesh with the coordinates that a rule gives. A round shape's own axis counts as up.
 pub fn unwrapped(part: &Part, up: Up, rule: impl Fn([Vector; 3]) -> [Uv; 3]) -> Arc<Mesh> {
     let (mesh, upright): (&Mesh, Rotation) = match part.primitive {
-        // Its facets are turned to meet at the poles.
-        Primitive::Sphere => (&part.mesh.transformed(&Up::Y.turn_to(up).to_homogeneous()), up.turn_to(Up::Z)),
+        // Its facets must meet at the poles.
+        Primitive::Sphere => (if up == Up::Z { &shapes::CAPSULE_END } else { &shapes::SPHERE }, up.turn_to(Up::Z)),
         Primitive::Cylinder | Primitive::Revolved => (&part.mesh, Up::Y.turn_to(Up::Z)),
         _ => (&part.mesh, up.turn_to(Up::Z)),
     };

@@ -37,7 +37,7 @@ fn passes_near(ray: &Ray, item: &Item) -> bool {
 }
 
 /// Casts the ray in mesh space. Its direction is not normalised again, so the result is a world distance.
-fn distance_to(ray: &Ray, item: &Item, limit: f64) -> Option<f64> {
+pub(super) fn distance_to(ray: &Ray, item: &Item, limit: f64) -> Option<f64> {
     let inverse = item.transform.fixed_view::<3, 3>(0, 0).try_inverse()?;
     let start = inverse * (ray.origin - item.transform.fixed_view::<3, 1>(0, 3));
     raycast(item.prepared.mesh(), &item.prepared.bvh, (start, inverse * ray.direction), limit, item.two_sided)

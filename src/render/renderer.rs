@@ -55,11 +55,6 @@ impl Renderer {
         let view = ViewSpace::new(camera, size, &list.stage);
         let is_studio = settings.style == Style::Studio;
         let tiling = Tiling { size, margin: usize::from(is_studio) };
-        let studio = is_studio.then(|| {
-            PreparedMesh::prepare_for_studio(list.items.iter().map(|item| &*item.prepared));
-            self.occlusion.inverse_depths.lay_out(tiling);
-            Studio::new(level, list, view, settings, &mut self.shadows, self.occlusion.inverse_depths.writer())
-        });
         if settings.shows_edges() {
             PreparedMesh::prepare_for_creases(
                 list.items.iter().filter(|item| item.creases_only).map(|item| &*item.prepared),
@@ -75,11 +70,26 @@ impl Renderer {
             reach: if settings.shows_edges() { EDGE_WIDTH } else { 0.0 },
             inset_spheres: is_studio,
         };
+        if is_studio {
+            PreparedMesh::prepare_for_studio(list.items.iter().map(|item| &*item.prepared));
+        }
+        let binned = self.binner.bin(level, &list.items, pass);
+        let studio = is_studio.then(|| {
+            self.occlusion.inverse_depths.lay_out(tiling);
+            Studio::new(
+                level,
+                list,
+                (&binned, camera),
+                settings,
+                &mut self.shadows,
+                self.occlusion.inverse_depths.writer(),
+            )
+        });
         dispatch!(level, simd => self.traces.bin(simd, &list.lines, &pass));
         let (pixels, blank) = image.tiles_mut(tiling.step(), tiling.count(), settings.empty_pixel());
         let pixels = bytemuck::cast_slice_mut(pixels);
         let frame = FrameInputs {
-            binned: self.binner.bin(level, &list.items, pass),
+            binned,
             translucent: has_translucent.then(|| {
                 self.translucent_binner.bin(level, &list.items, Pass { selection: ItemSelection::Translucent, ..pass })
             }),

@@ -122,9 +122,18 @@ impl Tiling {
 
     /// The tiles column by column, so that threads which take them in turn write to different rows.
     pub fn tiles(self) -> impl Iterator<Item = Tile> {
-        let start = move |place: usize| (place * self.step()) as i32 - self.margin as i32;
         let rows = self.rows();
-        (0..self.count()).map(move |index| Tile { index, origin: [start(index / rows), start(index % rows)] })
+        (0..self.count()).map(move |index| self.tile(index, [index / rows, index % rows]))
+    }
+
+    /// The tile that a pixel of the picture belongs to.
+    pub fn tile_at(&self, pixel: [usize; 2]) -> Tile {
+        let place @ [column, row] = pixel.map(|at| at / self.step());
+        self.tile(column * self.rows() + row, place)
+    }
+
+    fn tile(&self, index: usize, place: [usize; 2]) -> Tile {
+        Tile { index, origin: place.map(|nth| (nth * self.step()) as i32 - self.margin as i32) }
     }
 
     /// The columns or the rows of tiles that hold some of these pixels.

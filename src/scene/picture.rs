@@ -114,6 +114,8 @@ pub struct Picture {
     drawn_ghosts: Option<(GhostInputs, Image)>,
     /// In the root's frame.
     workspace: Vec<Point>,
+    /// The last pose that was drawn, which serves again while only the camera moves.
+    last_pose: Option<(State, PosedScene)>,
     checker: Option<Checker>,
     renderer: Renderer,
     image: Image,
@@ -158,6 +160,7 @@ impl Picture {
             ghosts: Vec::new(),
             drawn_ghosts: None,
             workspace: Vec::new(),
+            last_pose: None,
             checker,
             renderer: Renderer::default(),
             image: Image::default(),
@@ -199,11 +202,12 @@ impl Picture {
     /// Moves the ground's light and shadows to where a followed base is.
     pub(crate) fn move_stage(&mut self, follow: &Follow, place: Vector) {
         follow.move_envelope(&mut self.envelope, place);
+        self.last_pose = None;
     }
 
     fn frame_again(&mut self) -> Checked<()> {
         self.camera = frame(&self.envelope, &self.options, self.scene.mechanism.model.view, self.turntable);
-        self.drawn_ghosts = None;
+        (self.drawn_ghosts, self.last_pose) = (None, None);
         self.scale.map_or(Ok(()), |scale| self.set_scale(scale))
     }
 
@@ -231,8 +235,11 @@ impl Picture {
     pub(crate) fn draw_into(&mut self, state: &State, image: &mut Image) {
         let (model, PictureOptions { size, marks, .. }) = (&self.scene.mechanism.model, self.options);
         image.resize(size);
-        let (posed, settings) = (self.marked(state), render_settings(&self.options, &model.view, state));
-        let layer = (!self.ghosts.is_empty()).then(|| GhostLayer::new(&self.ghosts, &posed, &settings));
+        let kept = self.last_pose.take().filter(|(last, _)| last == state);
+        let pose = kept.unwrap_or_else(|| (state.clone(), self.marked(state)));
+        let ((_, posed), settings) =
+            (&*self.last_pose.insert(pose), render_settings(&self.options, &model.view, state));
+        let layer = (!self.ghosts.is_empty()).then(|| GhostLayer::new(&self.ghosts, posed, &settings));
         if let Some(layer) = &layer {
             let look = (self.camera, settings, layer.still.clone());
             if self.drawn_ghosts.as_ref().is_none_or(|(drawn, _)| *drawn != look) {
@@ -240,7 +247,7 @@ impl Picture {
             }
         }
         let ghosts = layer.as_ref().zip(self.drawn_ghosts.as_ref().map(|(_, image)| image));
-        draw_model(&mut self.renderer, &posed, (&self.camera, &settings), ghosts, image);
+        draw_model(&mut self.renderer, posed, (&self.camera, &settings), ghosts, image);
         Rasterizer::default().draw(&posed.labels(model, (&self.camera, size), settings.style, marks), image);
     }
 

@@ -84,6 +84,20 @@ fn a_ball_on_a_rod_of_its_own_radius_has_a_straight_seam() {
     }
 }
 
+#[test]
+fn a_capsule_has_no_seam() {
+    let to_z = Transform::from_euler_angles(std::f64::consts::FRAC_PI_2, 0.0, 0.0);
+    let rod = filling(&shapes::CYLINDER, [-1.0, -2.0, -1.0], [1.0, 0.0, 1.0], GREY);
+    let scene = list([Item { transform: to_z * rod.transform, ..rod }, item(shapes::CAPSULE_END.clone(), GREY)]);
+    let eye = Camera { fov: 40.0, ..camera([3.5, 0.3, 2.0]) };
+    let image = draw(&scene, &eye, &RenderSettings::default(), SIZE);
+    for angle in (-20..20).map(|step| f64::from(step) * 0.03) {
+        let reds = [-3, -2, -1, 0, 1, 2, 3]
+            .map(|z| showing(&image, &eye, [angle.cos(), angle.sin(), f64::from(z) * 0.008])[1]);
+        assert!(reds.windows(2).all(|pair| pair[0].abs_diff(pair[1]) <= 6), "at {angle}: {reds:?}");
+    }
+}
+
 /// A sheet that faces +Z, folded into so many upright ridges of 60°.
 fn corrugated(ridges: u32) -> Mesh {
     let width = 1.0 / f64::from(ridges);

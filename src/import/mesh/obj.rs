@@ -30,7 +30,7 @@ pub fn read(reading: &mut MeshReading, file: Span) -> Checked<()> {
                 for word in words(rest) {
                     let missing =
                         || word.error(format!("there is no vertex `{word}` among the {} so far", vertices.len()));
-                    let mut indices = word.split('/');
+                    let mut indices = word.as_bytes().split(|&byte| byte == b'/');
                     let mut corner = entry(&vertices, indices.next()).ok_or_else(missing)?;
                     if reads_uvs && let Some([u, v]) = entry(&uvs, indices.next()) {
                         // V runs up the image.
@@ -58,7 +58,10 @@ pub fn read(reading: &mut MeshReading, file: Span) -> Checked<()> {
 /// The names of the MTL files of the OBJ file at `path`, in order.
 pub fn libraries(world: &dyn World, path: &Path, file: Span) -> Vec<String> {
     let (mut libraries, mut seen) = (Vec::new(), HashSet::default());
-    for (_, names) in statements(file).filter(|(keyword, names)| *keyword == "mtllib" && seen.insert(names.text)) {
+    // They come early, and no vertex or face has an `m`, so most of the file is not read twice.
+    let last = file.rfind('m').unwrap_or_default() + file.range().start;
+    let early = statements(file).take_while(|(keyword, rest)| *keyword == "mtllib" || rest.range().start <= last);
+    for (_, names) in early.filter(|(keyword, names)| *keyword == "mtllib" && seen.insert(names.text)) {
         // Either one name with spaces in it, or several names.
         let exists = companions::candidates(path, &names).iter().any(|path| world.is_file(path));
         if exists || names.to_lowercase().matches(".mtl").count() < 2 {
@@ -93,10 +96,13 @@ fn uv(rest: Span) -> Uv {
 }
 
 /// What one of the indices in `v/vt/vn` refers to. A negative one counts back from the last.
-fn entry<T: Copy>(list: &[T], index: Option<&str>) -> Option<T> {
-    let index = match index?.parse::<isize>().ok()? {
-        number @ 1.. => number as usize - 1,
-        back => list.len().checked_add_signed(back)?,
+fn entry<T: Copy>(list: &[T], written: Option<&[u8]>) -> Option<T> {
+    let (is_back, digits) = match written? {
+        [sign @ (b'-' | b'+'), digits @ ..] => (*sign == b'-', digits),
+        digits => (false, digits),
     };
-    list.get(index).copied()
+    let push =
+        |number: usize, digit: &u8| number.checked_mul(10)?.checked_add(char::from(*digit).to_digit(10)? as usize);
+    let number = digits.iter().try_fold(0, push)?;
+    list.get(if is_back { list.len().checked_sub(number) } else { number.checked_sub(1) }?).copied()
 }

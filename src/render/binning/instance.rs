@@ -2,16 +2,12 @@
 
 use super::Pass;
 use crate::appearance::Color;
-use crate::geometry::{Vector, shapes::SIDES};
+use crate::geometry::Vector;
 use crate::render::Item;
 use crate::render::lanes::*;
 use crate::render::prepared_mesh::Packet;
 use crate::render::settings::highlighted;
 use nalgebra::{Matrix3, Vector3};
-use std::f64::consts::PI;
-
-/// The cosine of half the angle of a round shape's facet, by the first terms of its series.
-const SPHERE_INSET: f64 = 1.0 - PI * PI / (2 * SIDES * SIDES) as f64;
 
 /// What becomes of faces that are seen from behind.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -39,18 +35,22 @@ pub struct Instance {
     /// Whether its colour is a texture's tint, to which no highlight has been applied.
     pub textured: bool,
     pub alpha: u8,
+    pub depth_bias: u8,
 }
 
 impl Instance {
     pub fn new(item: &Item, pass: &Pass) -> Self {
         let (prepared, view) = (&item.prepared, &pass.view);
         let (to_view, (size, centre)) = (view.matrix * item.transform, prepared.scale);
-        let inset = if pass.inset_spheres && prepared.is_sphere { SPHERE_INSET } else { 1.0 };
+        let inset = if pass.inset_spheres { prepared.inset } else { 1.0 };
         let linear: Matrix3<f64> = to_view.fixed_view::<3, 3>(0, 0) * (size * inset);
         let offset = (to_view * centre.to_homogeneous()).xyz();
 
         let may_look_inside = || {
             let reach = linear.abs() * prepared.bvh.bounds.extent() / (2.0 * size);
+            if view.orthographic {
+                return offset.z + reach.z > f64::from(-view.near);
+            }
             // The near plane's corners are farther from the eye than its middle.
             let near = f64::from(view.near * (1.0 + (view.size[0] + view.size[1]) / view.screen_distance));
             (offset.abs() - reach).max() <= near
@@ -80,6 +80,7 @@ impl Instance {
             blended: prepared.has_vertex_colors,
             textured,
             alpha: item.alpha(),
+            depth_bias: item.depth_bias,
         }
     }
 

@@ -15,8 +15,8 @@ pub use view_space::{GUARD_BAND, Projected, ViewSpace, normal};
 
 use super::Item;
 use super::lanes::*;
-use super::prepared_mesh::Packet;
-use super::tiles::{Bins, Slab, Tile, Tiling};
+use super::prepared_mesh::{BvhNode, Packet};
+use super::tiles::{Bins, PixelBox, Slab, Tile, Tiling};
 use super::worker_pool::{WorkerPool, locked};
 use fearless_simd::{Level, dispatch};
 use foldhash::HashMap;
@@ -24,6 +24,8 @@ use rayon::prelude::*;
 use std::sync::{Arc, Mutex};
 
 const ITEMS_A_JOB: usize = 128;
+/// Fewer than this are sorted before other threads would wake.
+const MESHLETS_TO_SHARE: usize = 8192;
 const PREFETCHED: usize = 2;
 
 /// The view, tiling and culling rules of one pass over the items.
@@ -93,6 +95,8 @@ pub struct Binned<'a> {
     pub pass: Pass,
     pub items: &'a [Item],
     pub instances: &'a [Instance],
+    /// Each item's packets and meshlets. Reaching them through the item would miss the cache twice more.
+    sources: Vec<(&'a [Packet], &'a [BvhNode])>,
     meshlets: &'a [Meshlet],
     bins: &'a Bins,
     /// A triangle that needs clipping tends to span many tiles, so its pieces are cached.
@@ -102,9 +106,22 @@ pub struct Binned<'a> {
 impl Binner {
     pub fn bin<'a>(&'a mut self, level: Level, items: &'a [Item], pass: Pass) -> Binned<'a> {
         self.instances.resize(items.len(), Instance::default());
-        let jobs = items.chunks(ITEMS_A_JOB).zip(self.instances.chunks_mut(ITEMS_A_JOB)).enumerate();
-        self.workers.run(jobs.len(), jobs, |found, (job, (items, instances))| {
+        let mut sources = vec![Default::default(); items.len()];
+        let outputs = self.instances.chunks_mut(ITEMS_A_JOB).zip(sources.chunks_mut(ITEMS_A_JOB));
+        let jobs = items.chunks(ITEMS_A_JOB).zip(outputs).enumerate();
+        self.workers.run(jobs.len(), jobs, |found, (job, (items, (instances, sources)))| {
+            // In a loop of their own, these cache misses overlap.
+            for (item, source) in items.iter().zip(&mut *sources) {
+                *source = (&item.prepared.packets[..], &item.prepared.meshlets[..]);
+            }
             for (index, (item, instance)) in items.iter().zip(instances).enumerate() {
+                if let Some((next, ([packet], _))) = items.get(index + PREFETCHED).zip(sources.get(index + PREFETCHED))
+                {
+                    dispatch!(level, simd => {
+                        prefetch(simd, &*next.prepared);
+                        prefetch(simd, &packet.corners);
+                    });
+                }
                 if !pass.selection.holds(item) {
                     continue;
                 }
@@ -117,16 +134,22 @@ impl Binner {
         self.meshlets.clear();
         self.workers.scratch_memory().iter_mut().for_each(|found| self.meshlets.append(found));
         // Ties are broken so that the order does not depend on which thread found what.
-        self.meshlets.par_sort_unstable_by(|a, b| {
+        let nearer = |a: &Meshlet, b: &Meshlet| {
             let by_name = || (a.item, a.index).cmp(&(b.item, b.index));
             b.screen_bounds.inverse_depth.total_cmp(&a.screen_bounds.inverse_depth).then_with(by_name)
-        });
+        };
+        if self.meshlets.len() < MESHLETS_TO_SHARE {
+            self.meshlets.sort_unstable_by(nearer);
+        } else {
+            self.meshlets.par_sort_unstable_by(nearer);
+        }
 
         self.bins.fill(&pass.tiling, self.meshlets.iter().map(|meshlet| (meshlet.screen_bounds.rect, meshlet.slab)));
         Binned {
             pass,
             items,
             instances: &self.instances,
+            sources,
             meshlets: &self.meshlets,
             bins: &self.bins,
             clipped: Mutex::default(),
@@ -167,7 +190,25 @@ impl Binned<'_> {
 
     #[inline(always)]
     pub fn packet(&self, id: PacketId) -> &Packet {
-        &self.items[id.item].prepared.packets[id.packet]
+        &self.sources[id.item].0[id.packet]
+    }
+
+    /// The item of each meshlet whose bounds hold a pixel, near to far.
+    pub fn items_at(&self, pixel: [usize; 2]) -> impl Iterator<Item = usize> {
+        let listed = self.bins.of(&self.pass.tiling.tile_at(pixel)).iter().map(|&at| &self.meshlets[at as usize]);
+        let holds = move |meshlet: &&Meshlet| {
+            let (PixelBox { low, high }, Slab { normal, middle, half }) = (meshlet.screen_bounds.rect, meshlet.slab);
+            let along = (pixel[0] as f32 + 0.5) * normal[0] + (pixel[1] as f32 + 0.5) * normal[1];
+            (along - middle).abs() <= half
+                && (0..2).all(|axis| (low[axis]..=high[axis]).contains(&(pixel[axis] as i32)))
+        };
+        listed.filter(holds).map(|meshlet| meshlet.item as usize)
+    }
+
+    /// How many packets an item has.
+    #[inline(always)]
+    pub fn packet_count(&self, item: usize) -> usize {
+        self.sources[item].0.len()
     }
 
     /// The clipped pieces of a packet's triangles that are not `whole`, given its corners in view space.
@@ -186,11 +227,11 @@ impl Binned<'_> {
         let listed = self.bins.of(tile);
         for (place, &meshlet) in listed.iter().enumerate() {
             if let Some(next) = listed.get(place + 2).map(|&next| &self.meshlets[next as usize]) {
-                let prepared = &self.items[next.item as usize].prepared;
+                let (packets, nodes) = self.sources[next.item as usize];
                 prefetch(simd, &self.instances[next.item as usize]);
-                match prepared.meshlets.get(next.index as usize) {
+                match nodes.get(next.index as usize) {
                     Some(node) => prefetch(simd, node),
-                    None => prefetch(simd, &prepared.packets[0].corners),
+                    None => prefetch(simd, &packets[0].corners),
                 }
             }
             let meshlet = &self.meshlets[meshlet as usize];
@@ -198,7 +239,7 @@ impl Binned<'_> {
                 continue;
             }
             let (item, index) = (meshlet.item as usize, meshlet.index as usize);
-            let Some(node) = self.items[item].prepared.meshlets.get(index) else {
+            let Some(node) = self.sources[item].1.get(index) else {
                 visitor.visit(PacketId { item, packet: 0 });
                 continue;
             };

@@ -41,7 +41,7 @@ pub fn prefetch<S: Simd, T: ?Sized>(simd: S, value: &T) {
         fearless_simd::kernel!(
             #[inline(always)]
             fn fetch_line(sse: Sse2, address: *const i8) {
-                std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(address);
+                std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address);
             }
         );
         for line in 0..size_of_val(value).div_ceil(64) {

@@ -29,7 +29,10 @@ pub fn gather_from<S: Simd>(simd: S, values: &[f32], first: &Lanes<i32>) -> [Flo
     gather(
         simd,
         #[inline(always)]
-        |lane| values[first[lane] as u32 as usize..][..4].first_chunk().expect("there are four"),
+        |lane| {
+            let first = first[lane] as u32 as usize;
+            values[first..first + 4].first_chunk().expect("there are four")
+        },
     )
 }
 

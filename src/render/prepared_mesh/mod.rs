@@ -17,6 +17,7 @@ use adjacency::Adjacency;
 use normals::Normals;
 use rayon::prelude::*;
 use std::cmp::Reverse;
+use std::f64::consts::PI;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
@@ -34,7 +35,8 @@ pub struct PreparedMesh {
     pub(super) meshlets: Vec<BvhNode>,
     /// The bounds of the meshlets, sixteen at a time.
     pub(super) groups: Vec<BvhNode>,
-    pub(super) is_sphere: bool,
+    /// What it is scaled by in a pass that insets spheres.
+    pub(super) inset: f64,
     pub(super) has_vertex_colors: bool,
     solid: OnceLock<bool>,
     normals: OnceLock<Vec<[Normals; 3]>>,
@@ -78,7 +80,7 @@ impl PreparedMesh {
         Self {
             scale: (bvh.bounds.size(), bvh.bounds.centre()),
             has_vertex_colors: !mesh.colors.is_empty(),
-            is_sphere: Arc::ptr_eq(&mesh, &geometry::shapes::SPHERE),
+            inset: inset(&mesh),
             mesh,
             bvh,
             packets,
@@ -141,6 +143,18 @@ impl PreparedMesh {
 impl fmt::Debug for PreparedMesh {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "PreparedMesh({} triangles)", self.mesh.triangles.len())
+    }
+}
+
+fn inset(mesh: &Arc<Mesh>) -> f64 {
+    if Arc::ptr_eq(mesh, &shapes::SPHERE) {
+        // The cosine of half the angle of a round shape's facet, by the first terms of its series.
+        1.0 - PI * PI / (2 * shapes::SIDES * shapes::SIDES) as f64
+    } else if Arc::ptr_eq(mesh, &shapes::CAPSULE_END) {
+        // Or the rim of the cylinder's flat end would show through here and there.
+        1.0003
+    } else {
+        1.0
     }
 }
 

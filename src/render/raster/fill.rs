@@ -118,15 +118,15 @@ impl Filler {
             let [x, y] = pixels_of(simd, block);
             let mut sides = [x; 3];
             for (side, edge) in sides.iter_mut().zip(edges) {
-                *side = x * edge.across[lane] + y * edge.down[lane];
+                // Where a block spans several registers, the term in X is the same in each, so the start joins it.
+                *side = (x * edge.across[lane] + if N == 1 { edge.start[0][lane] } else { 0 }) + y * edge.down[lane];
             }
             let slope = to_floats(y).mul_add(inverse_depth.down[lane], to_floats(x) * inverse_depth.across[lane]);
             for (sample, layer) in samples.block_mut::<N>(block).iter_mut().enumerate() {
-                let outside = (sides[0] + edges[0].start[sample][lane])
-                    | (sides[1] + edges[1].start[sample][lane])
-                    | (sides[2] + edges[2].start[sample][lane]);
+                let start = |edge: usize| if N == 1 { 0 } else { edges[edge].start[sample][lane] };
+                let outside = (sides[0] + start(0)) | (sides[1] + start(1)) | (sides[2] + start(2));
                 let (new, old) = (slope + inverse_depth.start[sample][lane], layer.inverse_depth.load(simd));
-                let mut new = outside.simd_ge(0).select(new, old);
+                let mut new = outside.simd_lt(0).select(old, new);
                 if let Some(ceiling) = ceiling {
                     new = new.simd_lt(ceiling[block * N + sample].load(simd)).select(new, old);
                 }

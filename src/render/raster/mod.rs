@@ -32,6 +32,7 @@ pub struct Raster {
     queue: Queue,
     filler: Filler,
     is_shadow: bool,
+    writes_ids: bool,
     /// While layers are peeled, the inverse depth that each sample must lie behind.
     ceiling: Vec<Lanes<f32>>,
 }
@@ -62,7 +63,8 @@ impl Raster {
 
     #[inline(never)]
     fn draw_over<S: Simd>(&mut self, simd: S, binned: &Binned, tile: &Tile, encoder: &mut IdEncoder) {
-        self.is_shadow = matches!(encoder.encoding, IdEncoding::Shadow);
+        self.is_shadow = matches!(encoder.encoding, IdEncoding::Shadow | IdEncoding::Section);
+        self.writes_ids = !matches!(encoder.encoding, IdEncoding::Shadow);
         kernel!(simd, binned.walk(simd, tile, &mut RasterVisitor { simd, binned, tile, encoder, raster: self }));
         self.fill_down_to(simd, 0);
     }
@@ -81,7 +83,7 @@ impl Raster {
             let (snapped, visibility_ids, live) = self.queue.pop(simd);
             let triangles = snapped.triangles::<N>();
             self.filler.list(&triangles, &snapped.spans(N), live);
-            if N > 1 && self.is_shadow {
+            if N > 1 && !self.writes_ids {
                 self.filler.fill::<S, N, false>(&triangles, visibility_ids, None, &mut self.samples);
             } else if self.ceiling.is_empty() {
                 self.filler.fill::<S, N, true>(&triangles, visibility_ids, None, &mut self.samples);
@@ -115,7 +117,7 @@ impl<S: Simd> Visitor<S> for RasterVisitor<'_, '_, S> {
             let mut pixels = view.project_corners(&corners);
             let whole = view.holds(&corners, &pixels);
             if self.raster.is_shadow {
-                needles::widen(&mut pixels, binned.items[id.item].prepared.packets.len());
+                needles::widen(&mut pixels, binned.packet_count(id.item));
             }
             if let Some(culled) = self.cull(id, &pixels, whole) {
                 let visibility_ids = self.encoder.visibility_ids(binned, id, &corners, culled.fronts);
@@ -140,7 +142,7 @@ impl<S: Simd> RasterVisitor<'_, '_, S> {
     #[inline(always)]
     fn cull(&self, id: PacketId, pixels: &[Projected<S>; 3], wanted: Mask<S>) -> Option<Culled<S>> {
         let instance = &self.binned.instances[id.item];
-        let depth_bias = self.encoder.depth_bias() + f32::from(self.binned.items[id.item].depth_bias) * BIAS_STEP;
+        let depth_bias = self.encoder.depth_bias() + f32::from(instance.depth_bias) * BIAS_STEP;
         let snapped = Snapped::new(self.simd, pixels, self.tile, depth_bias);
         // The screen area has the determinant's sign, and the fill rule needs it anyway.
         let area = snapped.area();

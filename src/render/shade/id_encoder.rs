@@ -26,6 +26,8 @@ pub enum IdEncoding {
     Smooth,
     /// Only the inverse depth matters, and only where it is positive.
     Shadow,
+    /// The same, but the backs of a solid are 1. They show only where the near plane has cut it open.
+    Section,
 }
 
 pub struct IdEncoder<'a> {
@@ -77,7 +79,10 @@ impl<'a> IdEncoder<'a> {
                 pack(flat::shade(color, binned.pass.view.normal_toward_eye(corners), light))
             }
             IdEncoding::Plain => pack(values(simd, Color(instance.color)).or(unflagged, values(simd, WARNING))),
-            IdEncoding::Shadow => ints(simd, 0),
+            IdEncoding::Section if instance.backs == Backs::Drawn && binned.items[id.item].prepared.is_solid() => {
+                fronts.select(ints(simd, 0), ints(simd, 1))
+            }
+            IdEncoding::Shadow | IdEncoding::Section => ints(simd, 0),
             IdEncoding::Flat(_) | IdEncoding::Smooth => self.interpolator.refer(binned, id, corners, fronts),
             IdEncoding::Unseen => unflagged.select(ints(simd, self.empty), ints(simd, WARNING.pixel() as i32)),
         }

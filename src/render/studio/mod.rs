@@ -1,6 +1,7 @@
 //! The `studio` style: the model is lit and outlined, and casts a shadow on the ground.
 
 mod contact;
+mod focus;
 mod g_buffer;
 mod grey_texture;
 mod ground;
@@ -23,7 +24,7 @@ use super::samples::Samples;
 use super::shade::Interpolator;
 use super::sparse::SparseWriter;
 use super::tiles::{BLOCK, BLOCKS, Rows, Tile, TileBuffer};
-use super::{DrawList, RenderSettings};
+use super::{Camera, DrawList, RenderSettings};
 use fearless_simd::Level;
 use g_buffer::{GBuffer, Lit};
 use ground::{Ground, GroundTile};
@@ -60,13 +61,14 @@ impl<'a> Studio<'a> {
     pub fn new(
         level: Level,
         list: &DrawList,
-        view: ViewSpace,
+        (binned, camera): (&Binned, &Camera),
         settings: &RenderSettings,
         shadows: &'a mut Shadows,
         inverse_depths: SparseWriter<'a, f32>,
     ) -> Self {
+        let view = binned.pass.view;
         let rig = LightRig::new(list, &view);
-        shadows.cast(level, &list.items, &rig, &view);
+        shadows.cast(level, &list.items, &rig, &view, focus::focus(binned, camera));
         Self { view, rig, ground: Ground::new(settings), shadows, inverse_depths, shading: settings.light() }
     }
 

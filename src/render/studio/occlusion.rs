@@ -30,6 +30,8 @@ pub struct Occlusion {
     /// For each pixel that the model covers wholly, its inverse depth. For others, 0.
     pub inverse_depths: SparseBuffer<f32>,
     cells: Cells,
+    /// The cells without whatever is too thin to occlude.
+    occluders: Vec<f32>,
     /// How much darker each cell is, laid out like `cells`.
     darkness: Vec<f32>,
     /// Two rows of it, blurred.
@@ -51,10 +53,16 @@ impl Occlusion {
         let width = self.inverse_depths.tiling().size[0];
         self.cells.take(&self.inverse_depths);
         let (cells, band) = (&self.cells, width * BLOCK * BAND);
+        self.occluders.resize(cells.values.len(), FAR);
+        let jobs = self.occluders.chunks_mut(cells.stride * BAND).enumerate();
+        self.workers.run(jobs.len(), jobs, |_, (index, occluders)| {
+            dispatch!(level, simd => cells.find_occluders(simd, index * BAND * cells.stride, occluders));
+        });
+        let occluders = &self.occluders[..];
         self.darkness.resize(cells.values.len(), 0.0);
         let jobs = self.darkness.chunks_mut(cells.stride * BAND).enumerate();
         self.workers.run(jobs.len(), jobs, |_, (index, darkness)| {
-            dispatch!(level, simd => cells.find_darkness(simd, view, index * BAND * cells.stride, strength, darkness));
+            dispatch!(level, simd => cells.find_darkness(simd, view, occluders, index * BAND * cells.stride, strength, darkness));
         });
         let raw = &self.darkness;
         let jobs = pixels.chunks_mut(band).zip(self.inverse_depths.values().chunks(band)).enumerate();
@@ -96,9 +104,41 @@ impl Cells {
         &self.values[(row + self.border) * self.stride + self.border..]
     }
 
+    /// The cells from `start` on, without what is narrower than the gap between two taps (a morphological opening).
+    /// A thin rod would otherwise leave a copy of itself at each tap's distance.
+    #[inline(always)]
+    fn find_occluders<S: Simd>(&self, simd: S, start: usize, out: &mut [f32]) {
+        let span = (self.radii[1] - self.radii[0]).max(2);
+        for (first, out) in (start..).step_by(LANES).zip(out.as_chunks_mut::<LANES>().0) {
+            let mut own = run(simd, &self.values, first);
+            if own.simd_gt(FAR).any_true() {
+                for step in [1, self.stride] {
+                    let mut widest = floats(simd, FAR);
+                    for before in (0..=span).map(|back| first - back * step) {
+                        widest = widest.max(run(simd, &self.values, before).min(run(
+                            simd,
+                            &self.values,
+                            before + span * step,
+                        )));
+                    }
+                    own = own.min(widest);
+                }
+            }
+            own.store_array(out);
+        }
+    }
+
     /// How much darker the cells from `start` on are.
     #[inline(always)]
-    fn find_darkness<S: Simd>(&self, simd: S, view: &ViewSpace, start: usize, strength: f32, out: &mut [f32]) {
+    fn find_darkness<S: Simd>(
+        &self,
+        simd: S,
+        view: &ViewSpace,
+        occluders: &[f32],
+        start: usize,
+        strength: f32,
+        out: &mut [f32],
+    ) {
         for (first, out) in (start..).step_by(LANES).zip(out.as_chunks_mut::<LANES>().0) {
             let (own, mut sum) = (run(simd, &self.values, first), floats(simd, 0.0));
             if own.simd_gt(FAR).any_true() {
@@ -107,8 +147,7 @@ impl Cells {
                     for radius in self.radii {
                         let step = ((y * self.stride as isize + x) * radius as isize).unsigned_abs();
                         let length = (radius * BLOCK) as f32 * if index < 2 { 1.0 } else { std::f32::consts::SQRT_2 };
-                        let [before, after] =
-                            [run(simd, &self.values, first - step), run(simd, &self.values, first + step)];
+                        let [before, after] = [run(simd, occluders, first - step), run(simd, occluders, first + step)];
                         let scale = per_pixel * length.recip();
                         sum += concavity((before - own) * scale, (after - own) * scale);
                     }

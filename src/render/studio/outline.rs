@@ -14,7 +14,9 @@ use crate::render::tiles::{BLOCK, neighbours};
 const STEP: [f32; 2] = [2.5, 7.0];
 /// The same for a step between two items, which cannot be a bend in one surface.
 const LEDGE: [f32; 2] = [0.2, 0.6];
-/// The same for the bend between faces: 32° and 42°.
+/// How much of such a step is put down to each radian of bend, where faces are square to the eye.
+const LEDGE_OF_BEND: f32 = 3.0;
+/// The bend between faces at which a line begins, and is full: 32° and 42°.
 const BEND: [f32; 2] = [bend_of(0.848), bend_of(0.743)];
 /// The same across two pixels, for a rounded edge: 45° and 80°. From one pixel to the next, the bend of a narrow one
 /// hovers around `BEND`, and its line would break up.
@@ -67,8 +69,15 @@ fn darkness<S: Simd>(own: Seen<S>, [before, after]: [Seen<S>; 2], per_pixel: Flo
     let bent = ramp(bend_after, BEND).max(ramp(bend_across, FILLET));
     let crease = (bent - ramp(bend_before, BEND)) * ramp(step + allowance, [-STEP[1], -STEP[0]]);
     let one_item = same_item(own.surface, before.surface) & same_item(own.surface, after.surface);
-    let ledge = (bend_before.max(bend_after).simd_lt(BEND[0]) & !one_item).select(ramp(step, LEDGE), zero);
-    (silhouette * DARKNESS[0]).max(crease.max(ledge) * DARKNESS[1])
+    let (lines, bend) = ((silhouette * DARKNESS[0]).max(crease * DARKNESS[1]), bend_before.max(bend_after));
+    let ledges = bend.simd_lt(BEND[0]) & !one_item & step.simd_gt(LEDGE[0]) & silhouette.simd_lt(1.0);
+    if !ledges.any_true() {
+        return lines;
+    }
+    // Where two items meet flush in a curve, the bend alone makes a step, and more so at a slant.
+    let slope = allowance * (1.0 / 3.0);
+    let of_bend = (bend * (LEDGE_OF_BEND * LEDGE_OF_BEND / bend_of(0.5))).sqrt() * slope.mul_add(slope, 1.0);
+    lines.max(ledges.select(ramp(step - of_bend, LEDGE), zero) * DARKNESS[1])
 }
 
 /// The block that starts `BY` lanes into one and continues into the next: the block below, or to the right.

@@ -9,10 +9,13 @@ use crate::render::tiles::TILE;
 /// Texels around the shadow of the caster bounds, for the blur to spread into.
 const BORDER: f64 = 24.0;
 /// The most texels along a side. Only a degenerate camera would need more for the whole model.
-const MOST_TEXELS: usize = 1024;
-/// Texels from the top of a close-up to its bottom, at the target's distance.
+const MOST_TEXELS: f64 = 1024.0;
+/// A picture that is higher than this has more texels in proportion, up to so many times more.
+const USUAL_HEIGHT: f32 = 1080.0;
+const MOST_GROWTH: f32 = 4.0;
+/// Texels from the top of a close-up to its bottom, at the depth of its focus.
 const CLOSE_TEXELS: f64 = 360.0;
-/// A close-up's shadow map reaches so many of the picture's heights in front of the target, and behind it.
+/// A close-up's shadow map reaches so many of the picture's heights in front of its focus, and behind it.
 const CLOSE_REACH: [f64; 2] = [1.5, 0.75];
 /// Its texels are at most √2 to this power finer than the whole model's. Heights are not exact enough for more.
 const MOST_STEPS: f64 = 12.0;
@@ -35,13 +38,14 @@ pub struct ShadowFrustum {
 impl ShadowFrustum {
     /// For the whole model, in light that comes from `slant` along the ground for each unit of height.
     pub fn around(rig: &LightRig, slant: [f64; 2], texel: f64) -> Self {
-        Self::over(rig, &casters_on_ground(rig, slant), slant, texel)
+        Self::over(rig, &casters_on_ground(rig, slant), slant, texel, MOST_TEXELS)
     }
 
-    /// For what is in view around the camera's target, if that allows much finer texels than this frustum's.
-    pub fn close_up(&self, rig: &LightRig, view: &ViewSpace) -> Option<Self> {
-        let height = f64::from(view.size[1] / view.screen_distance);
-        let depths = [1.0 - CLOSE_REACH[0] * height, 1.0 + CLOSE_REACH[1] * height];
+    /// For what is in view around a depth, if that allows much finer texels than this frustum's.
+    pub fn close_up(&self, rig: &LightRig, view: &ViewSpace, focus: f64) -> Option<Self> {
+        let height = f64::from(view.size[1] / view.screen_distance) * if view.orthographic { 1.0 } else { focus };
+        let depths = [focus - CLOSE_REACH[0] * height, focus + CLOSE_REACH[1] * height];
+        let growth = f64::from((view.size[1] / USUAL_HEIGHT).clamp(1.0, MOST_GROWTH));
         let corner = |index: usize| {
             let [x, y] = [0, 1].map(|axis| (index >> axis & 1) as f32 * view.size[axis] - view.centre[axis]);
             let depth = if view.orthographic { depths[index >> 2] } else { depths[index >> 2].max(0.0) };
@@ -54,14 +58,15 @@ impl ShadowFrustum {
         let extent = (both.high - both.low).xy();
         // Texels shrink in steps of √2, so that they keep still while the camera moves a little.
         let steps = |texel: f64| (self.texel / texel).log2() * 2.0;
-        let wanted = steps(height * rig.unit / CLOSE_TEXELS).round();
-        let steps = wanted.min(steps(extent.max() / (MOST_TEXELS - 2 * TILE) as f64).floor()).min(MOST_STEPS);
+        let wanted = steps(height * rig.unit / (CLOSE_TEXELS * growth)).round();
+        let steps =
+            wanted.min(steps(extent.max() / (MOST_TEXELS * growth - 2.0 * TILE as f64)).floor()).min(MOST_STEPS);
         (wanted >= 2.0 && steps >= 1.0 && extent.min() > 0.0)
-            .then(|| Self::over(rig, &both, rig.slant, self.texel / (steps / 2.0).exp2()))
+            .then(|| Self::over(rig, &both, rig.slant, self.texel / (steps / 2.0).exp2(), MOST_TEXELS * growth))
     }
 
     /// Its sides are whole tiles.
-    fn over(rig: &LightRig, ground: &Bounds, slant: [f64; 2], texel: f64) -> Self {
+    fn over(rig: &LightRig, ground: &Bounds, slant: [f64; 2], texel: f64, most: f64) -> Self {
         let corner = [0, 1].map(|axis| ((ground.low[axis] / texel - BORDER) / LANES as f64).floor() * LANES as f64);
         let side = |axis: usize| (ground.high[axis] / texel + BORDER - corner[axis]).ceil() as usize;
         #[rustfmt::skip]
@@ -72,7 +77,7 @@ impl ShadowFrustum {
             0.0, 0.0, 0.0, 1.0,
         );
         Self {
-            size: [0, 1].map(|axis| side(axis).clamp(1, MOST_TEXELS).next_multiple_of(TILE)),
+            size: [0, 1].map(|axis| side(axis).clamp(1, most as usize).next_multiple_of(TILE)),
             texel,
             from_floor,
             per_height: from_floor.m33 as f32,

@@ -31,6 +31,8 @@ pub struct ShadowMap {
     pub is_fresh: bool,
     /// Takes the world to a texel's column, its row, and a height.
     to_texels: Transform,
+    /// If there is one, what is higher than this is cut away. Where that cuts through a solid, the height is 1.
+    pub cut_above: Option<f32>,
     binner: Binner,
 }
 
@@ -123,11 +125,13 @@ impl ShadowPass {
         }
         let (mut passes, mut all_summaries) = (Vec::new(), Vec::new());
         let is_wanted = |map: &&mut ShadowMap| map.is_fresh && !map.summaries.is_empty();
-        for ShadowMap { heights, summaries, to_texels, binner, .. } in maps.iter_mut().filter(is_wanted) {
+        for ShadowMap { heights, summaries, to_texels, cut_above, binner, .. } in maps.iter_mut().filter(is_wanted) {
             // An orthographic view's inverse depth is 2 less the depth, so this makes it the height.
             let to_depths = to_texels.append_nonuniform_scaling(&Vector::new(1.0, 1.0, -1.0));
             let tiling = heights.tiling();
-            let view = ViewSpace::parallel(&to_depths.append_translation(&(Vector::z() * 2.0)), tiling.size);
+            let mut view = ViewSpace::parallel(&to_depths.append_translation(&(Vector::z() * 2.0)), tiling.size);
+            view.near = cut_above.map_or(view.near, |height| 2.0 - height);
+            let encoding = if cut_above.is_some() { IdEncoding::Section } else { IdEncoding::Shadow };
             let pass = Pass {
                 view,
                 tiling,
@@ -137,7 +141,7 @@ impl ShadowPass {
                 reach: LEAST_WIDTH,
                 inset_spheres: false,
             };
-            passes.push((binner.bin(level, items, pass), heights.writer()));
+            passes.push((binner.bin(level, items, pass), heights.writer(), encoding));
             all_summaries.push(summaries);
         }
 
@@ -146,17 +150,17 @@ impl ShadowPass {
         for (pass, summaries) in passes.iter().zip(all_summaries) {
             jobs.extend(pass.0.pass.tiling.tiles().zip(summaries).map(|(tile, summary)| (pass, tile, summary)));
         }
-        jobs.sort_by_key(|((binned, _), tile, _)| Reverse(binned.meshlets_in(tile)));
+        jobs.sort_by_key(|((binned, ..), tile, _)| Reverse(binned.meshlets_in(tile)));
         self.workers.run(
             jobs.len(),
             jobs.into_iter(),
-            |Scratch { raster, heights }, ((binned, writer), tile, summary)| {
+            |Scratch { raster, heights }, ((binned, writer, encoding), tile, summary)| {
                 if binned.meshlets_in(&tile) == 0 {
                     *summary = Summary::default();
                     return writer.clear(&tile);
                 }
                 let mut encoder =
-                    IdEncoder { encoding: IdEncoding::Shadow, empty: 0, interpolator: &mut Interpolator::default() };
+                    IdEncoder { encoding: *encoding, empty: 0, interpolator: &mut Interpolator::default() };
                 dispatch!(level, simd => {
                     raster.draw(simd, binned, &tile, MOST_SAMPLES, &mut encoder);
                     take_heights(simd, &raster.samples, heights, summary);
@@ -174,7 +178,8 @@ fn take_heights<S: Simd>(simd: S, samples: &Samples, rows: &mut Rows<Texel>, sum
         let (row, column, mut heights) = (block / ACROSS, block % ACROSS, [ints(simd, 0); MOST_SAMPLES]);
         let mut sums = ints(simd, 0);
         for (height, layer) in heights.iter_mut().zip(samples.block::<MOST_SAMPLES>(block)) {
-            *height = (layer.inverse_depth.load(simd).min(1.0) * HIGHEST).to_int();
+            let own = layer.inverse_depth.load(simd).max(to_floats(layer.visibility_id.load(simd)));
+            *height = (own.min(1.0) * HIGHEST).to_int();
             // The count of covered samples is kept above the sum of their heights.
             sums += *height + (height.min(1) << 24);
         }

@@ -18,6 +18,8 @@ use fearless_simd::{Level, dispatch};
 
 /// Texels along the longest side of the caster bounds, in the whole model's shadow map.
 const TEXELS: f64 = 384.0;
+/// What is more than so many texels below the ground does not darken it.
+const BURIED: f32 = 0.5;
 /// Over so many texels, the close-up's shadow map gives way to the whole model's.
 const SEAM: f32 = 24.0;
 
@@ -55,11 +57,12 @@ impl<S: Simd> LookUp<S> {
 }
 
 impl Shadows {
-    pub fn cast(&mut self, level: Level, items: &[Item], rig: &LightRig, view: &ViewSpace) {
+    /// `focus` is the depth in view space at which shadows are to be sharpest.
+    pub fn cast(&mut self, level: Level, items: &[Item], rig: &LightRig, view: &ViewSpace, focus: f64) {
         let texel = rig.caster_bounds.size() / TEXELS;
         let whole = ShadowFrustum::around(rig, rig.slant, texel);
         let below = ShadowFrustum::around(rig, [0.0; 2], texel * BLOCK as f64);
-        self.frusta = [whole, whole.close_up(rig, view).unwrap_or_default(), below];
+        self.frusta = [whole, whole.close_up(rig, view, focus).unwrap_or_default(), below];
         for (index, (map, frustum)) in self.maps.iter_mut().zip(&self.frusta).enumerate() {
             let mut to_texels = frustum.from_floor * rig.world_to_floor;
             if index == 2 {
@@ -67,6 +70,7 @@ impl Shadows {
                 let scale = -rig.caster_bounds.high.z / (f64::from(NEAR) * below.texel);
                 to_texels.append_nonuniform_scaling_mut(&Vector::new(1.0, 1.0, scale));
                 to_texels.append_translation_mut(&Vector::z());
+                map.cut_above = Some(1.0 + BURIED / NEAR);
             }
             map.aim(to_texels, frustum.size);
         }
