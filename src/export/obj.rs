@@ -2,7 +2,7 @@
 
 use crate::geometry::Mesh;
 use crate::model::Material;
-use crate::texture::Wrap;
+use crate::texture::{TextureMapping, Wrap};
 use std::io::{self, Write};
 
 /// How many vertices and texture coordinates a file has so far.
@@ -45,7 +45,9 @@ pub fn mtl_entry(material: &Material, image: Option<String>) -> String {
         text += &format!("d {}\n", material.opacity);
     }
     if let Some((texture, image)) = material.texture.as_ref().zip(image) {
-        let options = if texture.wrap == [Wrap::Clamp; 2] { "-clamp on " } else { "" };
+        // PyBullet takes an option for part of the name, so it is left out where coordinates stay within the image.
+        let options =
+            if texture.mapping == TextureMapping::Own && texture.wrap == [Wrap::Clamp; 2] { "-clamp on " } else { "" };
         let maps = ["map_Kd"].into_iter().chain(texture.image.uses_alpha.then_some("map_d"));
         text.extend(maps.map(|map| format!("{map} {options}{image}\n")));
     }

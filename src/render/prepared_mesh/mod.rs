@@ -12,7 +12,7 @@ pub(super) use bvh_node::BvhNode;
 
 use super::lanes::{LANES, Lanes, StoredVectors};
 use crate::geometry::bvh::{self, Bvh, LEAVES_A_JOB};
-use crate::geometry::{self, BentEdge, Mesh, Point};
+use crate::geometry::{self, BentEdge, Mesh, Point, shapes};
 use adjacency::Adjacency;
 use normals::Normals;
 use rayon::prelude::*;
