@@ -100,7 +100,7 @@ pub struct Picturing {
     #[arg(long, value_parser = ["on", "off"], default_value = "on", ignore_case = true)]
     aa: String,
     /// Show how the model is written; give several with commas
-    #[arg(long, value_name = "WHAT", value_parser = ShowParser::new(&["points", "planes", "frames", "back-faces", "collisions", "inertia", "com", "forces", "clashes", "hidden"]), value_delimiter = ',')]
+    #[arg(long, value_name = "WHAT", value_parser = ShowParser::new(&["points", "planes", "frames", "axes", "names", "back-faces", "collisions", "inertia", "com", "forces", "clashes", "hidden"]), value_delimiter = ',')]
     show: Vec<String>,
 }
 
@@ -125,6 +125,8 @@ impl Picturing {
                 points: shows("points"),
                 planes: shows("planes"),
                 frames: shows("frames"),
+                axes: shows("axes"),
+                names: shows("names"),
                 back_faces: shows("back-faces"),
                 collisions: shows("collisions"),
                 inertia: shows("inertia"),

@@ -3,12 +3,12 @@
 use super::ini_materials::{self, given_color};
 use super::job::Job;
 use super::names::Unique;
-use super::numbers::{angles, precise_triple, tidy, triple};
+use super::numbers::{precise_triple, tidy, triple};
 use super::rigid::{ByObject, Placement, Rigid, SizedPrimitive};
 use super::{roles, stamp};
 use crate::appearance::Keyword;
 use crate::expression::{Callee, is_plain_name, quote};
-use crate::geometry::{Frame, Transform, Vector, axis_name};
+use crate::geometry::{Frame, Transform, Vector, angles, axis_name};
 use crate::import::ini::keys::{DYNAMICS, ShapeKey, Step};
 use crate::import::{MeshFormat, urdf::UNBOUNDED};
 use crate::kinematics::State;

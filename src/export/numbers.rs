@@ -2,7 +2,7 @@
 
 use crate::appearance::Color;
 use crate::diagnostic::significant;
-use crate::geometry::{Rotation, Vector};
+use crate::geometry::Vector;
 
 /// Twelve significant digits: enough to keep a limit, and few enough to hide rounding.
 pub fn tidy(value: f64) -> String {
@@ -35,18 +35,10 @@ pub fn rgba(color: Color, opacity: f32) -> String {
     format!("{red:.4} {green:.4} {blue:.4} {opacity}")
 }
 
-/// Roll, pitch and yaw, in radians. Unlike the usual formulas, these stay exact as the pitch nears a right angle.
-pub fn angles(rotation: Rotation) -> Vector {
-    let turned = rotation * Vector::x();
-    let yaw = if turned.xy().norm() < 1e-12 { 0.0 } else { turned.y.atan2(turned.x) };
-    let rest = (Rotation::from_axis_angle(&Vector::z_axis(), -yaw) * rotation).to_rotation_matrix();
-    let (roll, pitch) = ((-rest[(1, 2)]).atan2(rest[(1, 1)]), (-rest[(2, 0)]).atan2(rest[(0, 0)]));
-    Vector::new(roll, pitch, yaw).map(|angle| if angle.abs() < 1e-12 { 0.0 } else { angle })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::geometry::{Rotation, angles};
     use proptest::prelude::*;
     use std::f64::consts::FRAC_PI_2;
 

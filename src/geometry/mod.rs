@@ -54,6 +54,15 @@ pub fn is_mirroring(transform: &Transform) -> bool {
     transform.fixed_view::<3, 3>(0, 0).determinant() < 0.0
 }
 
+/// Roll, pitch and yaw, in radians. Unlike the usual formulas, these stay exact as the pitch nears a right angle.
+pub fn angles(rotation: Rotation) -> Vector {
+    let turned = rotation * Vector::x();
+    let yaw = if turned.xy().norm() < 1e-12 { 0.0 } else { turned.y.atan2(turned.x) };
+    let rest = (Rotation::from_axis_angle(&Vector::z_axis(), -yaw) * rotation).to_rotation_matrix();
+    let (roll, pitch) = ((-rest[(1, 2)]).atan2(rest[(1, 1)]), (-rest[(2, 0)]).atan2(rest[(0, 0)]));
+    Vector::new(roll, pitch, yaw).map(|angle| if angle.abs() < 1e-12 { 0.0 } else { angle })
+}
+
 /// `X`, `-Y` and so on, for a direction that lies along an axis.
 pub fn axis_name(direction: Vector) -> Option<String> {
     let longest = direction.iamax();

@@ -49,6 +49,8 @@ pub struct Loaded {
     deferred: Arc<Mutex<DeferredReads>>,
     /// The outermost file, if it is xacro.
     pub(crate) xacro: Option<XacroFile>,
+    /// If its loops cannot be assembled, the model as near as they come.
+    pub(crate) unassembled: Option<Arc<Mechanism>>,
 }
 
 impl Loaded {
@@ -161,9 +163,10 @@ impl Loader {
         }
         let mechanism = load.report.take(mechanism);
         let read = load.files.seen.keys().filter(|_| !built_in).cloned().collect();
-        let (IncludeTree { format, xacro, .. }, Load { report, files, addresses, deferred, .. }) = (tree, load);
+        let (IncludeTree { format, xacro, unassembled, .. }, Load { report, files, addresses, deferred, .. }) =
+            (tree, load);
         let inputs = Inputs::new(read, addresses, self.options.packages.clone());
-        Loaded { mechanism, report, format, files: files.seen, built_in, inputs, deferred, xacro }
+        Loaded { mechanism, report, format, files: files.seen, built_in, inputs, deferred, xacro, unassembled }
     }
 }
 
@@ -184,6 +187,7 @@ struct IncludeTree {
     /// The format of the outermost.
     format: Option<ModelFormat>,
     xacro: Option<XacroFile>,
+    unassembled: Option<Arc<Mechanism>>,
     /// The files being read, outermost first.
     open: Vec<PathBuf>,
     /// A leg that is included six times is read once.
@@ -283,6 +287,9 @@ impl IncludeTree {
         super::textures::keep_within_limit(&mut draft.geoms, &mut load.report);
         // A draft is checked even if reading it has failed, so that one run reports all faults.
         let model = model::build(draft, &file, &mut load.report).filter(|_| load.report.error_count() == errors);
-        model.and_then(|model| Mechanism::assemble(model, &mut load.report)).map(Arc::new).ok_or_else(Diagnostic::echo)
+        Mechanism::assemble(model.ok_or_else(Diagnostic::echo)?, &mut load.report).map(Arc::new).map_err(|model| {
+            self.unassembled = from.is_none().then(|| Mechanism::left_open(*model)).flatten().map(Arc::new);
+            Diagnostic::echo()
+        })
     }
 }

@@ -9,8 +9,7 @@ use crate::model::{DofId, Drive, Loop, Model, PerDof};
 
 /// The state that a model starts in.
 pub fn first_state(model: &Model, solver: &Solver, report: &mut Report) -> Option<State> {
-    let mut values: PerDof<_> =
-        model.dofs.iter().map(|dof| dof.range.clamp(dof.first_value().unwrap_or(0.0))).collect();
+    let mut values = first_values(model);
     let has_included = model.loops.iter().any(|closed| closed.included);
     let mut approach = if has_included { report.take(move_included(model, &mut values))? } else { Vec::new() };
     solver.followers.follow(&mut values.raw);
@@ -33,6 +32,24 @@ pub fn first_state(model: &Model, solver: &Solver, report: &mut Report) -> Optio
         report.take(check_determined(model, system, system.load(&state.values)));
     }
     (report.error_count() == errors).then_some(state)
+}
+
+/// The values from the start that come nearest to closing the loops, and the loops that stay open.
+pub fn nearest(model: &Model, solver: &Solver) -> (PerDof<f64>, Vec<usize>) {
+    let (mut values, mut open) = (first_values(model), Vec::new());
+    solver.followers.follow(&mut values.raw);
+    for system in &solver.systems {
+        let found = search(model, system, &values).unwrap_or_else(|nearest| nearest);
+        let at = system.linearize(model, &found);
+        let gaps = system.goal.loops.iter().zip(system.equations.gaps(&at));
+        open.extend(gaps.filter(|&(_, gap)| gap > system.loose_tolerance).map(|(&index, _)| index));
+        system.store(&found, &mut values);
+    }
+    (values, open)
+}
+
+fn first_values(model: &Model) -> PerDof<f64> {
+    model.dofs.iter().map(|dof| dof.range.clamp(dof.first_value().unwrap_or(0.0))).collect()
 }
 
 /// Takes included linkages from where they were assembled alone to where this model's couplings put them. Returns the
@@ -135,8 +152,9 @@ fn fit_unwritten(model: &Model, system: &System, mut guess: Vec<f64>) -> Vec<f64
     (1..4).map(fit).fold(fit(0), |best, other| if other.1 < best.1 * 0.8 - 1e-9 { other } else { best }).0
 }
 
-/// Tries the guess that is among `all` the values, and then guesses ever farther from it.
-fn close(model: &Model, system: &System, all: &PerDof<f64>) -> Checked<Vec<f64>> {
+/// Tries the guess that is among `all` the values, and then guesses ever farther from it. If none closes the loops, the
+/// error is the one that comes nearest.
+fn search(model: &Model, system: &System, all: &PerDof<f64>) -> Result<Vec<f64>, Vec<f64>> {
     let guess = system.load(all);
     let attempts = if system.free_count() > 60 { 3 } else { 40 };
     let mut nearest = (guess.clone(), f64::INFINITY);
@@ -146,18 +164,27 @@ fn close(model: &Model, system: &System, all: &PerDof<f64>) -> Checked<Vec<f64>>
         if gap <= system.loose_tolerance && system.over_limit(&values).is_none() {
             return Ok(values);
         }
-        if gap < nearest.1 {
+        // A farther guess must be clearly better.
+        if gap < nearest.1 * 0.999 {
             nearest = (values, gap);
         }
     }
-    let (index, gap) = system.widest_gap(&system.linearize(model, &nearest.0));
+    Err(nearest.0)
+}
+
+fn close(model: &Model, system: &System, all: &PerDof<f64>) -> Checked<Vec<f64>> {
+    let nearest = match search(model, system, all) {
+        Ok(closed) => return Ok(closed),
+        Err(nearest) => nearest,
+    };
+    let (index, gap) = system.widest_gap(&system.linearize(model, &nearest));
     let closed = &model.loops[index];
     let fault = |why: String| closed.location.error(format!("the loop `{}` cannot be assembled: {why}", closed.name));
-    if let Some(id) = system.over_limit(&nearest.0) {
+    if let Some(id) = system.over_limit(&nearest) {
         return Err(fault(format!("it puts `{}` outside its limits", model.dofs[id].name)));
     }
     let is_pressed = |&column: &usize| {
-        let step_bounds = system.step_bounds(model, &nearest.0, column);
+        let step_bounds = system.step_bounds(model, &nearest, column);
         step_bounds.high.min(-step_bounds.low) < 1e-9
     };
     let hint = match (0..system.free_count()).find(is_pressed) {
@@ -168,7 +195,7 @@ fn close(model: &Model, system: &System, all: &PerDof<f64>) -> Checked<Vec<f64>>
         }
     };
     let mut all = all.clone();
-    system.store(&nearest.0, &mut all);
+    system.store(&nearest, &mut all);
     let (gap, direction) = (number(gap * system.equations.span), gap_direction(model, closed, &all));
     Err(fault(format!("a gap of {gap}{} remains, {direction}", model.unit.suffix())).hint(hint))
 }

@@ -59,21 +59,32 @@ pub struct Mechanism {
 }
 
 impl Mechanism {
-    /// Closes a model's loops from its `Start` values.
-    pub(crate) fn assemble(model: Model, report: &mut Report) -> Option<Self> {
-        let mut solver = report.take(Solver::new(&model, false))?;
-        let start = assemble::first_state(&model, &solver, report)?;
+    /// Closes a model's loops from its `Start` values, or else gives the model back.
+    pub(crate) fn assemble(model: Model, report: &mut Report) -> Result<Self, Box<Model>> {
+        let solver = report.take(Solver::new(&model, false));
+        let start = solver.as_ref().and_then(|solver| assemble::first_state(&model, solver, report));
+        let (Some(mut solver), Some(start)) = (solver, start) else { return Err(model.into()) };
         for system in &mut solver.systems {
             let values = system.load(&start.values);
             loops::start_spins(&model, system, &values);
         }
-        Some(Self {
+        Ok(Self {
             cycles: vec![Default::default(); model.motions.len() + 1],
             model: Arc::new(model),
             solver,
             unlimited: OnceLock::new(),
             start,
         })
+    }
+
+    /// A model whose loops do not all close, held as near as they come, so that the gaps can be seen.
+    pub(crate) fn left_open(mut model: Model) -> Option<Self> {
+        let (values, open) = assemble::nearest(&model, &Solver::new(&model, false).ok()?);
+        if open.is_empty() {
+            return None;
+        }
+        model.leave_open(&values, &open);
+        Self::assemble(model, &mut Report::default()).ok()
     }
 
     /// Warns of loops that lock their drivers. An included model may be freed by the one that includes it, so ask

@@ -49,6 +49,7 @@ pub fn build(mut draft: Draft, file: &Location, report: &mut Report) -> Option<M
         point_tables: draft.point_tables,
         couplings,
         loops: draft.loops,
+        open_loops: Vec::new(),
         poses: Vec::new(),
         includes: draft.includes,
         lookups: Lookups { set_by: vec![Default::default(); draft.motions.len()], ..Lookups::default() },

@@ -123,6 +123,7 @@ impl Model {
             poses: _,
             includes: _,
             not_carried: _,
+            open_loops: _,
             size: _,
             lookups: _,
         } = self;

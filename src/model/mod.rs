@@ -84,6 +84,8 @@ pub struct Model {
     /// Leaders come before their followers, and there are no rings.
     pub couplings: Vec<Coupling>,
     pub loops: Vec<Loop>,
+    /// Those that could not be closed, in a model that is only shown for that.
+    pub open_loops: Vec<Loop>,
     /// `start`, the file's own, and then the included ones that its motions name.
     poses: Vec<Pose>,
     includes: Includes,
@@ -112,6 +114,16 @@ impl Model {
     pub fn directory(&self) -> &Directory {
         let dof_names = self.dofs.iter().map(|dof| dof.name.as_str());
         self.lookups.directory.get_or_init(|| Directory::new(&self.objects, &self.joints, dof_names))
+    }
+
+    /// Takes its loops out, with all that needs them, and starts it at these values. The `open` ones are kept to be shown.
+    pub fn leave_open(&mut self, values: &PerDof<f64>, open: &[usize]) {
+        self.open_loops = open.iter().map(|&index| self.loops[index].clone()).collect();
+        for (dof, &value) in self.dofs.iter_mut().zip(values) {
+            let drive = if dof.is_free() { Drive::Direct } else { dof.drive };
+            *dof = Dof { drive, start: Some(value), speed: None, assembled: None, ..dof.clone() };
+        }
+        (self.loops, self.motions, self.params, self.measures) = Default::default();
     }
 
     /// The degrees of freedom of an object's own joints.

@@ -4,12 +4,14 @@ use super::{PosedScene, loads};
 use crate::appearance::{Color, Style};
 use crate::canvas::{DisplayList, Font, Paint, Pixel, Rect};
 use crate::geometry::{Point, Vector};
-use crate::model::{Frames, Model};
+use crate::model::{Frames, Model, ObjectId};
 use crate::render::Lens;
 use nalgebra::Vector2;
 
 /// X, Y and Z.
 pub const AXIS_COLORS: [Color; 3] = [Color::hex(0xef5f5f), Color::hex(0x6fc76a), Color::hex(0x5b9df5)];
+/// In characters.
+const AXIS_LENGTH: f64 = 4.5;
 const POINT_COLOR: Color = Color::hex(0xffd666);
 const PLANE_COLOR: Color = Color::hex(0x7fdcf0);
 const NAME_COLOR: Color = Color::hex(0xf2f4f7);
@@ -23,6 +25,10 @@ pub struct Marks {
     pub planes: bool,
     /// Each object's axes and name.
     pub frames: bool,
+    /// Its axes alone.
+    pub axes: bool,
+    /// Its name alone.
+    pub names: bool,
     /// The backs of faces, in a warning colour.
     pub back_faces: bool,
     /// Each object's centre of mass, and the whole model's with a plumb line.
@@ -52,9 +58,18 @@ fn tag(font: &Font, at: Pixel, text: &str) -> Rect {
 impl Marks {
     /// Whether any of them is written over the picture.
     pub(crate) fn has_labels(self) -> bool {
-        self.points || self.planes || self.frames || self.com || self.forces || self.clashes || self.collisions
+        self.points
+            || self.planes
+            || self.frames
+            || self.axes
+            || self.names
+            || self.com
+            || self.forces
+            || self.clashes
+            || self.collisions
     }
 
+    /// `only` gives the one object whose axes, and the one whose name, is shown, if not every object's is.
     pub(crate) fn draw(
         self,
         canvas: &mut DisplayList,
@@ -62,6 +77,7 @@ impl Marks {
         model: &Model,
         posed: &PosedScene,
         (lens, style): (&Lens, Style),
+        only: [Option<ObjectId>; 2],
     ) {
         let PosedScene { frames, list, clashes, .. } = posed;
         let is_in_sight = |point: &Point, pixel: Pixel| {
@@ -84,8 +100,11 @@ impl Marks {
         labels
             .into_iter()
             .for_each(|(at, text, color)| tags.write(vec![(at, vec![0])], |_| text.clone(), color, false));
-        if self.frames {
-            tags.frames(model, frames);
+        if self.frames || self.axes {
+            tags.axes(frames, only[0]);
+        }
+        if self.frames || self.names {
+            tags.write(tags.pivots(frames, only[1]), |id| model.objects.raw[id].name.clone(), NAME_COLOR, false);
         }
         for point_table in &model.point_tables {
             let (table, prefix) = (&point_table.table, &point_table.prefix);
@@ -160,30 +179,53 @@ impl Tags<'_> {
             let (width, gap, rise) =
                 (self.font.width(&text) + self.font.advance, self.font.advance / 2.0, self.font.line_height * 0.6);
             let corners = [(gap, -rise), (gap, rise), (-gap - width, -rise), (-gap - width, rise)];
-            let choices = centred
-                .then_some((-width / 2.0, 0.0))
-                .into_iter()
-                .chain(corners)
-                .map(|(x, y)| pixel + Vector2::new(x, y));
-            let is_free = |at: &Pixel| !self.taken.iter().any(|other| other.overlaps(tag(self.font, *at, &text)));
-            if let Some(at) = choices.into_iter().find(is_free) {
-                self.taken.push(tag(self.font, at, &text));
-                label(self.canvas, self.font, at, &text, color);
+            let near = centred.then_some((-width / 2.0, 0.0)).into_iter().chain(corners);
+            // Farther out, clear of an object's axes, with a line back to the point.
+            let reach = AXIS_LENGTH * self.font.advance + rise;
+            let far =
+                [(reach, 0.0), (-reach - width, 0.0), (-width / 2.0, -reach - rise), (-width / 2.0, reach + rise)];
+            let mut choices = near.map(|by| (by, false)).chain(far.map(|by| (by, true)));
+            let is_free = |place: Rect| {
+                let Rect { left, top, right, bottom } = self.canvas.clip;
+                let is_inside =
+                    place.left >= left && place.right <= right && place.top >= top && place.bottom <= bottom;
+                is_inside && !self.taken.iter().any(|other| other.overlaps(place))
+            };
+            let at = |(x, y): (f64, f64)| pixel + Vector2::new(x, y);
+            if let Some((by, is_far)) = choices.find(|&(by, _)| is_free(tag(self.font, at(by), &text))) {
+                let place = tag(self.font, at(by), &text);
+                if is_far {
+                    let edge =
+                        Pixel::new(pixel.x.clamp(place.left, place.right), pixel.y.clamp(place.top, place.bottom));
+                    self.canvas.line(pixel, edge, self.font.advance / 8.0, Paint(color, 0.6));
+                }
+                self.taken.push(place);
+                label(self.canvas, self.font, at(by), &text, color);
             }
         }
     }
 
-    fn frames(&mut self, model: &Model, frames: &Frames) {
-        let sites = self.sites(frames.iter().map(|frame| frame * Point::origin()), |_, _| true);
-        for (origin, ids) in &sites {
+    fn pivots(&self, frames: &Frames, only: Option<ObjectId>) -> Vec<LabelSite> {
+        match only {
+            Some(id) => {
+                Vec::from_iter(self.lens.project(&(frames[id] * Point::origin())).map(|at| (at, vec![id.index()])))
+            }
+            None => self.sites(frames.iter().map(|frame| frame * Point::origin()), |_, _| true),
+        }
+    }
+
+    /// No label may cover them.
+    fn axes(&mut self, frames: &Frames, only: Option<ObjectId>) {
+        for (origin, ids) in self.pivots(frames, only) {
             for (frame, axis) in ids.iter().take(3).flat_map(|&id| (0..3).map(move |axis| (frames.raw[id], axis))) {
-                let length =
-                    self.font.advance * 4.5 / self.lens.scale_at(&(frame * Point::origin())).unwrap_or(f64::MAX);
-                if let Some(tip) = self.lens.project(&(frame * Point::from(Vector::ith(axis, length)))) {
-                    self.canvas.line(*origin, tip, self.font.advance / 3.5, AXIS_COLORS[axis]);
+                let scale = self.lens.scale_at(&(frame * Point::origin())).unwrap_or(f64::MAX);
+                let tip = frame * Point::from(Vector::ith(axis, self.font.advance * AXIS_LENGTH / scale));
+                if let Some(tip) = self.lens.project(&tip) {
+                    self.canvas.line(origin, tip, self.font.advance / 3.5, AXIS_COLORS[axis]);
+                    let (low, high) = (origin.inf(&tip), origin.sup(&tip));
+                    self.taken.push(Rect { left: low.x, top: low.y, right: high.x, bottom: high.y });
                 }
             }
         }
-        self.write(sites, |id| model.objects.raw[id].name.clone(), NAME_COLOR, false);
     }
 }

@@ -21,7 +21,7 @@ pub use framing::{DEFAULT_FOV, FILL, Framing};
 pub use ghosts::Ghost;
 pub use hull::outermost;
 pub use marks::{AXIS_COLORS, Marks, label};
-pub use paint::{draw, draw_model};
+pub use paint::draw_model;
 pub use picture::{Picked, Picture, PictureOptions, render_settings};
 
 use crate::appearance::Color;
@@ -181,6 +181,12 @@ impl Scene {
     /// Points in the world whose hull is nearly the model's: some for each geom.
     pub fn extremes<'a>(&'a self, frames: &'a Frames) -> impl Iterator<Item = Point> {
         self.mechanism.model.posed_geoms(frames).flat_map(|posed| self.extremes_of(posed))
+    }
+
+    /// Those of one object's geoms.
+    pub fn extremes_on<'a>(&'a self, id: ObjectId, frames: &'a Frames) -> impl Iterator<Item = Point> {
+        let own = self.mechanism.model.posed_geoms(frames).filter(move |posed| posed.geom.object == Some(id));
+        own.flat_map(|posed| self.extremes_of(posed))
     }
 
     /// Nearly the same hull as `extremes` gives, from fewer points.

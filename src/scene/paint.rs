@@ -4,7 +4,7 @@ use super::PosedScene;
 use super::ghosts::GhostLayer;
 use super::marks::Marks;
 use crate::appearance::Style;
-use crate::canvas::{DisplayList, Font, Rasterizer};
+use crate::canvas::{DisplayList, Font};
 use crate::drawing::{Drawing, INK};
 use crate::model::Model;
 use crate::render::{Camera, Image, RenderSettings, Renderer};
@@ -20,7 +20,7 @@ impl PosedScene {
     ) -> DisplayList {
         let mut labels = DisplayList::new(size);
         if marks.has_labels() {
-            marks.draw(&mut labels, &label_font(size), model, self, (&camera.lens(size), style));
+            marks.draw(&mut labels, &label_font(size), model, self, (&camera.lens(size), style), [None; 2]);
         }
         labels
     }
@@ -43,17 +43,4 @@ pub fn draw_model(
     renderer.draw(faces, camera, settings, image);
     ghosts.inspect(|(layer, drawn)| layer.lay(renderer, drawn, (faces, camera), image));
     drawing.inspect(|drawing| drawing.draw_lines(renderer, INK, image));
-}
-
-/// Draws a posed scene, and then its labels.
-pub fn draw(
-    renderer: &mut Renderer,
-    (model, posed): (&Model, &PosedScene),
-    camera: &Camera,
-    settings: &RenderSettings,
-    marks: Marks,
-    image: &mut Image,
-) {
-    draw_model(renderer, posed, (camera, settings), None, image);
-    Rasterizer::default().draw(&posed.labels(model, (camera, image.size()), settings.style, marks), image);
 }

@@ -15,11 +15,17 @@ pub enum Key {
     Down,
     Left,
     Right,
+    PageUp,
+    PageDown,
     Tab,
+    Enter,
+    Backspace,
     Escape,
     F1,
     Shift,
     Control,
+    /// A Mac's. No release comes for it after a switch to another program.
+    Command,
     /// A character as the keyboard's layout makes it, so that shortcuts go by their labels. It has no release.
     Typed(char),
 }
@@ -29,6 +35,10 @@ pub enum Button {
     Left,
     Middle,
     Right,
+}
+
+impl Button {
+    pub const ALL: [Self; 3] = [Self::Left, Self::Middle, Self::Right];
 }
 
 pub enum Event {
@@ -46,6 +56,8 @@ pub enum Event {
     Closed,
     /// The file has been loaded, at the start or after a save. With no scene, the last one stays.
     Loaded(Option<Arc<Scene>>, Report),
+    /// It follows an [`Event::Loaded`] with no scene, if the only fault is that loops do not close.
+    Unassembled(Arc<Scene>),
     /// The newest rows of a stream, or the recording that goes with the next [`Event::Loaded`].
     Recorded(Recording),
     /// All that is wrong with a stream so far.
@@ -58,11 +70,18 @@ pub enum Event {
     Notice(String),
 }
 
+impl Event {
+    pub fn button(button: Button, is_down: bool) -> Self {
+        if is_down { Self::ButtonDown(button) } else { Self::ButtonUp(button) }
+    }
+}
+
 pub enum Request {
     /// Load the model again with these params at other values.
     Try(Vec<Param>),
     Inspect(Box<Inspection>),
     Capture(Capture),
+    /// In the terminal, and on the clipboard.
     Print(String),
     Quit(Result<(), Diagnostic>),
 }

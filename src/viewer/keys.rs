@@ -6,6 +6,9 @@ use super::event::Key::{self, *};
 pub enum Action {
     Choose,
     Move,
+    Enter,
+    Find,
+    Page,
     Play,
     Pose,
     Motion,
@@ -18,11 +21,15 @@ pub enum Action {
     Side,
     Top,
     Projection,
+    Menu,
     Style,
+    HiddenLines,
     Background,
+    Ground,
     PointIds,
     PlaneIds,
-    Frames,
+    Axes,
+    Names,
     BackFaces,
     CentreOfMass,
     Collisions,
@@ -48,16 +55,24 @@ pub struct KeyBinding {
     keys: &'static [Key],
     /// Those that do it the other way.
     reverse: &'static [Key],
+    needs_shift: bool,
 }
 
 const fn bind(label: &'static str, keys: &'static [Key], action: Action, what: &'static str) -> KeyBinding {
-    KeyBinding { label, action, what, keys, reverse: &[] }
+    KeyBinding { label, action, what, keys, reverse: &[], needs_shift: false }
+}
+
+const fn shifted(label: &'static str, keys: &'static [Key], action: Action, what: &'static str) -> KeyBinding {
+    KeyBinding { needs_shift: true, ..bind(label, keys, action, what) }
 }
 
 /// The views are also on what an AZERTY keyboard's digit keys type without Shift.
 pub const BINDINGS: &[KeyBinding] = &[
-    KeyBinding { reverse: &[Up], ..bind("↑ ↓", &[Down], Action::Choose, "choose a joint") },
+    KeyBinding { reverse: &[Up], ..bind("↑ ↓", &[Down], Action::Choose, "choose a joint or a param") },
     KeyBinding { reverse: &[Left], ..bind("← →", &[Right], Action::Move, "move it; Shift for fine") },
+    bind("Enter", &[Enter], Action::Enter, "type its value"),
+    bind("/", &[Typed('/')], Action::Find, "find by name"),
+    KeyBinding { reverse: &[PageUp], ..bind("Page keys", &[PageDown], Action::Page, "scroll the panel") },
     bind("Space", &[Typed(' ')], Action::Play, "play or pause"),
     bind("P", &[Typed('p')], Action::Pose, "next pose; Shift goes back"),
     bind("M", &[Typed('m')], Action::Motion, "next motion"),
@@ -69,13 +84,17 @@ pub const BINDINGS: &[KeyBinding] = &[
     bind("1", &[Typed('1'), Typed('&')], Action::Front, "front view"),
     bind("2", &[Typed('2'), Typed('é')], Action::Side, "side view"),
     bind("3", &[Typed('3'), Typed('"')], Action::Top, "top view"),
+    bind("E", &[Typed('e')], Action::Menu, "menu of what can be shown"),
     bind("O", &[Typed('o')], Action::Projection, "projection"),
     bind("S", &[Typed('s')], Action::Style, "style"),
+    shifted("Shift+S", &[Typed('s')], Action::HiddenLines, "hidden lines"),
     bind("B", &[Typed('b')], Action::Background, "background"),
+    shifted("Shift+B", &[Typed('b')], Action::Ground, "ground"),
     bind("I", &[Typed('i')], Action::PointIds, "point ids"),
     bind("N", &[Typed('n')], Action::PlaneIds, "plane ids"),
-    bind("A", &[Typed('a')], Action::Frames, "objects' axes and names"),
-    bind("W", &[Typed('w')], Action::BackFaces, "back faces, to check winding"),
+    bind("A", &[Typed('a')], Action::Axes, "objects' axes"),
+    shifted("Shift+A", &[Typed('a')], Action::Names, "objects' names"),
+    bind("W", &[Typed('w')], Action::BackFaces, "back faces"),
     bind("K", &[Typed('k')], Action::CentreOfMass, "centres of mass"),
     bind("J", &[Typed('j')], Action::Inertia, "inertia, as boxes"),
     bind("T", &[Typed('t')], Action::Collisions, "collision shapes"),
@@ -85,7 +104,7 @@ pub const BINDINGS: &[KeyBinding] = &[
     bind("D", &[Typed('d')], Action::Measure, "measure between two clicks"),
     bind("C", &[Typed('c')], Action::SavePng, "save a PNG"),
     bind("G", &[Typed('g')], Action::SaveGif, "save a GIF"),
-    bind("V", &[Typed('v')], Action::Print, "print [POSE] and [VIEW]"),
+    bind("V", &[Typed('v')], Action::Print, "print and copy pose and view"),
     bind("Tab", &[Tab], Action::Panel, "joint and measure panels"),
     KeyBinding { reverse: &[Typed('-')], ..bind("+ -", &[Typed('+'), Typed('=')], Action::TextSize, "text size") },
     bind("H", &[Typed('h'), Typed('?'), F1], Action::Help, "help"),
@@ -104,10 +123,21 @@ pub const GESTURES: &[(&str, &str)] = &[
     ("Double-click", "orbit about that point"),
 ];
 
+/// The bindings of all that can be shown, which the menu lists.
+pub fn shown() -> impl Iterator<Item = &'static KeyBinding> {
+    let after_menu = BINDINGS.iter().skip_while(|binding| binding.action != Action::Menu).skip(1);
+    after_menu.take_while(|binding| binding.action != Action::SavePng).chain(binding(Action::Panel))
+}
+
+pub fn binding(action: Action) -> Option<&'static KeyBinding> {
+    BINDINGS.iter().find(|binding| binding.action == action)
+}
+
 /// What a key does, and whether it does it in reverse.
-pub fn action(key: Key) -> Option<(Action, bool)> {
+pub fn action(key: Key, shift: bool) -> Option<(Action, bool)> {
     let key = if let Typed(character) = key { Typed(character.to_ascii_lowercase()) } else { key };
-    let binding = BINDINGS.iter().find(|binding| binding.keys.contains(&key) || binding.reverse.contains(&key))?;
+    let bound = BINDINGS.iter().filter(|binding| binding.keys.contains(&key) || binding.reverse.contains(&key));
+    let binding = bound.filter(|binding| shift || !binding.needs_shift).max_by_key(|binding| binding.needs_shift)?;
     Some((binding.action, binding.reverse.contains(&key)))
 }
 
@@ -118,7 +148,13 @@ mod tests {
     #[test]
     fn no_key_is_bound_twice() {
         for binding in BINDINGS {
-            assert!(binding.keys.iter().chain(binding.reverse).all(|&key| action(key).unwrap().0 == binding.action));
+            assert!(
+                binding
+                    .keys
+                    .iter()
+                    .chain(binding.reverse)
+                    .all(|&key| action(key, binding.needs_shift).unwrap().0 == binding.action)
+            );
         }
     }
 

@@ -5,21 +5,27 @@ use crate::diagnostic::number;
 use crate::expression::quote;
 use crate::geometry::Point;
 use crate::kinematics::{Mechanism, State};
-use crate::model::Drive;
+use crate::model::{Drive, Model};
 use crate::render::{Camera, RenderSettings};
 
-/// The pose and the camera, as `[POSE]` and `[VIEW]`. Params that differ from the file's come first, as comments.
+/// A name that neither the model nor an earlier print has. `printed` is the number in the last one.
+pub fn pose_name(model: &Model, printed: &mut usize) -> String {
+    *printed = (*printed + 1..).find(|number| model.pose(&format!("pose{number}")).is_err()).unwrap_or_default();
+    format!("pose{printed}")
+}
+
+/// The params that differ from the file's, the pose and the camera. Each section has the name, so that it amends the
+/// file's own and any that were pasted before.
 pub fn pose_and_view(
+    name: &str,
     mechanism: &Mechanism,
     state: &State,
-    camera: &Camera,
-    render_settings: &RenderSettings,
+    (camera, render_settings): (&Camera, &RenderSettings),
 ) -> String {
-    let model = &mechanism.model;
-    let name = (1..).map(|number| format!("pose{number}")).find(|name| model.pose(name).is_err()).unwrap_or_default();
+    let (model, state) = (&mechanism.model, &unwound(mechanism, state));
     let tried = model.params.iter().filter(|param| param.value != param.written);
-    let mut lines: Vec<_> =
-        tried.map(|param| format!("; in [PARAMS]: {} = {}", quote(&param.name), param.value)).collect();
+    let tried: String = tried.map(|param| format!("{} = {}\n", quote(&param.name), param.value)).collect();
+    let mut lines = Vec::from_iter((!tried.is_empty()).then(|| format!("[PARAMS {name}]\n{tried}")));
     lines.push(format!("[POSE {name}]"));
     for id in model.dofs_in_order().filter(|&id| model.dofs[id].drive == Drive::Direct) {
         let (value, short) = (state.value(id), number(state.value(id)));
@@ -39,7 +45,7 @@ pub fn pose_and_view(
         rounded.collect::<Vec<_>>().join(", ")
     };
     lines.push(format!(
-        "\n[VIEW]\nEye = {}\nTarget = {}\nFov = {}",
+        "\n[VIEW {name}]\nEye = {}\nTarget = {}\nFov = {}",
         point(camera.eye),
         point(camera.target),
         number(camera.fov)
@@ -47,6 +53,28 @@ pub fn pose_and_view(
     lines.push(format!("Projection = {}\nStyle = {}", camera.projection.word(), render_settings.style.word()));
     lines.push(format!("Background = {}\n", background_word(render_settings.background)));
     lines.join("\n")
+}
+
+/// The same pose with each endless joint in the first turn that gives it. Gears may need several.
+fn unwound(mechanism: &Mechanism, state: &State) -> State {
+    const MOST_TURNS: usize = 60;
+    let (model, frames, mut state) = (&mechanism.model, mechanism.world_frames(state), state.clone());
+    let is_same = |other: &State| {
+        mechanism.world_frames(other).iter().zip(&frames).all(|(own, first)| {
+            let apart = own.inv_mul(first);
+            apart.translation.vector.norm() < 1e-7 * model.size && apart.rotation.imag().norm() < 1e-7
+        })
+    };
+    for id in model.dofs_in_order().filter(|&id| model.dofs[id].drive == Drive::Direct && model.objects.len() < 1000) {
+        let (value, mut other) = (state.value(id), state.clone());
+        let is_endless = model.dofs[id].quantity.period().is_some() && !model.dofs[id].range.is_bounded();
+        let turns = (0..MOST_TURNS).map(|turns| value % 360.0 + (360.0 * turns as f64).copysign(value));
+        let mut nearer = turns.take_while(|other| is_endless && other.abs() < value.abs() - 1.0);
+        if nearer.any(|value| mechanism.travel(&mut other, &[(id, value)]).is_ok() && is_same(&other)) {
+            state = other;
+        }
+    }
+    state
 }
 
 pub fn background_word(background: Background) -> String {

@@ -1,8 +1,8 @@
 //! The range and the step of each joint's and param's slider.
 
-use crate::diagnostic::number;
+use crate::diagnostic::{number, significant};
 use crate::geometry::round_step;
-use crate::model::{DofId, Model, Param, Range};
+use crate::model::{DofId, JointKind, Model, Param, Range};
 
 #[derive(Clone, Copy)]
 pub struct JointSlider {
@@ -11,6 +11,8 @@ pub struct JointSlider {
     pub is_limited: bool,
     /// The turn after which an endless hinge comes back in at the other end.
     pub period: Option<f64>,
+    /// Whether it reads from 0 to 360, with its turns beside that.
+    pub counts_turns: bool,
     unit: &'static str,
 }
 
@@ -18,13 +20,15 @@ impl JointSlider {
     pub fn of(model: &Model, id: DofId) -> Self {
         let (allowed, period) = (model.allowed_range(id), model.dofs[id].quantity.period());
         let (is_limited, half) = (allowed.is_bounded(), period.map_or(model.size, |period| period / 2.0));
-        let range = if is_limited { allowed } else { Range { low: -half, high: half } };
-        Self { range, is_limited, period: period.filter(|_| !is_limited), unit: model.unit_of(id) }
+        let counts_turns = !is_limited && model.joints[model.dofs[id].joint].kind == JointKind::Hinge;
+        let low = if counts_turns { 0.0 } else { -half };
+        let range = if is_limited { allowed } else { Range { low, high: low + 2.0 * half } };
+        Self { range, is_limited, period: period.filter(|_| !is_limited), counts_turns, unit: model.unit_of(id) }
     }
 
     /// A value's position on the slider, wrapped if it is periodic.
     pub fn position(self, value: f64) -> f64 {
-        self.period.map_or(value, |period| (value + period / 2.0).rem_euclid(period) - period / 2.0)
+        self.period.map_or(value, |period| (value - self.range.low).rem_euclid(period) + self.range.low)
     }
 
     /// The length of its range.
@@ -37,11 +41,19 @@ impl JointSlider {
         round_step(self.stroke() / 60.0)
     }
 
-    /// A value with its unit, to as many places as a fine step needs.
+    /// A value with its unit, to as many places as a fine step needs, or to two more if it is round there.
     pub fn show(self, value: f64) -> String {
-        let places = (1.0 - self.tap().log10()).ceil().clamp(0.0, 9.0) as usize;
-        let value = if value.abs() < 0.5 / 10_f64.powi(places as i32) { 0.0 } else { value };
-        format!("{value:.places$}{}", self.unit)
+        let usual = (1.0 - self.tap().log10()).ceil().clamp(0.0, 9.0) as usize;
+        let rounded = |places: usize| (value * 10_f64.powi(places as i32)).round() / 10_f64.powi(places as i32);
+        let places =
+            (usual..usual + 3).find(|&places| (rounded(places) - value).abs() < 1e-9 * self.tap()).unwrap_or(usual);
+        let value = rounded(places);
+        let turns = self.period.filter(|_| self.counts_turns).map_or(0.0, |period| value.div_euclid(period));
+        let beside = match turns {
+            0.0 => String::new(),
+            _ => format!(" {turns:+} turn{}", if turns.abs() == 1.0 { "" } else { "s" }),
+        };
+        format!("{:.places$}{}{beside}", value - turns * 360.0 + 0.0, self.unit)
     }
 }
 
@@ -51,6 +63,7 @@ pub struct ParamSlider {
     pub range: Range,
     written: f64,
     step: f64,
+    is_count: bool,
 }
 
 impl ParamSlider {
@@ -61,7 +74,7 @@ impl ParamSlider {
             written => Range { low: 0.1, high: 2.0 }.map(|factor| factor * written),
         };
         let step = if param.is_count { 1.0 } else { round_step((range.high - range.low) / 80.0) };
-        Self { range, written: param.written, step }
+        Self { range, written: param.written, step, is_count: param.is_count }
     }
 
     /// The round value at a fraction of its range. Near the file's own value, it snaps to that.
@@ -69,6 +82,13 @@ impl ParamSlider {
         let Range { low, high } = self.range;
         let value = low + (high - low) * fraction;
         if (value - self.written).abs() < (high - low) / 80.0 { self.written } else { self.round(value) }
+    }
+
+    /// The value a step up or down, or a `fraction` of one, within its range. A count always takes a whole step.
+    pub fn stepped(self, value: f64, fraction: f64) -> f64 {
+        let step = if self.is_count { fraction.signum() } else { self.step * fraction };
+        let (low, high) = (self.range.low.min(value), self.range.high.max(value));
+        significant((value + step).clamp(low, high), 12, 1e-9).parse().unwrap_or(value)
     }
 
     /// The nearest of its steps.

@@ -36,9 +36,14 @@ impl Trials {
         self.refused = None;
     }
 
+    /// The value that has been asked for of a param of the model on show, or else its own.
+    pub fn value_of(&self, param: &Param) -> f64 {
+        self.wanted.iter().find(|trial| trial.is_same(param)).unwrap_or(param).value
+    }
+
     /// Asks for one param of the model on show at a value.
     pub fn want(&mut self, param: &Param, value: f64) {
-        if self.wanted.iter().find(|trial| trial.is_same(param)).unwrap_or(param).value != value {
+        if self.value_of(param) != value {
             self.wanted = with(&self.wanted, Param { value, ..param.clone() });
         }
     }

@@ -62,7 +62,9 @@ def urdf_faults(path: Path, mass: float) -> list[str]:
         "MuJoCo": np.count_nonzero(model.geom_contype),
         "PyBullet": sum(len(pybullet.getCollisionShapeData(body, link)) for link in links),
     }
-    found = [f"{name} finds {count} of {written} collision shapes" for name, count in counts.items() if count != written]
+    found = [
+        f"{name} finds {count} of {written} collision shapes" for name, count in counts.items() if count != written
+    ]
     weighed = sum(pybullet.getDynamicsInfo(body, link)[0] for link in links)
     if mass and abs(weighed / mass - 1) > 1e-6:
         found.append(f"in PyBullet it weighs {weighed}, not {mass}")

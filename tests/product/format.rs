@@ -14,6 +14,16 @@ fn at(time: f64) -> Posing {
 }
 
 #[test]
+fn a_named_section_of_params_amends_the_plain_one_wherever_that_stands() {
+    let text = "[PARAMS b]\nw = 2\nh = 3\n[PARAMS]\nW = 1\nd = w + h\n[PARAMS c]\nh = 5\n[OBJECT a]\nBox = w, h, d\n";
+    let mechanism = model(text);
+    assert_eq!(mechanism.bounds(&mechanism.start()).extent(), armini::Vector::new(2.0, 5.0, 7.0));
+    crate::assert_fault(&format!("{text}[PARAMS]"), 11, "given twice");
+    crate::assert_fault(&format!("{text}[PARAMS d]\nh = 1\nh = 2"), 13, "given twice");
+    crate::assert_fault(&format!("{text}Axis = X\n[POSE p]\na = 1\n[POSE p]\na = 2"), 14, "given twice");
+}
+
+#[test]
 fn a_joint_with_speed_and_limits_goes_back_and_forth() {
     let wiper = model("[OBJECT a]\nAxis=Z\nLimits=-10,30\nSpeed=20");
     for (time, expected) in [(1.0, 20.0), (2.0, 20.0), (3.5, -10.0), (4.0, 0.0), (-0.25, -5.0), (4001.0, 20.0)] {

@@ -1,4 +1,4 @@
-//! The real window, on an X server of its own. These need Xvfb, xdotool, xwd and setxkbmap:
+//! The real window, on an X server of its own. These need Xvfb, xdotool, xclip, xwd and setxkbmap:
 //! `cargo test -- --ignored` runs them.
 #![cfg(target_os = "linux")]
 
@@ -151,6 +151,22 @@ impl Window {
 /// The pixel of a point of the model.
 fn at(x: f64, y: f64) -> [i32; 2] {
     [ORIGIN[0] + (x * 100.0) as i32, ORIGIN[1] - (y * 100.0) as i32]
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn typing_finding_the_menu_and_the_clipboard_work_and_no_tap_is_lost() {
+    let mut window = Window::open(MODEL, false);
+    window.xdotool("key Return");
+    window.xdotool("type sqrt(9)*12.55");
+    window.xdotool("key BackSpace Return slash b Return Return minus 7 KP_Enter");
+    assert_eq!((window.joint("a"), window.joint("b")), (37.5, -7.0));
+    wait_for("the copy", || window.run("xclip", "-o -selection clipboard").starts_with(b"[POSE pose2]\na = 37.5\n"));
+    // The menu's second row is the style, of which there are five. Each tap is over at once.
+    window.xdotool("key e sleep 1");
+    let (rows, bottom) = (19, 600 - 30 - 16);
+    window.xdotool(&format!("mousemove 100 {} click --repeat 11 --delay 40 1 sleep 1", bottom - 23 * (rows - 1) + 12));
+    assert_eq!(window.value("Style"), "wire");
 }
 
 #[test]

@@ -13,6 +13,8 @@ pub struct Document<'a> {
     sections: Vec<Section<'a>>,
     /// Whether a section was dropped because its header could not be read.
     pub lost_section: bool,
+    /// The indices of a pose, and of a later one of the same name.
+    repeats: Vec<[usize; 2]>,
 }
 
 pub struct Section<'a> {
@@ -58,7 +60,7 @@ impl<'a> Document<'a> {
                 key.error(format!("`{key}` is above the first section, so it is taken for a title and skipped"));
             report.add(fault.warning().hint("put a header such as [OBJECT base] above it, or `;` before it"));
         }
-        let mut document = Self { sections: Vec::new(), lost_section: false };
+        let mut document = Self { sections: Vec::new(), lost_section: false, repeats: Vec::new() };
         let mut known = HashMap::default();
         let (mut is_open, mut follows_fault, mut joiner) = (false, false, Joiner::default());
         lines::read(file.slice(title.len()..), report, |mut line, report| {
@@ -97,6 +99,8 @@ impl<'a> Document<'a> {
             let copy = joined.get_or_init(|| copy).span();
             document.sections.iter_mut().for_each(|section| section.file = copy);
         }
+        document.merge_repeated_poses(report);
+        [Kind::View, Kind::Params].into_iter().for_each(|kind| document.amend(kind));
         if report.is_full() { Err(Diagnostic::echo()) } else { Ok(document) }
     }
 
@@ -115,7 +119,13 @@ impl<'a> Document<'a> {
         let alike = known.entry((kind, name.to_lowercase())).or_default();
         // Quoted names that differ in case alone are different.
         let is_same = |other: &&Section| other.name == name || !(header.ends_with('"') || other.header.ends_with('"'));
-        if let Some(first) = alike.iter().take(64).map(|&index| &self.sections[index]).find(is_same) {
+        let first = alike.iter().take(64).copied().find(|&index| is_same(&&self.sections[index]));
+        // What the window prints may be pasted twice.
+        if kind == Kind::Pose {
+            self.repeats.extend(first.map(|first| [first, self.sections.len()]));
+        } else if let Some(first) =
+            first.filter(|_| !kind.is_amendable() || name.is_empty()).map(|index| &self.sections[index])
+        {
             report.add(given_twice(&format!("[{header}]"), header, first.header));
             self.lost_section = true;
             return false;
@@ -123,6 +133,41 @@ impl<'a> Document<'a> {
         alike.push(self.sections.len());
         self.sections.push(Section { kind, name, header, entries: Vec::new(), broken_lines: 0, file });
         true
+    }
+
+    /// Drops each pose that is given again. That is an error unless it is the same, line for line.
+    fn merge_repeated_poses(&mut self, report: &mut Report) {
+        let lines = |section: &'_ Section<'a>| {
+            Vec::from_iter(section.entries.iter().flatten().map(|own| own.within(section.file).text))
+        };
+        for [first, again] in self.repeats.iter().map(|pair| pair.map(|index| &self.sections[index])) {
+            if lines(first) != lines(again) {
+                report.add(given_twice(&format!("[{}]", again.header), again.header, first.header));
+                self.lost_section = true;
+            }
+        }
+        let mut repeats = std::mem::take(&mut self.repeats).into_iter().map(|[_, again]| again).peekable();
+        let mut indices = 0..;
+        self.sections.retain(|_| repeats.next_if_eq(&indices.next().unwrap_or_default()).is_none());
+    }
+
+    /// Makes one section of all those of a kind. A key of a named one replaces that of the unnamed one, and of any above.
+    fn amend(&mut self, kind: Kind) {
+        let mut all: Vec<_> = self.sections.extract_if(.., |section| section.kind == kind).collect();
+        all.sort_by_key(|section| !section.name.is_empty());
+        let (mut entries, mut replaced) = (Vec::new(), foldhash::HashSet::default());
+        for section in all.iter().rev() {
+            let key = |entry: &[Extent; 2]| text::free(section.entry(entry).key).to_lowercase();
+            entries.extend(section.entries.iter().rev().filter(|entry| !replaced.contains(&key(entry))));
+            replaced.extend(section.entries.iter().map(key));
+            // Either of these says where the camera is.
+            if kind == Kind::View && (replaced.contains("eye") || replaced.contains("from")) {
+                replaced.extend(["eye".into(), "from".into()]);
+            }
+        }
+        entries.reverse();
+        let broken_lines = all.iter().map(|section| section.broken_lines).sum();
+        self.sections.extend(all.into_iter().next().map(|first| Section { entries, broken_lines, ..first }));
     }
 
     pub fn all(&self, kind: Kind) -> impl Iterator<Item = &Section<'a>> + Clone {
@@ -162,7 +207,7 @@ fn read_header(header: Span, report: &mut Report) -> Option<(Kind, String)> {
         });
         Kind::from_word(near?)
     })?;
-    if kind.is_named() == name.is_empty() {
+    if kind.is_named() == name.is_empty() && !kind.is_amendable() {
         if Kind::from_word(&word).is_some() {
             let fault = |problem: &str| header.error(format!("[{}] {problem}", kind.word()));
             report.add(match kind {

@@ -42,6 +42,11 @@ impl Kind {
         matches!(self, Self::Object | Self::Pose | Self::Motion | Self::Loop)
     }
 
+    /// Whether a section of this kind that has a name amends the one that has none.
+    pub fn is_amendable(self) -> bool {
+        matches!(self, Self::View | Self::Params)
+    }
+
     /// Its fixed keys. Points, planes, couplings, params, poses and motions have keys of the user's too.
     pub fn keys(self) -> &'static [&'static str] {
         match self {

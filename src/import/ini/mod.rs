@@ -27,7 +27,9 @@ mod steps;
 mod text;
 mod values;
 
-pub use numbers::{is_in_radians, parse_axis, parse_background, parse_ground, parse_number, parse_numbers};
+pub use numbers::{
+    is_in_radians, parse_axis, parse_background, parse_formula, parse_ground, parse_number, parse_numbers,
+};
 
 use super::load::Load;
 use super::options::Argument;

@@ -157,6 +157,12 @@ pub fn parse_number(text: &str) -> Checked<f64> {
     Params::typed(Source::new("value", text.to_owned(), None).span().trimmed())
 }
 
+/// The same in the window, where it may use the params and joints that are `named`.
+pub fn parse_formula(text: &str, named: &dyn Fn(&str) -> Option<f64>) -> Checked<f64> {
+    let hint = "a formula may use the params and the joints";
+    Params::typed_with(Source::new("value", text.to_owned(), None).span().trimmed(), named, hint)
+}
+
 /// Such numbers, with commas between them.
 pub fn parse_numbers(text: &str) -> Checked<Vec<f64>> {
     split(Source::new("value", text.to_owned(), None).span(), b',').into_iter().map(Params::typed).collect()

@@ -212,10 +212,16 @@ impl Params {
 
     /// The value of a formula on the command line. If it ends in `rad` it is in radians, and this gives degrees.
     pub fn typed(value: Span) -> Checked<f64> {
-        let hint = "the command line takes a formula of numbers alone";
-        let leaf = |name: &str, written: Span| match name.eq_ignore_ascii_case("pi") {
-            true => Ok(None),
-            false => Err(written.error(format!("`{written}` is not a number")).hint(hint)),
+        Self::typed_with(value, &|_| None, "the command line takes a formula of numbers alone")
+    }
+
+    /// The same where `named` knows some names. `hint` is for any other.
+    pub fn typed_with(value: Span, named: &dyn Fn(&str) -> Option<f64>, hint: &str) -> Checked<f64> {
+        let leaf = |name: &str, written: Span| match named(name) {
+            None if !name.eq_ignore_ascii_case("pi") => {
+                Err(written.error(format!("`{written}` is not a number")).hint(hint))
+            }
+            number => Ok(number.map(Leaf::Number)),
         };
         let radians = text::radians(&value).map(|number| value.narrow(number));
         let formula = Self::default().formula(radians.unwrap_or(value), leaf)?;

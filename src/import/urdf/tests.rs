@@ -153,7 +153,10 @@ fn an_srdf_is_called_one() {
 #[test]
 fn the_files_that_are_not_drawn_are_not_watched() {
     let mut folder = Folder::with(&[("a.urdf", &showing("a.obj").replace("visual", "collision")), ("a.obj", TRIANGLE)]);
-    assert_eq!(Vec::from_iter(folder.load("a.urdf").files.into_keys()), [folder.path("a.urdf")]);
+    assert_eq!(
+        Vec::from_iter(folder.load("a.urdf").files.into_keys()),
+        ["a.srdf", "a.urdf"].map(|name| folder.path(name))
+    );
 }
 
 #[test]

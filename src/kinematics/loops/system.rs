@@ -81,16 +81,20 @@ impl System {
     pub fn linearize(&self, model: &Model, values: &[f64]) -> Linearization {
         let at = self.equations.linearize(model, values);
         match &self.springs {
-            Some(springs) if self.equations.spring_rows.is_empty() => springs.hold(at),
+            Some(springs) if !self.has_spring_rows() => springs.hold(at),
             _ => at,
         }
     }
 
-    /// The same system with its spare joints, if it has any, free to leave the shares that they had at the start.
-    pub fn slackened(&self) -> Option<Self> {
-        let mut slack = (!self.equations.spring_rows.is_empty()).then(|| self.clone())?;
+    pub fn has_spring_rows(&self) -> bool {
+        !self.equations.spring_rows.is_empty()
+    }
+
+    /// The same system with its spare joints free to leave the shares that they had at the start.
+    pub fn slackened(&self) -> Self {
+        let mut slack = self.clone();
         slack.equations.spring_rows.clear();
-        Some(slack)
+        slack
     }
 
     /// The same system, which counts the gaps of rounded numbers as closed.

@@ -60,9 +60,12 @@ pub fn track(
         _ => track_from(&path, start.clone(), until, approach),
     };
     let (mut tracked, before) = (track_to(until), approach.unwrap_or(&start));
-    if let Some(slack) = tracked.cause.as_ref().and_then(|_| system.slackened()) {
+    let gap = |tracked: &Tracked| system.widest_gap(&system.linearize(model, &tracked.values)).1;
+    // The rows of the springs may jam the loops, or hold them a little open.
+    if system.has_spring_rows() && (tracked.cause.is_some() || gap(&tracked) > 2.0 * system.tolerance) {
+        let slack = system.slackened();
         let farther = track(model, &slack, [from, to], until, approach);
-        if farther.fraction > tracked.fraction {
+        if farther.fraction > tracked.fraction || (farther.cause.is_none() && gap(&farther) < gap(&tracked) / 10.0) {
             // Once it is near the shares of the start again it takes them up, so that it comes back to the same pose.
             let settled = correct(model, system, farther.values.clone()).ok().filter(|own| {
                 own.linearization.residual.norm() < system.loose_tolerance

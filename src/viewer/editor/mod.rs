@@ -4,13 +4,15 @@ mod playing;
 mod rows;
 mod snapshot;
 
+pub use rows::Row;
+
 use crate::diagnostic::{Checked, Diagnostic};
 use crate::geometry::Point;
 use crate::kinematics::{Mechanism, Playback, Played, Posing, Recording, Sampler, State, Stop};
 use crate::model::{Attachment, DofId, Drive, Frames, Model, ObjectId, Param};
 use crate::viewer::slider::JointSlider;
 use crate::viewer::trials::Trials;
-use rows::JointRows;
+use rows::PanelRows;
 use snapshot::{Prefer, Snapshot};
 use std::sync::Arc;
 
@@ -19,14 +21,15 @@ const LONGEST_TRAIL: usize = 4000;
 
 pub struct PoseEditor {
     pub mechanism: Arc<Mechanism>,
-    pub rows: JointRows,
+    pub rows: PanelRows,
     pub state: State,
     pub playback: Playback,
     /// It is kept while something else plays.
     recording: Option<Recording>,
     pub is_paused: bool,
-    /// The joint that the arrow keys move.
+    /// The joint that the arrow keys move, unless a param is chosen.
     pub chosen: Option<DofId>,
+    chosen_param: Option<String>,
     /// Why the last move ended early, until the user has been told.
     pub stopped: Option<Diagnostic>,
     /// Where each traced point has been as the user moved it.
@@ -44,9 +47,11 @@ pub struct PoseEditor {
 impl PoseEditor {
     pub fn new(mechanism: Arc<Mechanism>, posing: &Posing) -> Checked<Self> {
         let (state, playback) = mechanism.pose_to_play(posing, true)?;
-        let rows = JointRows::new(&mechanism.model);
+        let mut rows = PanelRows::default();
+        rows.list(&mechanism.model);
         let mut editor = Self {
-            chosen: rows.drivable.first().copied(),
+            chosen: first_drivable(&mechanism.model),
+            chosen_param: None,
             is_paused: posing.time.is_some() || (playback.played.is_some() && !playback.held.is_empty()),
             recording: playback.recording().cloned(),
             snapshot: Snapshot::of_pose(posing.pose.clone()),
@@ -80,7 +85,7 @@ impl PoseEditor {
         let snapshot = self.take_snapshot();
         let had_motions = !self.model().motions.is_empty();
         let motion = self.playback.motion().map(|motion| self.model().motions[motion].name.clone());
-        self.rows = JointRows::new(&mechanism.model);
+        self.rows.list(&mechanism.model);
         self.mechanism = mechanism;
         let same = self.model().motions.iter().position(|other| Some(&other.name) == motion.as_ref());
         let may_start = motion.is_some() || (!had_motions && snapshot.pose.is_none());
@@ -90,7 +95,7 @@ impl PoseEditor {
             recorded.or(same.map(Played::Motion)).or(Playback::of(self.model()).played.filter(|_| may_start));
         self.stay_within_recording();
         let named = self.chosen_name.as_ref().and_then(|name| self.model().directory().named_dof(name));
-        self.chosen = named.filter(|&id| self.model().dofs[id].is_drivable()).or(self.rows.drivable.first().copied());
+        self.chosen = named.filter(|&id| self.model().dofs[id].is_drivable()).or_else(|| first_drivable(self.model()));
         self.restore(snapshot, if self.awaited.is_some() { Prefer::AsItStood } else { Prefer::FromStart });
     }
 
@@ -103,12 +108,29 @@ impl PoseEditor {
 
     pub fn choose(&mut self, id: DofId) {
         (self.chosen, self.chosen_name) = (Some(id), Some(self.model().dofs[id].name.clone()));
+        self.chosen_param = None;
+    }
+
+    pub fn choose_param(&mut self, index: usize) {
+        self.chosen_param = self.model().params.get(index).map(|param| param.name.clone());
+    }
+
+    /// The joint or the param that the arrow keys move.
+    pub fn chosen_row(&self) -> Option<Row> {
+        let params = &self.model().params;
+        let named = self.chosen_param.as_ref().and_then(|name| params.iter().position(|param| param.name == *name));
+        named.map(Row::Param).or(self.chosen.map(Row::Joint)).or(params.first().map(|_| Row::Param(0)))
     }
 
     pub fn choose_next(&mut self, backward: bool) {
-        let drivable = &self.rows.drivable;
-        if let Some(at) = drivable.iter().position(|&id| Some(id) == self.chosen) {
-            self.choose(drivable[next(at, drivable.len(), backward)]);
+        let is_driven = |row: &Row| {
+            matches!(*row, Row::Joint(id) if self.model().dofs[id].is_drivable()) || matches!(row, Row::Param(_))
+        };
+        let (rows, chosen) = (Vec::from_iter(self.rows.listed.iter().copied().filter(is_driven)), self.chosen_row());
+        match rows.iter().position(|&row| Some(row) == chosen).map(|at| rows[next(at, rows.len(), backward)]) {
+            Some(Row::Joint(id)) => self.choose(id),
+            Some(Row::Param(index)) => self.choose_param(index),
+            _ => {}
         }
     }
 
@@ -213,6 +235,10 @@ impl PoseEditor {
     fn is_direct(&self, id: DofId) -> bool {
         self.model().dofs[id].drive == Drive::Direct
     }
+}
+
+fn first_drivable(model: &Model) -> Option<DofId> {
+    model.dofs_in_order().find(|&id| model.dofs[id].is_drivable())
 }
 
 fn extend_trails(trails: &mut Vec<Vec<Point>>, mechanism: &Mechanism, state: &State) {

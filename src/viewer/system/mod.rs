@@ -1,11 +1,15 @@
 //! The threads around the workbench, and all that touches the operating system.
 
+mod key_input;
 mod live;
+mod platform;
 mod reload;
 mod watch;
 mod window;
+#[cfg(target_os = "linux")]
+mod x11_buttons;
 
-pub use window::prepare;
+pub use platform::prepare;
 
 use super::Settings;
 use super::capture::Capture;
@@ -45,7 +49,12 @@ impl EventSender {
 type Presentation = (Image, String);
 
 /// Shows a model until the window is closed. `show` gets the diagnostics of each load.
-pub fn run(settings: Settings, show: fn(&Report)) -> Result<()> {
+pub fn run(mut settings: Settings, show: fn(&Report)) -> Result<()> {
+    let density = platform::Platform::current().density(settings.ui_scale);
+    if density > 1 && settings.ui_scale.is_none() {
+        (settings.ui_scale, settings.picture.size) =
+            (Some(density as f64), settings.picture.size.map(|side| side * density));
+    }
     settings.picture.check(Default::default())?;
     let (sender, inbox) = mpsc::channel();
     let events = EventSender(sender);
@@ -68,17 +77,27 @@ pub fn run(settings: Settings, show: fn(&Report)) -> Result<()> {
     let (spares, spare_images) = mpsc::channel();
     let workbench = Workbench::new(settings);
     let title = workbench.title();
+    let printer_events = events.clone();
     let worker = thread::spawn(move || {
+        // On X11 the text is on the clipboard only for as long as this is kept.
+        let mut clipboard = None;
         let carry_out = |request| match request {
             Request::Try(trials) => _ = reloader.send(reload::Message::Try(trials)),
             Request::Inspect(due) => _ = if due.cycle.is_some() { &cycles } else { &poses }.send(due),
             Request::Capture(capture) => _ = captures.send(capture),
-            Request::Print(text) => _ = writeln!(std::io::stdout(), "{text}"),
+            Request::Print(text) => {
+                _ = writeln!(std::io::stdout(), "{text}");
+                let clipboard = clipboard.get_or_insert_with(arboard::Clipboard::new);
+                let is_copied = clipboard.as_mut().is_ok_and(|clipboard| clipboard.set_text(text).is_ok());
+                let also = if is_copied { ", and copied" } else { "" };
+                printer_events
+                    .send(Event::Notice(format!("printed in the terminal{also}: paste it at the end of the file")));
+            }
             Request::Quit(_) => {}
         };
         work(workbench, &inbox, &spare_images, |frame| frames.send(frame).is_ok(), carry_out)
     });
-    window::show(&title, size, &events, to_show, &spares)?;
+    window::show(&title, size, density, &events, to_show, &spares)?;
     events.send(Event::Closed);
     let outcome = worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
     // A film that is being saved is finished first.
@@ -100,7 +119,7 @@ fn work(
     inbox: &Receiver<(Instant, Event)>,
     spares: &Receiver<Image>,
     present: impl Fn(Presentation) -> bool,
-    carry_out: impl Fn(Request),
+    mut carry_out: impl FnMut(Request),
 ) -> Result<()> {
     let start = Instant::now();
     let seconds = |time: Instant| time.saturating_duration_since(start).as_secs_f64();

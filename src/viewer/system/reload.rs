@@ -165,10 +165,13 @@ impl Reloader {
         self.events.send(Event::Tried(scene, report));
     }
 
-    fn publish(&mut self, Loaded { mechanism, report, .. }: &Loaded) {
+    fn publish(&mut self, Loaded { mechanism, report, unassembled, .. }: &Loaded) {
         let scene = self.prepare(mechanism.clone());
         self.recording.take().into_iter().for_each(|recording| self.events.send(Event::Recorded(recording)));
         self.events.send(Event::Loaded(scene, report.clone()));
+        if let Some(open) = unassembled {
+            self.events.send(Event::Unassembled(Arc::new(Scene::new(open.clone(), self.scene.as_deref()))));
+        }
         if let Some(scene) = &self.scene
             && let Some(stream) = self.play.take_if(|play| RecordingReader::is_stream_at(&play.path))
         {

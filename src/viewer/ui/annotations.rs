@@ -6,14 +6,16 @@ use super::status::Status;
 use super::text::brief;
 use crate::canvas::{Paint, Pixel, Rect};
 use crate::geometry::{Frame, Point, Rotation, Vector};
-use crate::model::{DofId, Frames, Twist};
+use crate::model::{DofId, Frames, Loop, Model, Twist};
 use crate::render::Lens;
-use crate::scene::{AXIS_COLORS, label};
+use crate::scene::{AXIS_COLORS, PosedScene, label};
+use crate::viewer::editor::Row;
 use crate::viewer::keys::Action;
 use crate::viewer::viewport::Viewport;
 use nalgebra::Vector2;
 
 const ACCENT: crate::Color = crate::Color::hex(0xffb44c);
+const OPEN: crate::Color = crate::Color::hex(0xff7b72);
 const SHADE: crate::Color = crate::Color::hex(0x101318);
 const WHITE: crate::Color = crate::Color::hex(0xf2f4f7);
 
@@ -23,24 +25,70 @@ pub fn paint(painter: &mut Painter, status: &Status, hover: Hover, viewport: &Vi
         return;
     };
     let whole = std::mem::replace(&mut painter.canvas.clip, status.layout.space);
-    if status.controls.is_measuring {
-        ruler(painter, viewport, &drawn.frames, &lens);
-    } else if let Some(id) = viewport
-        .selection
-        .inspected
-        .and_then(|id| model.mover_of(Some(id)))
-        .filter(|&id| viewport.editor.chosen.is_none_or(|chosen| model.dofs[chosen].object != model.dofs[id].object))
-        .or(viewport.editor.chosen)
-    {
+    let moved = viewport.selection.inspected.and_then(|id| model.mover_of(Some(id)));
+    let chosen = viewport.editor.chosen.filter(|&id| viewport.editor.chosen_row() == Some(Row::Joint(id)));
+    let is_other = |&id: &DofId| chosen.is_none_or(|chosen| model.dofs[chosen].object != model.dofs[id].object);
+    if let Some(id) = moved.filter(is_other).or(chosen).filter(|_| !status.controls.is_measuring) {
         joint(painter, viewport, id, model.joint_frame(&drawn.frames, id, |id| viewport.editor.state.value(id)), &lens);
     }
-    let sight = (&lens, viewport.render_settings(status.options).style);
-    status.options.marks.draw(&mut painter.canvas, &painter.fonts[Size::Small as usize], model, drawn, sight);
+    hover.object.inspect(|&id| brackets(painter, viewport.scene.extremes_on(id, &drawn.frames), &lens));
+    kept(painter, status, viewport, drawn, &lens);
     gizmo(painter, viewport, &lens);
     if let Some((id, at)) = hover.object.zip(hover.at).filter(|_| hover.control.is_none()) {
         tag(painter, at + Vector2::new(painter.px(14.0), painter.px(22.0)), model.objects[id].label(), WHITE);
     }
     painter.canvas.clip = whole;
+}
+
+/// What a saved picture has too.
+pub fn kept(painter: &mut Painter, status: &Status, viewport: &Viewport, posed: &PosedScene, lens: &Lens) {
+    let (model, font) = (viewport.editor.model(), &painter.fonts[Size::Small as usize]);
+    let only = status.controls.only_chosen.map(|only| viewport.chosen_object().filter(|_| only));
+    let sight = (lens, viewport.render_settings(status.options).style);
+    status.options.marks.draw(&mut painter.canvas, font, model, posed, sight, only);
+    model.open_loops.iter().for_each(|open| gap(painter, model, open, &posed.frames, lens));
+    if status.controls.is_measuring {
+        ruler(painter, viewport, &posed.frames, lens);
+    }
+}
+
+/// The corners of the box round some points. Unlike a tint, they leave a part its colour.
+fn brackets(painter: &mut Painter, points: impl Iterator<Item = Point>, lens: &Lens) {
+    let pixels = points.filter_map(|point| lens.project(&point)).map(|pixel| [pixel; 2]);
+    let Some([low, high]) = pixels.reduce(|all, own| [all[0].inf(&own[0]), all[1].sup(&own[1])]) else { return };
+    let (room, arm) = (painter.px(5.0), ((high - low).min() / 4.0).clamp(painter.px(4.0), painter.px(14.0)));
+    for (x, across) in [(low.x - room, arm), (high.x + room, -arm)] {
+        for (y, down) in [(low.y - room, arm), (high.y + room, -arm)] {
+            let corner = [Pixel::new(x + across, y), Pixel::new(x, y), Pixel::new(x, y + down)].map(Some);
+            for (width, paint) in [(3.2, Paint(SHADE, 0.4)), (1.6, WHITE.into())] {
+                painter.canvas.path(corner, width * painter.scale, paint);
+            }
+        }
+    }
+}
+
+/// A line between the ends of a loop that does not close, and how far it is from closing.
+fn gap(painter: &mut Painter, model: &Model, open: &Loop, frames: &Frames, lens: &Lens) {
+    let ends = open.ends.map(|end| end.to_world(frames));
+    let ends = &ends[..if open.cam.is_empty() { 2 } else { 1 }];
+    stroke(painter, lens, ends, 2.2, OPEN);
+    ends.iter().for_each(|&end| stroke(painter, lens, &[end; 2], 9.0, OPEN));
+    let by = match ends {
+        [from, to] => format!(
+            " by {}{}",
+            brief(((to - from).norm() - open.length).abs(), model.size / 100.0),
+            model.unit.suffix()
+        ),
+        _ => String::new(),
+    };
+    if let Some(at) = lens.project(&nalgebra::center(&ends[0], &ends[ends.len() - 1])) {
+        tag(
+            painter,
+            at + Vector2::new(painter.px(10.0), -painter.px(14.0)),
+            &format!("{} is open{by}", open.name),
+            OPEN,
+        );
+    }
 }
 
 /// A label, moved to stay in sight.

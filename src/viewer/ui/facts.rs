@@ -5,7 +5,7 @@ use super::text::brief;
 use crate::appearance::Keyword;
 use crate::canvas::{Pixel, Rect};
 use crate::diagnostic::significant;
-use crate::geometry::{Vector, axis_name};
+use crate::geometry::{Vector, angles, axis_name};
 use crate::model::{DofId, Dynamics, Mass, Model, ObjectId};
 use crate::viewer::slider::JointSlider;
 use crate::viewer::viewport::Viewport;
@@ -16,7 +16,7 @@ const LINE: f64 = 19.0;
 pub fn height(model: &Model) -> f64 {
     let has_dynamics = model.joints.iter().any(|joint| joint.dynamics != Dynamics::default());
     let has_mass = || model.objects.iter().any(|object| matches!(object.mass, Mass::Total(_)));
-    104.0 + LINE * if has_dynamics { 2.0 } else { f64::from(has_mass()) }
+    123.0 + LINE * if has_dynamics { 2.0 } else { f64::from(has_mass()) }
 }
 
 pub fn paint(painter: &mut Painter, viewport: &Viewport, id: ObjectId, area: Rect) {
@@ -50,6 +50,7 @@ pub fn paint(painter: &mut Painter, viewport: &Viewport, id: ObjectId, area: Rec
     let file = object.location.path().file_name().unwrap_or_default().to_string_lossy();
     let position =
         format!("at {}{}", triple(drawn.frames[id].translation.vector, model.size / 10.0), model.unit.suffix());
+    let turn = format!("turned {}°", triple(angles(drawn.frames[id].rotation).map(f64::to_degrees), 10.0));
     let title = if object.label() == object.name {
         object.name.clone()
     } else {
@@ -62,7 +63,7 @@ pub fn paint(painter: &mut Painter, viewport: &Viewport, id: ObjectId, area: Rec
         &title,
         painter.theme.text,
     );
-    for (index, line) in [kind, position]
+    for (index, line) in [kind, position, turn]
         .iter()
         .chain(&physical(model, id))
         .chain(&[format!("{file}:{}", object.location.line())])

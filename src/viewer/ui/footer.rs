@@ -6,7 +6,7 @@ use super::status::Status;
 use crate::appearance::Style;
 use crate::canvas::{Pixel, Rect};
 use crate::diagnostic::number;
-use crate::viewer::keys::{Action, BINDINGS};
+use crate::viewer::keys::{self, Action};
 use crate::viewer::viewport::Viewport;
 
 pub fn paint(painter: &mut Painter, status: &Status, hover: Hover, viewport: &Viewport) {
@@ -45,7 +45,7 @@ fn hints(painter: &mut Painter, status: &Status, hover: Hover, viewport: &Viewpo
         area.right =
             painter.text_to(Size::Small, Pixel::new(area.right, y), &grid, painter.theme.dim) - painter.px(16.0);
     }
-    let has_joints = editor.chosen.is_some();
+    let has_joints = editor.chosen_row().is_some();
     // With the panel hidden, this is the only place that shows the joint.
     let joint = if status.layout.panel.width() > 0.0 {
         ["joint".into(), "move".into()]
@@ -54,6 +54,7 @@ fn hints(painter: &mut Painter, status: &Status, hover: Hover, viewport: &Viewpo
     };
     let hints = [
         (Action::Help, "help", true),
+        (Action::Menu, "show", true),
         (Action::Choose, &joint[0], has_joints),
         (Action::Move, &joint[1], has_joints),
         (Action::Measure, "stop measuring", status.controls.is_measuring),
@@ -65,11 +66,10 @@ fn hints(painter: &mut Painter, status: &Status, hover: Hover, viewport: &Viewpo
         (Action::Pose, "pose", model.has_poses()),
         (Action::Reset, "reset", has_joints),
         (Action::Fit, "fit", true),
-        (Action::Style, "style", true),
-        (Action::Panel, "panel", has_joints),
+        (Action::Find, "find", true),
     ];
     for (action, what, _) in hints.into_iter().filter(|hint| hint.2) {
-        let label = BINDINGS.iter().find(|binding| binding.action == action).map_or("", |binding| binding.label);
+        let label = keys::binding(action).map_or("", |binding| binding.label);
         let rect = Rect { right: area.left + painter.font(Size::Small).width(&format!("{label} {what}")), ..area };
         if rect.right > area.right {
             break;

@@ -2,14 +2,19 @@
 
 use crate::canvas::Pixel;
 use crate::model::{DofId, ObjectId};
+use crate::viewer::editor::Row;
 use crate::viewer::keys::Action;
 
 /// Something that can be pointed at.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Control {
-    /// A joint's row.
-    Joint(DofId),
+    Row(Row),
+    /// The number in a row.
+    Value(Row),
+    Field,
+    Menu,
     Slider(DofId),
+    /// A param's slider.
     Param(usize),
     Timeline,
     Scrollbar,

@@ -29,14 +29,15 @@ impl Layout {
         let scale = controls.fixed_scale.unwrap_or(by_height) * controls.zoom;
         let px = |length: f64| (length * scale).round();
         let model = viewport.map(|viewport| viewport.editor.model());
-        // Params come under a heading.
-        let params = model.map_or(0, |model| model.params.len() + usize::from(!model.params.is_empty()));
-        let rows = viewport.map_or(0, |viewport| viewport.editor.rows.all.len()) + params;
+        let rows = viewport.map_or(0, |viewport| viewport.editor.rows.listed.len());
         // Room for an indented name and its value.
         let wanted =
-            viewport.map_or(0.0, |viewport| viewport.editor.rows.longest_name as f64 * 8.0 + 146.0).clamp(284.0, 420.0);
-        let width =
-            if controls.shows_panel && rows > 0 { px(wanted).min((window.width() * 0.36).round()) } else { 0.0 };
+            viewport.map_or(0.0, |viewport| viewport.editor.rows.longest_name as f64 * 8.0 + 170.0).clamp(284.0, 420.0);
+        let width = if (controls.shows_panel && rows > 0) || controls.field.is_some() {
+            px(wanted).min((window.width() * 0.36).round())
+        } else {
+            0.0
+        };
         let panel = Rect { right: width, ..window };
         let facts = if window.height() > px(360.0) { px(model.map_or(0.0, super::facts::height)) } else { 0.0 };
         let list = Rect { top: px(60.0), bottom: (panel.bottom - facts).max(px(60.0)), ..panel };

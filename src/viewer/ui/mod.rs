@@ -8,6 +8,7 @@ mod help;
 mod hotspot;
 mod layout;
 mod measures;
+mod menu;
 mod notice;
 mod painter;
 mod panel;
@@ -18,13 +19,14 @@ mod theme;
 
 #[cfg(test)]
 pub use annotations::measurement;
-pub use controls::Controls;
+pub use controls::{Controls, Purpose, TextField};
 pub use hotspot::{Control, Hover};
 pub use layout::Layout;
 pub use status::Status;
 
-use crate::canvas::{DisplayList, Font, Rasterizer, Rect};
+use crate::canvas::{Rasterizer, Rect};
 use crate::render::Image;
+use crate::viewer::viewport::{Shot, Viewport};
 use painter::{Painter, Size};
 use theme::Theme;
 
@@ -48,20 +50,14 @@ impl Ui {
             image.pixels_mut().fill(theme.surface.pixel());
         }
         self.hotspots.clear();
-        let painter = &mut Painter {
-            canvas: DisplayList::new(image.size()),
-            fonts: [13.5, 15.5, 19.0].map(|size| Font::new(size * layout.scale)),
-            hotspots: &mut self.hotspots,
-            theme,
-            scale: layout.scale,
-        };
+        let painter = &mut Painter::new(image.size(), layout.scale, theme, &mut self.hotspots);
         let problems = &controls.problems;
         match viewport {
             Some(viewport) => {
                 annotations::paint(painter, status, hover, viewport);
                 footer::paint(painter, status, hover, viewport);
                 measures::paint(painter, layout.gauges, viewport);
-                panel::paint(painter, layout, controls.scroll, hover, viewport);
+                panel::paint(painter, status, hover, viewport);
             }
             None if problems.has_errors => {}
             None => {
@@ -75,9 +71,23 @@ impl Ui {
         if let Some(text) = &controls.notice {
             notice::paint(painter, layout.space, text);
         }
+        if controls.shows_menu && viewport.is_some() {
+            menu::paint(painter, status, hover);
+        }
         if controls.shows_help {
             help::paint(painter, |action| status.state_of(action));
         }
         self.rasterizer.draw(&painter.canvas, image);
     }
+}
+
+/// Paints the labels, any measurement and the measures over a picture that is to be saved.
+pub fn annotate(status: &Status, viewport: &Viewport, shot: &Shot, image: &mut Image) {
+    let (theme, mut hotspots) = (Theme::on(viewport.render_settings(status.options).background), Vec::new());
+    let painter = &mut Painter::new(image.size(), status.layout.scale * shot.enlargement, theme, &mut hotspots);
+    let whole = std::mem::replace(&mut painter.canvas.clip, shot.space);
+    annotations::kept(painter, status, viewport, &shot.posed, &shot.camera.lens(image.size()));
+    painter.canvas.clip = whole;
+    measures::paint(painter, Rect { left: shot.space.right, ..whole }, viewport);
+    Rasterizer::default().draw(&painter.canvas, image);
 }

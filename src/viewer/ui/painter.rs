@@ -21,7 +21,29 @@ pub struct Painter<'a> {
     pub scale: f64,
 }
 
-impl Painter<'_> {
+impl<'a> Painter<'a> {
+    pub fn new(size: [usize; 2], scale: f64, theme: &'static Theme, hotspots: &'a mut Vec<(Rect, Control)>) -> Self {
+        let fonts = [13.5, 15.5, 19.0].map(|height| Font::new(height * scale));
+        Self { canvas: DisplayList::new(size), fonts, hotspots, theme, scale }
+    }
+
+    /// A box with the end of a text in it, and a caret. While the text is empty it shows a dim `hint`.
+    pub fn field(&mut self, rect: Rect, text: &str, hint: &str) {
+        self.card(rect, self.theme.accent, Control::Field);
+        let (inner, font) = (rect.grown(-self.px(7.0), 0.0), self.font(Size::Body));
+        let skipped = text.chars().count().saturating_sub(font.columns(inner.width()));
+        let (at, end) = (Pixel::new(inner.left, rect.centre().y), String::from_iter(text.chars().skip(skipped)));
+        let caret = Rect::new(
+            (at.x + font.width(&end)).round(),
+            rect.top + self.px(4.0),
+            self.px(1.0),
+            rect.height() - self.px(8.0),
+        );
+        let (shown, color) = if text.is_empty() { (hint, self.theme.dim) } else { (&*end, self.theme.text) };
+        self.text(Size::Body, at, inner.width(), shown, color);
+        self.canvas.rect(caret, 0.0, self.theme.accent);
+    }
+
     /// A length at the scale of the controls.
     pub fn px(&self, length: f64) -> f64 {
         scaled(length, self.scale)

@@ -3,8 +3,9 @@
 use super::controls::Controls;
 use super::layout::Layout;
 use crate::appearance::Keyword;
-use crate::diagnostic::count;
+use crate::diagnostic::{count, number};
 use crate::scene::PictureOptions;
+use crate::viewer::editor::Row;
 use crate::viewer::keys::Action;
 use crate::viewer::sections;
 use crate::viewer::slider::JointSlider;
@@ -26,10 +27,13 @@ impl Status<'_> {
             (&viewport.editor, viewport.editor.model(), viewport.render_settings(self.options), self.options.marks);
         let switch = |is_on: bool| if is_on { "on" } else { "off" }.to_owned();
         match action {
-            Action::Choose => editor.chosen.map_or("", |id| model.label(id)).into(),
-            Action::Move => {
-                editor.chosen.map(|id| JointSlider::of(model, id).show(editor.state.value(id))).unwrap_or_default()
-            }
+            Action::Choose | Action::Move => match (editor.chosen_row(), action == Action::Choose) {
+                (Some(Row::Joint(id)), true) => model.label(id).into(),
+                (Some(Row::Joint(id)), false) => JointSlider::of(model, id).show(editor.state.value(id)),
+                (Some(Row::Param(index)), true) => model.params[index].name.clone(),
+                (Some(Row::Param(index)), false) => number(model.params[index].value),
+                _ => String::new(),
+            },
             Action::Play => if editor.is_playing() { "playing" } else { "still" }.into(),
             Action::Pose => editor.pose_name().unwrap_or("start").into(),
             Action::Motion => editor.playback.name(model).unwrap_or("none").into(),
@@ -40,7 +44,16 @@ impl Status<'_> {
             Action::Background => sections::background_word(render_settings.background),
             Action::PointIds => switch(marks.points),
             Action::PlaneIds => switch(marks.planes),
-            Action::Frames => switch(marks.frames),
+            Action::Axes | Action::Names => {
+                let nth = usize::from(action == Action::Names);
+                match ([marks.axes, marks.names][nth], self.controls.only_chosen[nth]) {
+                    (false, _) => switch(false),
+                    (true, false) => "all".into(),
+                    (true, true) => "chosen".into(),
+                }
+            }
+            Action::HiddenLines => switch(marks.hidden),
+            Action::Ground => switch(render_settings.ground),
             Action::BackFaces => switch(marks.back_faces),
             Action::CentreOfMass => switch(marks.com),
             Action::Collisions => switch(marks.collisions),

@@ -10,6 +10,7 @@ mod shot;
 mod workspaces;
 
 pub use gauges::{Across, Gauges};
+pub use shot::Shot;
 
 use crate::appearance::Keyword;
 use crate::canvas::{Pixel, Rect};
@@ -20,10 +21,10 @@ use crate::model::{Attachment, ObjectId, View};
 use crate::render::{Camera, Image, Lens, RenderSettings};
 use crate::scene::{self, DEFAULT_FOV, Follow, MotionEnvelope, PictureOptions, PosedScene, Scene};
 use crate::viewer::Settings;
-use crate::viewer::editor::PoseEditor;
+use crate::viewer::editor::{PoseEditor, Row};
 use camera::ViewCamera;
 use clashes::ClashWatch;
-use picture::{CachedPicture, Highlight, PictureInputs};
+use picture::{CachedPicture, PictureInputs};
 use selection::Selection;
 use std::sync::Arc;
 use workspaces::Workspaces;
@@ -241,6 +242,11 @@ impl Viewport {
         }
     }
 
+    /// The part that was last clicked, or else the chosen joint's.
+    pub fn chosen_object(&self) -> Option<ObjectId> {
+        self.selection.inspected.or(self.editor.chosen.map(|id| self.editor.model().dofs[id].object))
+    }
+
     pub fn lens(&self) -> Lens {
         self.camera.lens()
     }
@@ -272,30 +278,24 @@ impl Viewport {
     }
 
     fn untinted(&self) -> PosedScene {
-        picture::pose(&self.scene, &self.editor, self.envelope.stage, &self.paths, Highlight::default())
+        picture::pose(&self.scene, &self.editor, self.envelope.stage, &self.paths, None)
     }
 
     /// See [`CachedPicture::draw`].
-    pub fn draw(
-        &mut self,
-        options: &PictureOptions,
-        hovered: Option<ObjectId>,
-        pace: (f64, bool),
-        image: &mut Image,
-    ) -> bool {
-        let highlight = Highlight { chosen: self.editor.chosen, hovered };
+    pub fn draw(&mut self, options: &PictureOptions, pace: (f64, bool), image: &mut Image) -> bool {
+        let chosen = self.editor.chosen.filter(|&id| self.editor.chosen_row() == Some(Row::Joint(id)));
         let inputs = PictureInputs {
             state: self.editor.state.clone(),
             camera: self.camera.current,
             render_settings: self.render_settings(options),
             size: self.camera.size,
-            highlight,
+            chosen,
             proxies: [options.marks.collisions, options.marks.inertia],
             clashing: options.marks.clashes.then(|| self.clashes.marks.clashing.clone()),
         };
         let marks = options.marks.clashes.then(|| self.clashes.marks.clone());
         let pose = || {
-            let mut posed = picture::pose(&self.scene, &self.editor, self.envelope.stage, &self.paths, highlight);
+            let mut posed = picture::pose(&self.scene, &self.editor, self.envelope.stage, &self.paths, chosen);
             posed.show_workspace(&self.workspaces.points);
             marks.iter().for_each(|marks| self.scene.show_clashes(&mut posed, marks.clone()));
             self.scene.show_proxies(&mut posed, options.marks);
@@ -311,8 +311,8 @@ impl Viewport {
         shot::options(&self.camera, options)
     }
 
-    /// That picture, with nothing tinted.
-    pub fn still(&mut self, options: &PictureOptions) -> Image {
+    /// That picture enlarged, with nothing tinted and no labels yet. It is wider by a `margin` on the right.
+    pub fn still(&mut self, options: &PictureOptions, margin: f64) -> (Image, Shot) {
         let (model, mut posed) = (self.editor.model(), self.untinted());
         posed.show_workspace(&self.workspaces.points);
         if options.marks.clashes {
@@ -320,10 +320,10 @@ impl Viewport {
         }
         self.scene.show_proxies(&mut posed, options.marks);
         let render_settings = scene::render_settings(options, &model.view, &self.editor.state);
-        let (size, camera) = shot::cropped(&self.camera);
+        let (size, shot) = Shot::new(&self.camera, margin, posed);
         let mut image = Image::new(size);
-        scene::draw(&mut self.picture.renderer, (model, &posed), &camera, &render_settings, options.marks, &mut image);
-        image
+        scene::draw_model(&mut self.picture.renderer, &shot.posed, (&shot.camera, &render_settings), None, &mut image);
+        (image, shot)
     }
 }
 

@@ -9,9 +9,8 @@ use crate::viewer::editor::PoseEditor;
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 
-/// How much the chosen and the hovered parts are tinted.
+/// How much the chosen parts are tinted.
 const CHOSEN_TINT: f32 = 0.3;
-const HOVER_TINT: f32 = 0.55;
 
 /// Only a picture higher than this is ever drawn coarse.
 const FULL_HD: usize = 1080;
@@ -19,30 +18,18 @@ const FULL_HD: usize = 1080;
 const MOVING: f64 = 0.2;
 const AT_REST: f64 = 0.03;
 
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct Highlight {
-    /// The joint whose parts are tinted.
-    pub chosen: Option<DofId>,
-    pub hovered: Option<ObjectId>,
-}
-
 /// Poses the scene. Traces show their `paths` over a cycle or, if nothing moves by itself, the user's trails.
+/// The parts of the `chosen` joint are tinted.
 pub fn pose(
     scene: &Scene,
     editor: &PoseEditor,
     stage: Stage,
     paths: &[Vec<Point>],
-    highlight: Highlight,
+    chosen: Option<DofId>,
 ) -> PosedScene {
-    let tint = |id: ObjectId| match highlight {
-        Highlight { hovered, .. } if hovered == Some(id) => HOVER_TINT,
-        Highlight { chosen: Some(chosen), .. }
-            if editor.model().body_of(Some(id)) == Some(editor.model().dofs[chosen].object) =>
-        {
-            CHOSEN_TINT
-        }
-        _ => 0.0,
-    };
+    let body = chosen.map(|id| editor.model().dofs[id].object);
+    let tint =
+        |id: ObjectId| if body.is_some() && editor.model().body_of(Some(id)) == body { CHOSEN_TINT } else { 0.0 };
     let has_cycle = paths.iter().any(|path| path.len() > 1);
     scene.pose(&editor.state, stage, if has_cycle { paths } else { &editor.trails }, tint)
 }
@@ -54,7 +41,7 @@ pub struct PictureInputs {
     pub camera: Camera,
     pub render_settings: RenderSettings,
     pub size: [usize; 2],
-    pub highlight: Highlight,
+    pub chosen: Option<DofId>,
     /// Whether collision shapes and inertia boxes are shown.
     pub proxies: [bool; 2],
     /// The objects that are red, while clashes are shown.

@@ -6,6 +6,7 @@ use crate::viewer::capture::{Capture, FilmShot};
 use crate::viewer::event::Request;
 use crate::viewer::keys::Action;
 use crate::viewer::sections;
+use crate::viewer::ui::{self, Layout, Purpose};
 
 /// The longest side of a GIF that is saved from the window.
 const GIF_SIDE: f64 = 720.0;
@@ -16,7 +17,21 @@ impl Workbench {
         match action {
             Action::PointIds => marks.points ^= true,
             Action::PlaneIds => marks.planes ^= true,
-            Action::Frames => marks.frames ^= true,
+            Action::Axes | Action::Names => {
+                // All, then only the chosen one, then none.
+                let nth = usize::from(action == Action::Names);
+                let (is_shown, only) =
+                    (if nth == 0 { &mut marks.axes } else { &mut marks.names }, &mut controls.only_chosen[nth]);
+                (*is_shown, *only) = (!(*is_shown && *only), *is_shown && !*only);
+            }
+            Action::HiddenLines => {
+                marks.hidden ^= true;
+                self.options.view.style.take_if(|_| marks.hidden);
+            }
+            Action::Menu => controls.shows_menu ^= true,
+            Action::Enter => self.open_field(Purpose::Value),
+            Action::Find => self.open_field(Purpose::Search(0)),
+            Action::Page => self.scroll_page(backward),
             Action::BackFaces => marks.back_faces ^= true,
             Action::CentreOfMass => marks.com ^= true,
             Action::Collisions => marks.collisions ^= true,
@@ -29,13 +44,11 @@ impl Workbench {
                 controls.zoom = (controls.zoom + if backward { -0.125 } else { 0.125 }).clamp(0.75, 3.0)
             }
             Action::Close if controls.shows_help => controls.shows_help = false,
+            Action::Close if controls.shows_menu => controls.shows_menu = false,
             Action::Close if controls.problems.is_showing() => controls.problems.close(),
             Action::Close if controls.is_measuring => self.act(Action::Measure, false),
             Action::Close | Action::Quit => self.requests.push(Request::Quit(Ok(()))),
-            Action::Move => {
-                self.viewport.iter_mut().for_each(|viewport| viewport.editor.checkpoint());
-                self.move_chosen(|slider| if backward { -slider.tap() } else { slider.tap() });
-            }
+            Action::Move => self.tap_chosen(if backward { -1.0 } else { 1.0 }),
             _ => self.act_on_model(action, backward),
         }
         if let Some(notice) = self.notice_of(action) {
@@ -70,7 +83,7 @@ impl Workbench {
             }
             Action::Fit => viewport.fit(),
             Action::Workspace => {
-                let chosen = viewport.selection.inspected.or(editor.chosen.map(|id| editor.model().dofs[id].object));
+                let (chosen, editor) = (viewport.chosen_object(), &viewport.editor);
                 let named = chosen
                     .filter(|_| viewport.workspaces.objects.is_empty())
                     .map(|id| editor.model().objects[id].name.clone());
@@ -101,11 +114,17 @@ impl Workbench {
                     Background::Dark
                 })
             }
+            Action::Ground => view.has_ground = Some(!render_settings.ground),
             Action::Measure => {
                 self.controls.is_measuring ^= true;
                 viewport.selection.measured.clear();
             }
-            Action::SavePng => self.requests.push(Request::Capture(Capture::Png(viewport.still(&self.options)))),
+            Action::SavePng => {
+                let margin = Layout::new(self.options.size, &self.controls, Some(viewport)).gauges.width();
+                let (mut image, shot) = viewport.still(&self.options, margin);
+                self.viewport.iter().for_each(|viewport| ui::annotate(&self.status(), viewport, &shot, &mut image));
+                self.requests.push(Request::Capture(Capture::Png(image)));
+            }
             Action::SaveGif => {
                 let mut shot = viewport.shot(&self.options);
                 let scale = (GIF_SIDE / shot.size[0].max(shot.size[1]) as f64).min(1.0);
@@ -120,12 +139,16 @@ impl Workbench {
                     workspaces: viewport.workspaces.objects.clone(),
                 }))));
             }
-            Action::Print => self.requests.push(Request::Print(sections::pose_and_view(
-                &editor.mechanism,
-                &editor.state,
-                &viewport.camera.current,
-                &render_settings,
-            ))),
+            Action::Print => {
+                let name = sections::pose_name(editor.model(), &mut self.poses_printed);
+                let view = (&viewport.camera.current, &render_settings);
+                self.requests.push(Request::Print(sections::pose_and_view(
+                    &name,
+                    &editor.mechanism,
+                    &editor.state,
+                    view,
+                )));
+            }
             _ => {}
         }
     }
@@ -135,7 +158,7 @@ impl Workbench {
         let (editor, marks) = (&self.viewport.as_ref()?.editor, self.options.marks);
         let (model, state) = (editor.model(), self.status().state_of(action));
         Some(match action {
-            Action::Choose | Action::Move if editor.chosen.is_none() => {
+            Action::Choose | Action::Move | Action::Enter if editor.chosen_row().is_none() => {
                 "no joint to move: give an object an Axis".into()
             }
             Action::Pose if !model.has_poses() => "this model has no [POSE]".into(),
@@ -163,15 +186,24 @@ impl Workbench {
             Action::BackFaces => format!("back faces {state}"),
             Action::Measure if self.controls.is_measuring => "click two points on the model".into(),
             Action::SaveGif => "saving a GIF…".into(),
-            Action::Print => "printed [POSE] and [VIEW] in the terminal".into(),
+            Action::Axes => format!("axes: {state}"),
+            Action::Names => format!("names: {state}"),
             _ => return None,
         })
     }
 
-    /// Scrolls the panel to the chosen joint.
+    pub(super) fn scroll_page(&mut self, backward: bool) {
+        let Layout { list, row_height, most_scroll, .. } = self.layout();
+        let page = (list.height() / row_height - 1.0).floor().max(1.0);
+        self.controls.scroll =
+            (self.controls.scroll.min(most_scroll) + if backward { -page } else { page }).clamp(0.0, most_scroll);
+    }
+
+    /// Scrolls the panel to the chosen joint or param.
     pub(super) fn reveal_chosen(&mut self) {
         let Some(editor) = self.viewport.as_ref().map(|viewport| &viewport.editor) else { return };
-        if let Some(row) = editor.rows.all.iter().position(|&(id, _)| Some(id) == editor.chosen) {
+        let chosen = editor.chosen_row();
+        if let Some(row) = editor.rows.listed.iter().position(|&row| Some(row) == chosen) {
             self.controls.scroll = self.layout().scroll_to(row, self.controls.scroll);
         }
     }

@@ -6,6 +6,7 @@ mod keyboard;
 mod pointer;
 #[cfg(test)]
 mod tests;
+mod typing;
 
 use super::Settings;
 use super::event::{Event, Request};
@@ -15,7 +16,7 @@ use super::viewport::Viewport;
 use crate::diagnostic::Report;
 use crate::kinematics::Recording;
 use crate::render::Image;
-use crate::scene::{PictureOptions, Scene};
+use crate::scene::{Marks, PictureOptions, Scene};
 use std::sync::Arc;
 
 /// For how many seconds a notice shows.
@@ -25,6 +26,8 @@ pub struct Workbench {
     settings: Settings,
     /// There is none until a load has succeeded.
     viewport: Option<Viewport>,
+    /// The last good one, if any, while a model whose loops do not close is on show in its place.
+    parked: Option<Option<Viewport>>,
     /// The size, the overlays, and any view settings that the user has changed.
     options: PictureOptions,
     controls: Controls,
@@ -36,6 +39,7 @@ pub struct Workbench {
     /// In seconds.
     now: f64,
     notice_ends: Option<f64>,
+    poses_printed: usize,
     /// Whether anything has happened since the last picture.
     pub is_stale: bool,
     /// Whether a full picture takes too long for smooth movement.
@@ -45,17 +49,21 @@ pub struct Workbench {
 
 impl Workbench {
     pub fn new(settings: Settings) -> Self {
+        let Marks { frames, axes, names, .. } = settings.picture.marks;
+        let marks = Marks { frames: false, axes: axes || frames, names: names || frames, ..settings.picture.marks };
         Self {
-            options: settings.picture,
+            options: PictureOptions { marks, ..settings.picture },
             controls: Controls::new(&settings),
             settings,
             viewport: None,
+            parked: None,
             reports: Default::default(),
             pointer: Default::default(),
             keyboard: Default::default(),
             ui: Ui::default(),
             now: 0.0,
             notice_ends: None,
+            poses_printed: 0,
             is_stale: false,
             is_slow: false,
             requests: Vec::new(),
@@ -77,6 +85,7 @@ impl Workbench {
             Event::Resized(size) => self.options.size = size,
             Event::Closed => self.requests.push(Request::Quit(Ok(()))),
             Event::Loaded(scene, report) => self.loaded(scene, report),
+            Event::Unassembled(scene) => self.unassembled(scene),
             Event::Recorded(recording) => self.recorded(recording),
             Event::Streamed(report) => self.show_problems(1, report),
             Event::Tried(scene, report) => self.tried(scene, &report),
@@ -157,7 +166,7 @@ impl Workbench {
             if self.controls.shows_panel {
                 viewport.gauges.update(&viewport.editor);
             }
-            in_full = viewport.draw(&self.options, self.pointer.hover.object, (self.now, self.is_slow), image);
+            in_full = viewport.draw(&self.options, (self.now, self.is_slow), image);
         }
         let mut ui = std::mem::take(&mut self.ui);
         ui.paint(&self.status(), self.pointer.hover, image);
@@ -187,6 +196,10 @@ impl Workbench {
 
     fn loaded(&mut self, scene: Option<Arc<Scene>>, report: Report) {
         self.show_problems(0, report);
+        if let Some(parked) = self.parked.take() {
+            self.forget_objects();
+            self.viewport = parked;
+        }
         let Some(scene) = scene else { return self.controls.problems.open() };
         self.forget_objects();
         match &mut self.viewport {
@@ -203,8 +216,19 @@ impl Workbench {
         }
     }
 
+    /// It is seen from where the last good model was.
+    fn unassembled(&mut self, scene: Arc<Scene>) {
+        let mut options = self.viewport.as_ref().map_or(self.options, |last| last.shot(&self.options));
+        options.size = self.options.size;
+        if let Ok(viewport) = Viewport::new(scene, &Settings::default(), &options, self.now) {
+            self.close_field();
+            self.forget_objects();
+            self.parked = Some(self.viewport.replace(viewport));
+        }
+    }
+
     fn recorded(&mut self, recording: Recording) {
-        match &mut self.viewport {
+        match self.parked.as_mut().unwrap_or(&mut self.viewport) {
             Some(viewport) => viewport.take_recording(recording),
             None => self.settings.posing.recording = Some(recording),
         }
@@ -219,7 +243,7 @@ impl Workbench {
     }
 
     fn tried(&mut self, scene: Option<Arc<Scene>>, report: &Report) {
-        let Some(viewport) = &mut self.viewport else { return };
+        let Some(viewport) = self.parked.as_mut().unwrap_or(&mut self.viewport) else { return };
         let Some(scene) = scene else {
             let reason = report.diagnostics().first().map(|fault| fault.message().to_owned());
             return viewport.editor.trials.refuse(reason.unwrap_or_default());

@@ -5,10 +5,11 @@ use super::{Workbench, drag};
 use crate::canvas::{Pixel, Rect};
 use crate::geometry::Point;
 use crate::model::{Attachment, DofId};
+use crate::viewer::editor::Row;
 use crate::viewer::event::Button;
 use crate::viewer::keys::Action;
 use crate::viewer::slider::{JointSlider, ParamSlider};
-use crate::viewer::ui::{Control, Hover};
+use crate::viewer::ui::{Control, Hover, Purpose};
 use crate::viewer::viewport::Viewport;
 use nalgebra::Vector2;
 
@@ -57,12 +58,14 @@ impl Workbench {
         let holds_object = |press: &mut Press| {
             matches!(
                 press.drag,
-                Drag::Turn(..) | Drag::Pull(..) | Drag::Control(Control::Joint(_) | Control::Slider(_), _)
+                Drag::Turn(..) | Drag::Pull(..) | Drag::Control(Control::Row(_) | Control::Slider(_), _)
             )
         };
         self.pointer.press.take_if(holds_object);
         (self.pointer.hover.object, self.pointer.hover.control) = (None, None);
-        self.ui.hotspots.retain(|(_, control)| !matches!(control, Control::Joint(_) | Control::Slider(_)));
+        self.ui
+            .hotspots
+            .retain(|(_, control)| !matches!(control, Control::Row(_) | Control::Value(_) | Control::Slider(_)));
     }
 
     fn control_at(&self, at: Pixel) -> Option<(Rect, Control)> {
@@ -75,7 +78,8 @@ impl Workbench {
             let at = self.pointer.hover.at.filter(|&at| Rect::of_size(self.options.size).contains(at));
             self.pointer.hover.control = at.and_then(|at| self.control_at(at)).map(|(_, control)| control);
             self.pointer.hover.object = match self.pointer.hover.control {
-                Some(Control::Joint(id) | Control::Slider(id)) => {
+                Some(Control::Row(Row::Object(id))) => Some(id),
+                Some(Control::Row(Row::Joint(id)) | Control::Value(Row::Joint(id)) | Control::Slider(id)) => {
                     self.viewport.as_ref().map(|viewport| viewport.editor.model().dofs[id].object)
                 }
                 Some(_) => None,
@@ -128,6 +132,14 @@ impl Workbench {
 
     pub(super) fn button_down(&mut self, button: Button) {
         let Some(at) = self.pointer.hover.at.filter(|_| self.pointer.press.is_none()) else { return };
+        // A press anywhere else puts away what is being typed, and the menu.
+        let control = self.control_at(at).map(|(_, control)| control);
+        if !matches!(control, Some(Control::Field | Control::Scrollbar | Control::Row(_) | Control::Value(_))) {
+            self.close_field();
+        }
+        if !matches!(control, Some(Control::Menu | Control::Button(_))) {
+            self.controls.shows_menu = false;
+        }
         let drag = match (self.control_at(at), &self.viewport) {
             (Some((rect, control)), _) if button == Button::Left => Drag::Control(control, rect),
             (None, Some(viewport)) => {
@@ -137,7 +149,7 @@ impl Workbench {
                     .filter(|_| !self.controls.is_measuring);
                 match (button, grabbed.zip(handle)) {
                     (Button::Right, _) => Drag::Pan(viewport.anchor(at)),
-                    (Button::Left, Some((point, _))) if self.keyboard.control => {
+                    (Button::Left, Some((point, _))) if self.keyboard.has_control(self.now) => {
                         Drag::Pull(point, viewport.to_world(point))
                     }
                     (Button::Left, Some((point, joint))) => Drag::Turn(point, joint),
@@ -193,16 +205,21 @@ impl Workbench {
 
     fn press(&mut self, control: Control) {
         match (control, &mut self.viewport) {
-            (Control::Joint(id) | Control::Slider(id), Some(viewport)) => {
-                let dof = &viewport.editor.model().dofs[id];
-                viewport.selection.inspected = Some(dof.object);
-                let handle = if dof.is_drivable() { Some(id) } else { viewport.editor.handle_of(dof.object) };
-                handle.inspect(|&handle| viewport.editor.choose(handle));
-                if control == Control::Slider(id) {
-                    viewport.editor.checkpoint();
+            (Control::Row(row) | Control::Value(row), _) => {
+                self.choose_row(row);
+                if control == Control::Value(row) && self.chosen_row() == Some(row) {
+                    self.open_field(Purpose::Value);
                 }
             }
-            (Control::Timeline | Control::Param(_), Some(viewport)) => viewport.editor.checkpoint(),
+            (Control::Slider(id), Some(viewport)) => {
+                viewport.editor.checkpoint();
+                self.choose_row(Row::Joint(id));
+            }
+            (Control::Param(index), Some(viewport)) => {
+                viewport.editor.checkpoint();
+                self.choose_row(Row::Param(index));
+            }
+            (Control::Timeline, Some(viewport)) => viewport.editor.checkpoint(),
             (Control::Problems, _) => self.controls.problems.toggle(),
             (Control::Help, _) => self.act(Action::Help, false),
             (Control::Button(action), _) => self.act(action, false),

@@ -57,6 +57,7 @@ impl Session {
             load(text, trials)
         });
         self.send(Event::Loaded(scene(&loaded), loaded.report));
+        loaded.unassembled.into_iter().for_each(|open| self.send(Event::Unassembled(Scene::new(open, None).into())));
     }
 
     /// Holds a key for some seconds at 60 frames a second, and calls `check` on each frame.
@@ -113,6 +114,13 @@ impl Session {
 
     pub fn type_in(&mut self, text: &str) {
         text.chars().for_each(|character| self.send(Event::KeyDown(Key::Typed(character))));
+    }
+
+    /// Presses a key, types, and presses Enter.
+    pub fn enter(&mut self, key: Key, text: &str) {
+        self.tap(&[key]);
+        self.type_in(text);
+        self.tap(&[Key::Enter]);
     }
 
     pub fn begin_drag(&mut self, from: Pixel, to: Pixel, button: Button) {

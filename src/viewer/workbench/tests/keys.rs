@@ -61,7 +61,7 @@ fn nothing_is_drawn_while_nothing_happens() {
 #[test]
 fn undo_goes_back_a_gesture_at_a_time_even_over_a_reload() {
     let mut session = Session::open(ARM);
-    session.slide(Control::Slider(0.into()), 0.75);
+    session.slide(Control::Slider(0.into()), 0.25);
     session.slide(Control::Slider(1.into()), 0.4);
     session.type_in("r");
     session.save(&format!("[OBJECT first]\n{ARM}"));

@@ -3,12 +3,14 @@
 mod camera;
 mod driver;
 mod keys;
+mod panel;
 mod params;
 mod playing;
 mod pointer;
 mod random;
 mod recordings;
 mod saves;
+mod showing;
 
 use super::*;
 use crate::canvas::{Pixel, Rect};
@@ -16,6 +18,7 @@ use crate::geometry::Point;
 use crate::import::{LoadOptions, Loaded, Loader};
 use crate::kinematics::Posing;
 use crate::model::Param;
+use crate::viewer::editor::Row;
 use crate::viewer::event::{Button, Key};
 use crate::viewer::keys::Action;
 use crate::viewer::trials::load_saved;

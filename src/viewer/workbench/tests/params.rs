@@ -49,7 +49,7 @@ fn a_trial_that_a_save_makes_impossible_ends_and_the_file_is_not_blamed() {
 fn undo_and_redo_cover_params_and_reset() {
     let mut session = Session::open(ARM);
     session.slide(Control::Param(0), 0.51);
-    session.tap(&[Key::Right]);
+    session.tap(&[Key::Up, Key::Up, Key::Right]);
     session.slide(Control::Param(1), 0.75);
     let steps =
         [('r', 100, 3, 0), ('z', 106, 5, 5), ('z', 106, 3, 5), ('z', 106, 3, 0), ('z', 100, 3, 0), ('y', 106, 3, 0)];
