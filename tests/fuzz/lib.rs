@@ -1,6 +1,6 @@
-//! Takes any bytes through loading, posing and drawing. Whatever they are, that must end with a picture or an error.
+//! Takes any bytes through loading, posing, measuring and drawing. Whatever they are, that must end with a picture or an error.
 
-use armini::{Loader, Marks, Picture, PictureOptions, Posing, Style, View};
+use armini::{Loader, Marks, Meter, Picture, PictureOptions, Posing, Style, View};
 use std::sync::LazyLock;
 
 static FOLDER: LazyLock<tempfile::TempDir> = LazyLock::new(|| {
@@ -14,7 +14,8 @@ static FOLDER: LazyLock<tempfile::TempDir> = LazyLock::new(|| {
 pub fn exercise(extension: &str, bytes: &[u8]) {
     let path = FOLDER.path().join(format!("model.{extension}"));
     std::fs::write(&path, bytes).unwrap();
-    let loaded = Loader::default().load(path);
+    let mut loaded = Loader::default().load(path);
+    loaded.audit();
     let said = loaded.report.to_string();
     let Some(mechanism) = loaded.mechanism else { return assert!(said.starts_with("error:"), "no model and no error") };
     let mut state =
@@ -28,12 +29,21 @@ pub fn exercise(extension: &str, bytes: &[u8]) {
     {
         let _ = mechanism.reach(&mut state, last, [1.0, 2.0, 0.0].into());
     }
+    Meter::new(&mechanism).read(&state);
     let style = [Style::Studio, Style::Flat, Style::Lines, Style::Wire, Style::Xray][bytes.len() % 5];
     let marked = bytes.len().is_multiple_of(7);
     let options = PictureOptions {
         size: [20, 12],
         view: View { style: Some(style), ..View::default() },
-        marks: Marks { points: marked, planes: marked, frames: marked, back_faces: marked },
+        marks: Marks {
+            points: marked,
+            planes: marked,
+            frames: marked,
+            back_faces: marked,
+            collisions: marked,
+            inertia: marked,
+            ..Marks::default()
+        },
         ..PictureOptions::default()
     };
     if let Ok(mut picture) = Picture::new(&mechanism, &state, &options) {

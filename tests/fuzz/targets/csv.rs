@@ -1,0 +1,17 @@
+#![no_main]
+
+use armini::{Mechanism, Meter, Posing, RecordingReader};
+use std::sync::{Arc, LazyLock};
+
+static ARM: LazyLock<Arc<Mechanism>> = LazyLock::new(|| armini::load("robot-arm").unwrap());
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let text = std::io::Cursor::new(bytes.to_vec());
+    let Ok(recording) = RecordingReader::new(&ARM, "log.csv", text, None).and_then(|mut own| own.read_all()) else {
+        return;
+    };
+    if let Ok(state) = ARM.pose(&Posing { recording: Some(recording), time: Some(0.3), ..Posing::default() }) {
+        Meter::new(&ARM).read(&state);
+        assert!(ARM.values(&state).all(|(_, value)| value.is_finite()));
+    }
+});
