@@ -81,10 +81,10 @@ impl PosingOptions {
 
 fn reach_target(typed: &str) -> Result<ReachTarget, String> {
     let numbers = text::parse_numbers(typed).map_err(|fault| fault.summary())?;
+    let angle_count = if numbers.len() == 6 { 3 } else { 0 };
+    let lengths = typed.rsplitn(angle_count + 1, ',').last().unwrap_or(typed);
     match numbers[..] {
-        _ if typed.rsplitn(if numbers.len() == 6 { 4 } else { 1 }, ',').last().is_some_and(text::is_in_radians) => {
-            Err("`rad` is only for angles".into())
-        }
+        _ if text::is_in_radians(lengths) => Err("`rad` is only for angles".into()),
         [x, y, z] => Ok((Point::new(x, y, z), None)),
         [x, y, z, about_x, about_y, about_z] => {
             let [roll, pitch, yaw] = [about_x, about_y, about_z].map(f64::to_radians);

@@ -13,6 +13,7 @@ mod grips;
 mod idle_spin;
 mod instant;
 mod jacobian;
+mod knots;
 mod locks;
 mod loops;
 mod play;
@@ -33,6 +34,7 @@ mod workspace;
 
 pub use describe::{JointInfo, ObjectInfo};
 pub use instant::{Direction, Instant};
+pub use knots::{KnotSpacing, LONGEST_SAMPLE};
 pub use playback::{Playback, Played};
 pub use posing::Posing;
 pub use recording::{Channels, Recording, RowTable};

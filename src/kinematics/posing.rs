@@ -73,11 +73,10 @@ impl Mechanism {
         let swept = self.model.find_dof(joint)?;
         let (leader, _) = self.model.setting(swept, from).and(self.model.setting(swept, to))?;
         state.hold(leader);
-        let mut sampler = Some(Sampler::along_dof(state, leader));
-        Ok(evenly(from, to, steps).map_while(move |value| {
-            let mut moved = sampler.take()?;
-            let seek = |(_, position)| moved.seek(self, position).map_err(|stop| stop.explain(&self.model));
-            Some(self.model.setting(swept, value).and_then(seek).map(|()| sampler.insert(moved).state.clone()))
+        Ok(Sampler::along_dof(state, leader).visit(evenly(from, to, steps), move |sampler, value| {
+            let position = self.model.setting(swept, value)?.1;
+            sampler.seek(self, position).map_err(|stop| stop.explain(&self.model))?;
+            Ok(sampler.state.clone())
         }))
     }
 
@@ -90,15 +89,9 @@ impl Mechanism {
         steps: usize,
     ) -> Checked<impl Iterator<Item = Checked<State>> + use<'_>> {
         let (state, playback) = self.pose_to_play(posing, true)?;
-        let mut sampler = Some(Sampler::in_time(state, playback));
-        Ok(evenly(from, to, steps).map_while(move |time| {
-            let mut moved = sampler.take()?;
-            Some(
-                moved
-                    .seek(self, time)
-                    .map_err(|stop| stop.explain(&self.model))
-                    .map(|()| sampler.insert(moved).state.clone()),
-            )
+        Ok(Sampler::in_time(state, playback).visit(evenly(from, to, steps), move |sampler, time| {
+            sampler.seek(self, time).map_err(|stop| stop.explain(&self.model))?;
+            Ok(sampler.state.clone())
         }))
     }
 
@@ -108,13 +101,11 @@ impl Mechanism {
         let (state, playback) = self.pose_to_play(&Posing { time: None, ..posing.clone() }, true)?;
         let recording =
             playback.recording().cloned().ok_or_else(|| Diagnostic::error("there is no recording to play"))?;
-        let mut sampler = Some(Sampler::in_time(state, playback));
-        Ok((0..recording.row_count()).map_while(move |row| {
-            let mut moved = sampler.take()?;
+        Ok(Sampler::in_time(state, playback).visit(0..recording.row_count(), move |sampler, row| {
             let explain =
                 |stop: super::Stop| stop.explain(&self.model).hint(format!("that is on the way to row {}", row + 1));
-            let arrived = moved.seek_row(self, &recording, row).map_err(explain);
-            Some(arrived.map(|()| (recording.position_of(row), sampler.insert(moved).state.clone())))
+            sampler.seek_row(self, &recording, row).map_err(explain)?;
+            Ok((recording.position_of(row), sampler.state.clone()))
         }))
     }
 

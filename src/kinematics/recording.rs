@@ -35,11 +35,22 @@ pub struct RowTable {
     pub times: Vec<f64>,
     /// Row by row, in degrees or the model's unit.
     pub values: Vec<f64>,
+    /// For each value, whether its row gives it, or else holds the last.
+    pub is_written: Vec<bool>,
     /// Whether these are only a few rows of a stream, which has no length to play over.
     pub is_excerpt: bool,
 }
 
 impl RowTable {
+    /// With no rows yet.
+    pub fn excerpt(channels: Arc<Channels>) -> Self {
+        Self { channels, times: Vec::new(), values: Vec::new(), is_written: Vec::new(), is_excerpt: true }
+    }
+
+    pub fn writes(&self, row: usize, channel: usize) -> bool {
+        self.is_written[row * self.channels.count() + channel]
+    }
+
     pub fn row(&self, row: usize) -> &[f64] {
         &self.values[row * self.channels.count()..][..self.channels.count()]
     }
@@ -48,6 +59,7 @@ impl RowTable {
     pub fn start_at(&mut self, row: usize) {
         self.times.drain(..row);
         self.values.drain(..row * self.channels.count());
+        self.is_written.drain(..row * self.channels.count());
     }
 }
 

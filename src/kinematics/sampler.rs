@@ -56,6 +56,16 @@ impl Sampler {
         mechanism.go_to_row(&mut self.state, playback, recording, row)
     }
 
+    /// What `go_to` gives at each stop, up to the first that fails.
+    pub fn visit<S, T, E>(
+        mut self,
+        stops: impl Iterator<Item = S>,
+        mut go_to: impl FnMut(&mut Self, S) -> Result<T, E>,
+    ) -> impl Iterator<Item = Result<T, E>> {
+        let mut has_failed = false;
+        stops.map_while(move |stop| (!has_failed).then(|| go_to(&mut self, stop).inspect_err(|_| has_failed = true)))
+    }
+
     /// Goes on to `end` in equal steps, and shows `visit` the state after each, even one that is stopped short.
     pub fn step_to(
         &mut self,

@@ -4,15 +4,14 @@
 //! close together are samples of a smooth movement, and each takes the rates of the parabola through it and its
 //! neighbours. Only between rows that are far apart are the rates those of the straight line.
 
+use super::followers::lerp;
+use super::knots::Knots;
 use super::playback::Playback;
 use super::recording::{Recording, rounding, three};
 use super::state::State;
 use crate::geometry::{Rotation, Vector, turn};
 use crate::model::{Model, ball};
 use nalgebra::DVector;
-
-/// Rows that are at most this many seconds apart are samples.
-const LONGEST_SAMPLE: f64 = 0.25 + 1e-9;
 
 /// Each channel's rates at one time. Those of a quaternion are in radians, about the axes that it has turned to.
 pub struct Trend {
@@ -30,39 +29,33 @@ pub struct RootRates {
 }
 
 impl Trend {
-    /// There is none in a batch, at a jump, or before or after the rows.
+    /// There is none in a batch, or before or after the rows.
     pub fn of(playback: &Playback) -> Option<Self> {
         let (recording, time) = (playback.recording().filter(|recording| !recording.is_batch())?, playback.time);
         let (table, times) = (&recording.table, &recording.table.times);
-        let before = recording.row_at(time).min(times.len().checked_sub(2)?);
-        let length = |row: usize| Some(times.get(row.checked_add(1)?)? - times[row]).filter(|&length| length > 0.0);
-        let (seconds, since) = (length(before)?, time - times[before]);
-        if !(-rounding(time)..=seconds + rounding(time)).contains(&since) {
+        let (row, end) = (recording.row_at(time), times[times.len() - 1]);
+        let from = row.min(times.partition_point(|&own| own < end).checked_sub(1)?);
+        if !(times[from] - rounding(time)..=end + rounding(time)).contains(&time) {
             return None;
         }
         let now = recording.values_at(time);
-        let coordinates = |row: usize| {
-            let mut values = DVector::from_column_slice(table.row(row));
-            for &first in &table.channels.quaternions {
-                let apart = turn(three(&now, first)).inverse() * turn(three(table.row(row), first));
-                values.rows_mut(first, 3).copy_from(&apart.scaled_axis());
-            }
-            values
-        };
-        let slope = |row: usize| (coordinates(row + 1) - coordinates(row)) / (times[row + 1] - times[row]);
-        let is_sample = |row: usize| length(row).is_some_and(|length| length <= LONGEST_SAMPLE);
-        // At the end of a run of samples, the parabola is that of the next row in.
-        let rates_at = |row: usize, other: usize| {
-            let is_middle = |&middle: &usize| is_sample(middle.wrapping_sub(1)) && is_sample(middle);
-            let Some(middle) = [row, other].into_iter().find(is_middle) else {
-                return [slope(before), DVector::zeros(now.len())];
+        let rates = Vec::from_iter((0..now.len()).map(|channel| {
+            let quaternion = table.channels.quaternions.iter().find(|&&first| (first..first + 3).contains(&channel));
+            let value = |row: usize| match quaternion {
+                Some(&first) => {
+                    let apart = turn(three(&now, first)).inverse() * turn(three(table.row(row), first));
+                    apart.scaled_axis()[channel - first]
+                }
+                None => table.row(row)[channel],
             };
-            let first = slope(middle - 1);
-            let acceleration = (slope(middle) - &first) * (2.0 / (times[middle + 1] - times[middle - 1]));
-            [first + &acceleration * (times[row] - f64::midpoint(times[middle - 1], times[middle])), acceleration]
-        };
-        let (from, to) = (rates_at(before, before + 1), rates_at(before + 1, before));
-        let [speeds, accelerations] = [0, 1].map(|order| from[order].lerp(&to[order], since / seconds));
+            let slope = |from: usize, to: usize| (value(to) - value(from)) / (times[to] - times[from]);
+            match Knots::at(table, channel, row, time) {
+                Some(knots) => smooth_rates(&knots, times, time, slope),
+                None => [slope(from, from + 1), 0.0],
+            }
+        }));
+        let [speeds, accelerations] =
+            [0, 1].map(|order| DVector::from_fn(rates.len(), |channel, _| rates[channel][order]));
         Some(Self { recording: recording.clone(), speeds, accelerations })
     }
 
@@ -116,4 +109,18 @@ impl Trend {
         }
         rates
     }
+}
+
+/// A speed and an acceleration, blended from those of the parabolas through the knots on either side of the time.
+fn smooth_rates(knots: &Knots, times: &[f64], time: f64, slope: impl Fn(usize, usize) -> f64) -> [f64; 2] {
+    let [from, to] = knots.around;
+    let middle = slope(from, to);
+    let bend =
+        |slopes: [f64; 2], first: usize, last: usize| 2.0 * (slopes[1] - slopes[0]) / (times[last] - times[first]);
+    let early = knots.before.map(|before| bend([slope(before, from), middle], before, to));
+    let late = knots.after.map(|after| bend([middle, slope(to, after)], from, after));
+    // At the end of a run of knots, the parabola is that of the next one in.
+    let [early, late] = [early.or(late), late.or(early)].map(Option::unwrap_or_default);
+    let (half, fraction) = ((times[to] - times[from]) / 2.0, (time - times[from]) / (times[to] - times[from]));
+    [lerp(middle - early * half, middle + late * half, fraction), lerp(early, late, fraction)]
 }

@@ -85,6 +85,10 @@ fn each_fault_names_its_line_and_its_cause() {
         ("time;upper\n0,5;10\n1;1.200", Some(3), "another decimal mark"),
         ("upper,note\n10,\"a\nb\"\n1e99,c", Some(4), "limit of 1e15"),
         ("upper,note\n10,\"a\n20,b", Some(2), "never closed"),
+        ("upper,note\n10,\"a\n20,b\n30,\"c\n", Some(2), "never closed"),
+        ("time,upper\n0,10\n###,20", Some(3), "`###` is not a number"),
+        ("time;upper\n0;10\n#NV;20", Some(3), "`#NV` is not a number"),
+        ("time,upper\n0,10\n\"1,000\",20", Some(3), "may group thousands"),
         ("upper,UPPER\n10,20", Some(1), "two columns for `upper`"),
         ("root.qx,root.qw\n0,1", Some(1), "needs all of"),
         ("root.qx,root.qy,root.qz,root.qw\n0,0,0,0", Some(2), "no rotation"),
@@ -96,6 +100,50 @@ fn each_fault_names_its_line_and_its_cause() {
     ] {
         let fault = read(&model(ARM), csv.as_bytes()).unwrap_err();
         assert!(fault.summary().contains(words) && fault.location().map(|at| at.line()) == line, "{fault}");
+    }
+}
+
+#[test]
+fn the_header_is_found_below_titles_that_name_joints() {
+    for csv in [
+        "Joint,fore\nRate,100\ntime,upper,fore\n0,10,20",
+        "# joints, upper, fore, time\nupper,x,fore\n10,3,20",
+        "# upper\nupper,fore\n10,20\nupper,fore\n",
+        "upper,,\ntime,upper,fore\n0,10,20",
+    ] {
+        assert_eq!(
+            Vec::from_iter(rows(&model(ARM), csv.as_bytes()).iter().map(|row| &row[1..])),
+            [[10.0, 20.0]],
+            "{csv}"
+        );
+    }
+}
+
+#[test]
+fn an_angle_that_wraps_goes_on_but_a_quick_rotor_is_as_written() {
+    let angles = |values: &[i32]| {
+        let log: String = values.iter().zip(0..).map(|(value, row)| format!("0.{row},{value}\n")).collect();
+        Vec::from_iter(rows(&model(ARM), format!("time,fore\n{log}").as_bytes()).iter().map(|row| row[2] as i32))
+    };
+    assert_eq!(angles(&[170, 179, -172, -163, 178]), [170, 179, 188, 197, 178]);
+    assert_eq!(angles(&[10, 355, 340, 5]), [10, -5, -20, 5]);
+    assert_eq!(angles(&[0, 330, 660, 330, 0]), [0, 330, 660, 330, 0]);
+}
+
+#[test]
+fn held_cells_and_rows_that_share_a_time_leave_the_rates_alone() {
+    // The rod speeds up by 200°/s².
+    let row = |at: usize| format!("{},{}\n", at as f64 / 100.0, (at * at) as f64 / 100.0);
+    let twice: String = (0..60).map(|at| row(at).repeat(1 + at % 3)).collect();
+    let sparse: String =
+        (0..60).map(|at| if at % 4 == 0 { row(at) } else { format!("{},\n", at as f64 / 100.0) }).collect();
+    for log in [twice, sparse] {
+        let folder = folder_with(&[("a.ini", PENDULUM), ("log.csv", &format!("time,rod\n{log}"))]);
+        let columns = "--columns=time,rod,speed,torque";
+        for row in table(&run(folder.path(), &["pose", "a.ini", "--play=log.csv", columns]).0) {
+            assert_near(row[2], 200.0 * row[0], 1e-4);
+            assert_near(row[3], 12.0 * 200_f64.to_radians() + 60.0 * row[1].to_radians().cos(), 1e-2);
+        }
     }
 }
 
@@ -238,10 +286,10 @@ fn a_stream_is_answered_row_by_row() {
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let (mut input, mut answers) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
     let mut ask = |text: &str| input.write_all(text.as_bytes()).map(|()| answers.next().unwrap().unwrap()).unwrap();
-    assert_eq!(ask("upper,fore\r\n"), "tip.x");
+    assert_eq!(ask("upper,fore,volts\r\n"), "tip.x");
     for angle in [0.3_f64, -1.0, 2.0] {
         assert_near(
-            ask(&format!("{angle},{angle}\r\n\r\n")).parse().unwrap(),
+            ask(&format!("{angle},{angle},12\r\n\r\n")).parse().unwrap(),
             2.0 * angle.cos() + (2.0 * angle).cos(),
             1e-12,
         );

@@ -42,6 +42,11 @@ impl CellSplitter {
         result == ReadRecordResult::Record
     }
 
+    /// How many cells have ended.
+    pub fn count(&self) -> usize {
+        self.filled[1]
+    }
+
     /// Each without its padding. A quote after a space is not CSV's, so it is still there to be taken off.
     pub fn iter(&self) -> impl Iterator<Item = &str> {
         let (text, mut start) = (str::from_utf8(&self.bytes[..self.filled[0]]).unwrap_or_default(), 0);
@@ -64,6 +69,12 @@ impl CellSplitter {
 pub fn number(cell: &str) -> Option<f64> {
     let retyped = || cell.replacen(',', ".", 1).replacen('−', "-", 1).parse().ok();
     cell.parse().ok().or_else(retyped).filter(|number: &f64| number.is_finite())
+}
+
+/// Whether a number's comma could group thousands, as in `1,000`.
+pub fn may_be_grouped(cell: &str) -> bool {
+    let parts = cell.trim_start_matches(['-', '−', '+']).split_once(',');
+    parts.is_some_and(|(whole, rest)| (1..=3).contains(&whole.len()) && !whole.starts_with('0') && rest.len() == 3)
 }
 
 /// A number as its whole part and the rest. Seconds since 1970 have too many digits for one float.

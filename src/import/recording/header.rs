@@ -9,42 +9,34 @@ use crate::limits::RECORDING_PREAMBLE;
 use crate::model::Model;
 use std::path::Path;
 
+/// A title such as `Joint, elbow` may have numbers under it, so the search goes on for so many rows below a doubtful header.
+const ROWS_SEARCHED: usize = 20;
+
 pub struct Header {
     pub record: Record,
     pub headings: Vec<Heading>,
-    /// The line after it, if that had to be read to tell that this is the header.
-    pub next_line: Option<(usize, String)>,
 }
 
 impl Header {
-    /// It is the line that names most, among those above the first row of numbers. A `stream` may wait for an answer
-    /// to its header, so there a line in which every cell names something is taken at once.
+    /// It is the line that names most, among those above the rows of numbers. `lines` are left just after it.
     pub fn find(model: &Model, path: &Path, lines: &mut LineReader, is_stream: bool) -> Checked<Self> {
-        // What is taken for the header if there is none: the last line above the numbers.
-        let (mut best, mut last_words, mut has_numbers) = (None::<Self>, None, false);
-        while lines.number < RECORDING_PREAMBLE.most {
+        let (mut best, mut below, mut rows) = (None::<Self>, Vec::new(), 0);
+        // What the error points at if there is no header: the last line of words above the numbers.
+        let (mut last_words, mut has_numbers) = (None, false);
+        while lines.number < RECORDING_PREAMBLE.most && rows < best.as_ref().map_or(1, Self::rows_to_confirm) {
+            // A stream may be waiting for an answer to its header.
+            let may_wait = !is_stream || (rows == 0 && best.as_ref().is_none_or(|best| is_comment(&best.record.text)));
             let mut text = String::new();
-            if lines.read(&mut text, true).map_err(cannot_read(path))? == Arrival::Ended {
+            if lines.read(&mut text, may_wait).map_err(cannot_read(path))? != Arrival::Ready {
                 break;
             }
+            let (own, to_beat) = (Self::of_line(model, path, lines.number, &text), best.as_ref().and_then(Self::rank));
             if best.as_ref().is_some_and(|best| best.has_number_in(&text)) {
-                best.iter_mut().for_each(|best| _ = best.next_line.get_or_insert((lines.number, text.clone())));
-                // Any line of words in between is then read first, and is an error.
-                break;
-            }
-            let own = Self::of_line(model, path, lines.number, &text);
-            if own.headings.iter().all(|&heading| heading == Heading::Blank) {
+                rows += 1;
+            } else if own.rank() > to_beat || (own.rank() == to_beat && to_beat.is_some() && rows == 0) {
+                (best, below, rows) = (Some(own), Vec::new(), 0);
                 continue;
-            }
-            let is_whole = own.headings.iter().all(|&heading| heading != Heading::Unknown);
-            if own.rank().is_some() && own.rank() >= best.as_ref().and_then(Self::rank) {
-                best = Some(own);
-                if is_stream && is_whole {
-                    break;
-                }
-            } else if let Some(best) = best.as_mut().filter(|_| !is_comment(&text)) {
-                best.next_line.get_or_insert((lines.number, text));
-            } else if best.is_none() {
+            } else if best.is_none() && own.headings.iter().any(|&heading| heading != Heading::Blank) {
                 has_numbers |= last_words.is_some() && own.is_mostly_numbers();
                 if !has_numbers {
                     last_words = Some(own);
@@ -52,8 +44,14 @@ impl Header {
                     break;
                 }
             }
+            below.extend(best.is_some().then_some(text));
         }
+        below.into_iter().rev().for_each(|text| lines.put_back(text));
         best.ok_or_else(|| missing(model, path, last_words, !has_numbers && lines.number >= RECORDING_PREAMBLE.most))
+    }
+
+    fn rows_to_confirm(&self) -> usize {
+        if self.headings.contains(&Heading::Unknown) { ROWS_SEARCHED } else { 1 }
     }
 
     /// A line, split in the way that gives most names, and then most cells.
@@ -61,7 +59,7 @@ impl Header {
         let split = |delimiter: u8| {
             let record = Record::new(path, delimiter, line, text);
             let headings = record.cells.iter().map(|cell| Heading::of(model, cell)).collect();
-            Self { record, headings, next_line: None }
+            Self { record, headings }
         };
         let worth = |own: &Self| (own.rank(), own.headings.len());
         let better = |best: Self, other: Self| if worth(&other) > worth(&best) { other } else { best };
@@ -69,9 +67,9 @@ impl Header {
     }
 
     /// How much it looks like a header, if it names anything that moves.
-    fn rank(&self) -> Option<(usize, bool)> {
+    fn rank(&self) -> Option<(bool, usize)> {
         let named = self.headings.iter().filter(|heading| heading.is_read()).count();
-        self.headings.iter().any(|heading| heading.moves_something()).then(|| (named, !is_comment(&self.record.text)))
+        self.headings.iter().any(|heading| heading.moves_something()).then(|| (!is_comment(&self.record.text), named))
     }
 
     fn is_mostly_numbers(&self) -> bool {

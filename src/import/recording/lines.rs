@@ -1,6 +1,7 @@
 //! The lines of a file or a stream, decoded as they come.
 
 use crate::limits::RECORDING_LINE_MIB;
+use std::collections::VecDeque;
 use std::io::{self, Read};
 
 /// What an attempt to read has given.
@@ -24,6 +25,8 @@ pub struct LineReader<'a> {
     /// Whether the last line ended in `\r`, to which a `\n` would belong.
     is_after_return: bool,
     has_ended: bool,
+    /// Lines that were read too soon, and come again.
+    put_back: VecDeque<String>,
     /// That of the last line, counted from 1.
     pub number: usize,
 }
@@ -39,12 +42,18 @@ impl<'a> LineReader<'a> {
             searched: 0,
             is_after_return: false,
             has_ended: false,
+            put_back: VecDeque::new(),
             number: 0,
         }
     }
 
     /// Adds the next line to `line`. After an error, the input has ended.
     pub fn read(&mut self, line: &mut String, may_wait: bool) -> io::Result<Arrival> {
+        if let Some(again) = self.put_back.pop_front() {
+            line.push_str(&again);
+            self.number += 1;
+            return Ok(Arrival::Ready);
+        }
         loop {
             if self.taken < self.text.len() && std::mem::take(&mut self.is_after_return) {
                 self.taken += usize::from(self.text[self.taken..].starts_with('\n'));
@@ -69,6 +78,12 @@ impl<'a> LineReader<'a> {
             }
             self.fill().map_err(|error| self.fail(error))?;
         }
+    }
+
+    /// Has the last line read again.
+    pub fn put_back(&mut self, line: String) {
+        self.put_back.push_front(line);
+        self.number -= 1;
     }
 
     fn fill(&mut self) -> io::Result<()> {

@@ -4,6 +4,7 @@
 
 mod angle_unit;
 mod cells;
+mod grouping;
 mod header;
 mod headings;
 mod layout;
@@ -12,6 +13,7 @@ mod reader;
 mod records;
 mod row;
 mod stream;
+mod wrapping;
 
 pub use angle_unit::AngleUnit;
 pub use reader::RecordingReader;

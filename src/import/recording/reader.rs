@@ -7,7 +7,7 @@ use super::lines::{Arrival, LineReader};
 use super::records::{Record, cannot_read};
 use super::row::RowParser;
 use crate::diagnostic::{Checked, Diagnostic, Report};
-use crate::kinematics::{Mechanism, Recording, RowTable};
+use crate::kinematics::{KnotSpacing, Mechanism, Recording, RowTable};
 use crate::limits::RECORDED_VALUES;
 use std::path::{Path, PathBuf};
 use std::{fs, io, sync::Arc};
@@ -26,11 +26,11 @@ pub struct RecordingReader<'a> {
     pub(super) mechanism: &'a Mechanism,
     pub(super) path: PathBuf,
     lines: LineReader<'a>,
-    next_line: Option<(usize, String)>,
     pub(super) record: Record,
     parser: RowParser<'a>,
     /// The rows that have been read and not yet dropped.
     pub(super) table: RowTable,
+    spacing: KnotSpacing,
     is_stream: bool,
 }
 
@@ -74,9 +74,17 @@ impl<'a> RecordingReader<'a> {
         let RowLayout { channels, columns, start } = RowLayout::new(mechanism, name, &header, &mut warnings)?;
         let mut parser = RowParser::new(&mechanism.model, &channels, columns, start, unit);
         parser.warnings = warnings;
-        let table = RowTable { channels: Arc::new(channels), times: Vec::new(), values: Vec::new(), is_excerpt: true };
-        let Header { record, next_line, .. } = header;
-        Ok(Self { mechanism, path: path.into(), lines, next_line, record, parser, table, is_stream })
+        let table = RowTable::excerpt(Arc::new(channels));
+        Ok(Self {
+            mechanism,
+            path: path.into(),
+            lines,
+            record: header.record,
+            parser,
+            table,
+            spacing: KnotSpacing::default(),
+            is_stream,
+        })
     }
 
     /// Whether it reads a stream rather than a file.
@@ -117,8 +125,8 @@ impl<'a> RecordingReader<'a> {
             }
         }
         self.check_end()?;
-        let (times, values) = (std::mem::take(&mut self.table.times), std::mem::take(&mut self.table.values));
-        let table = RowTable { channels: self.table.channels.clone(), times, values, is_excerpt: false };
+        let empty = RowTable::excerpt(self.table.channels.clone());
+        let table = RowTable { is_excerpt: false, ..std::mem::replace(&mut self.table, empty) };
         Ok(Recording::new(table, &self.mechanism.model))
     }
 
@@ -127,7 +135,7 @@ impl<'a> RecordingReader<'a> {
     pub(crate) fn catch_up(&mut self) -> Checked<bool> {
         let mut arrival = self.advance(true)?;
         while arrival == Arrival::Ready {
-            self.table.start_at(self.table.times.len().saturating_sub(3));
+            self.table.start_at(self.table.times.len().saturating_sub(self.neighbours()));
             arrival = self.advance(false)?;
         }
         Ok(arrival == Arrival::Pending)
@@ -138,13 +146,20 @@ impl<'a> RecordingReader<'a> {
         (self.parser.count > 0).then(|| Recording::new(self.table.clone(), &self.mechanism.model))
     }
 
+    /// How many rows on either side of one its rates are worked out from.
+    pub(super) fn neighbours(&self) -> usize {
+        self.spacing.neighbours()
+    }
+
     /// Adds a row to the table.
     pub(super) fn advance(&mut self, may_wait: bool) -> Checked<Arrival> {
-        let arrival = self.record.read(&mut self.lines, self.next_line.take(), may_wait || !self.is_stream)?;
+        let arrival = self.record.read(&mut self.lines, may_wait || !self.is_stream)?;
         if arrival == Arrival::Ready {
             self.parser.parse(&self.record, &self.table.channels)?;
             self.table.times.push(self.parser.row.time);
             self.table.values.extend(&self.parser.row.values);
+            self.table.is_written.extend(&self.parser.row.is_written);
+            self.spacing.note(&self.table);
         }
         Ok(arrival)
     }
@@ -154,7 +169,7 @@ impl<'a> RecordingReader<'a> {
         if self.parser.count == 0 {
             return Err(Diagnostic::error(format!("{} has a header, but no rows", self.path.display())));
         }
-        self.doubt().map_or(Ok(()), Err)
+        self.parser.grouping.doubt().or_else(|| self.doubt()).map_or(Ok(()), Err)
     }
 
     /// Reads a file again, as far as it takes to tell its unit, so that no answer is given in the wrong one.

@@ -2,12 +2,14 @@
 
 use super::angle_unit::{AngleUnit, UnitEvidence};
 use super::cells::{number, whole_and_fraction};
+use super::grouping::GroupingEvidence;
 use super::layout::ColumnUse;
 use super::records::Record;
+use super::wrapping::AngleUnwrapper;
 use crate::diagnostic::{Checked, Report, count, significant};
 use crate::geometry::{Rotation, Vector, turn};
 use crate::kinematics::{Channels, Recording};
-use crate::model::{DofId, Model, ball};
+use crate::model::{DofId, Drive, Model, ball};
 use nalgebra::Vector4;
 
 /// As for any coordinate.
@@ -17,9 +19,11 @@ const GREATEST_SECONDS: f64 = 1e11;
 
 /// The latest row. An empty cell leaves its value as it was.
 #[derive(Clone, Default)]
-pub struct Row {
+pub struct RecordedRow {
     pub time: f64,
     pub values: Vec<f64>,
+    /// For each value, whether this row gives it.
+    pub is_written: Vec<bool>,
     quaternions: Vec<Vector4<f64>>,
     /// The first time that was written, as its whole part and the rest.
     epoch: Option<[f64; 2]>,
@@ -31,10 +35,13 @@ pub struct RowParser<'a> {
     model: &'a Model,
     columns: Vec<ColumnUse>,
     unit: Option<AngleUnit>,
-    pub row: Row,
+    pub row: RecordedRow,
     pub count: usize,
     pub evidence: UnitEvidence,
+    pub grouping: GroupingEvidence,
     pub warnings: Report,
+    /// For each channel.
+    unwrappers: Vec<AngleUnwrapper>,
     /// For each channel, whether it has been warned of.
     is_past_limit: Vec<bool>,
     has_short_row: bool,
@@ -54,17 +61,25 @@ impl<'a> RowParser<'a> {
             evidence: UnitEvidence::new(model, &columns, unit),
             columns,
             unit,
+            grouping: GroupingEvidence::default(),
+            unwrappers: vec![AngleUnwrapper::default(); values.len()],
             is_past_limit: vec![false; values.len()],
-            row: Row { quaternions: channels.quaternions.iter().map(quaternion).collect(), values, ..Row::default() },
+            row: RecordedRow {
+                quaternions: channels.quaternions.iter().map(quaternion).collect(),
+                values,
+                ..RecordedRow::default()
+            },
             count: 0,
             warnings: Report::default(),
             has_short_row: false,
         }
     }
 
-    /// A record that has a fault leaves the row as it was.
+    /// A record that has a fault leaves the values as they were.
     pub fn parse(&mut self, record: &Record, channels: &Channels) -> Checked<()> {
         let (mut row, mut cells) = (self.row.clone(), 0);
+        row.is_written.clear();
+        row.is_written.resize(row.values.len(), false);
         for (column, cell) in record.cells.iter().enumerate() {
             cells += 1;
             match self.columns.get(column) {
@@ -75,7 +90,16 @@ impl<'a> RowParser<'a> {
                     return Err(fault.hint("with decimal commas, put semicolons or tabs between the columns"));
                 }
                 Some(ColumnUse::Skipped) => {}
-                Some(&own) => self.fill(&mut row, (record, column), cell, own)?,
+                Some(&own) => {
+                    self.fill(&mut row, (record, column), cell, own)?;
+                    match own {
+                        ColumnUse::Value { channel, .. } => row.is_written[channel] = true,
+                        ColumnUse::Quaternion(index, _) => {
+                            row.is_written[channels.quaternions[index]..][..3].fill(true)
+                        }
+                        ColumnUse::Time | ColumnUse::Skipped => {}
+                    }
+                }
             }
         }
         let lacks_some = self.columns.iter().skip(cells).any(|own| !matches!(own, ColumnUse::Skipped));
@@ -92,16 +116,32 @@ impl<'a> RowParser<'a> {
             let angles = &mut row.values[first..first + 3];
             angles.copy_from_slice(ball::angles_near(rotation, Vector::from_column_slice(angles)).as_slice());
         }
-        if !channels.is_timed {
+        if channels.is_timed {
+            self.unwrap_angles(&mut row);
+        } else {
             row.time = self.count as f64 / Recording::BATCH_RATE;
         }
         (self.row, self.count) = (row, self.count + 1);
         Ok(())
     }
 
+    /// Only an angle with no limits can wrap.
+    fn unwrap_angles(&mut self, row: &mut RecordedRow) {
+        let is_endless =
+            |id: DofId| !self.model.allowed_range(id).is_bounded() && self.model.dofs[id].drive == Drive::Direct;
+        for &own in &self.columns {
+            if let ColumnUse::Value { channel, joint, is_angle: true } = own
+                && row.is_written[channel]
+                && joint.is_none_or(is_endless)
+            {
+                row.values[channel] = self.unwrappers[channel].unwrap(row.time, row.values[channel]);
+            }
+        }
+    }
+
     fn fill(
         &mut self,
-        row: &mut Row,
+        row: &mut RecordedRow,
         at @ (record, column): (&Record, usize),
         cell: &str,
         own: ColumnUse,
@@ -114,6 +154,9 @@ impl<'a> RowParser<'a> {
             let fault =
                 record.error(column, format!("{} has another decimal mark than the numbers before it", quoted()));
             return Err(fault.hint("write all with a point or all with a comma, and do not group the thousands"));
+        }
+        if mark == Some(b',') {
+            self.grouping.note(record, column, cell);
         }
         if value.abs() > GREATEST_VALUE {
             let fault = record.error(column, format!("{} is past the limit of {GREATEST_VALUE:e}", quoted()));
@@ -132,7 +175,12 @@ impl<'a> RowParser<'a> {
         Ok(())
     }
 
-    fn set_time(&mut self, row: &mut Row, (record, column): (&Record, usize), [whole, rest]: [f64; 2]) -> Checked<()> {
+    fn set_time(
+        &mut self,
+        row: &mut RecordedRow,
+        (record, column): (&Record, usize),
+        [whole, rest]: [f64; 2],
+    ) -> Checked<()> {
         if row.epoch.is_none() && whole > GREATEST_SECONDS {
             let fault = "`time` is read as seconds, but this looks like a count of milliseconds or less";
             self.warnings.add(record.error(column, fault.into()).warning());
@@ -140,6 +188,8 @@ impl<'a> RowParser<'a> {
         let epoch = *row.epoch.get_or_insert([whole, rest]);
         let time = (whole - epoch[0]) + (rest - epoch[1]);
         if time < row.time {
+            // A live window goes on after a fault, and the logger's clock may have started again.
+            self.row.epoch = Some([whole - row.time, rest]);
             let back = significant(row.time - time, 6, 1e-6);
             return Err(record.error(column, format!("the time goes back, by {back} s")));
         }

@@ -6,9 +6,6 @@ use crate::diagnostic::Checked;
 use crate::kinematics::{Posing, Recording, Sampler, State};
 use std::collections::VecDeque;
 
-/// How many rows on either side of one its rates are worked out from.
-const NEIGHBOURS: usize = 2;
-
 /// The state at each row of a recording, with its time or, in a batch, its number. It ends after an error.
 pub struct RecordedStates<'a> {
     /// It has the warnings.
@@ -38,8 +35,8 @@ impl RecordedStates<'_> {
     }
 
     fn step(&mut self, may_wait: bool) -> Option<Checked<(f64, State)>> {
-        let ahead = if self.reader.is_stream() { 0 } else { NEIGHBOURS };
-        while self.end.is_none() && self.lines.len() <= ahead {
+        let ahead = |reader: &RecordingReader| if reader.is_stream() { 0 } else { reader.neighbours() };
+        while self.end.is_none() && self.lines.len() <= ahead(&self.reader) {
             match self.reader.advance(may_wait) {
                 Ok(Arrival::Ready) => self.lines.push_back(self.reader.record.line),
                 Ok(Arrival::Pending) => return None,
@@ -60,8 +57,8 @@ impl RecordedStates<'_> {
 
     /// Goes on to the first row that is not yet posed.
     fn pose(&mut self) -> Checked<(f64, State)> {
-        let (mechanism, table) = (self.reader.mechanism, &mut self.reader.table);
-        table.start_at((table.times.len() - self.lines.len()).saturating_sub(NEIGHBOURS));
+        let (mechanism, behind, table) = (self.reader.mechanism, self.reader.neighbours(), &mut self.reader.table);
+        table.start_at((table.times.len() - self.lines.len()).saturating_sub(behind));
         let row = table.times.len() - self.lines.len();
         let (recording, mut sampler) = match self.last.take() {
             Some((last, sampler)) => (last.with_rows(table.clone()), sampler),
