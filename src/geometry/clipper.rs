@@ -11,13 +11,17 @@ pub fn offset_path(path: &[Point2<f64>], distance: f64, sag: f64) -> Vec<Vec<Poi
     offset(path, distance, (JoinType::Round, if is_closed { EndType::Joined } else { EndType::Round }), sag)
 }
 
-/// The rings round a ring's inside when that is grown by `distance`, which may be negative. Corners stay sharp.
+/// The rings round a ring's inside when that is grown by `distance`, which may be negative. They wind as it does.
+/// Corners of 60° and more stay sharp.
 pub fn offset_ring(ring: &[Point2<f64>], distance: f64) -> Vec<Vec<Point2<f64>>> {
-    let mut ring = ring.to_vec();
-    if double_area(&ring) < 0.0 {
-        ring.reverse();
-    }
-    offset(&ring, distance, (JoinType::Miter, EndType::Polygon), 0.0)
+    let is_clockwise = double_area(ring) < 0.0;
+    let wound = |mut ring: Vec<_>| {
+        if is_clockwise {
+            ring.reverse();
+        }
+        ring
+    };
+    offset(&wound(ring.to_vec()), distance, (JoinType::Miter, EndType::Polygon), 0.0).into_iter().map(wound).collect()
 }
 
 fn offset(path: &[Point2<f64>], distance: f64, (join, end): (JoinType, EndType), sag: f64) -> Vec<Vec<Point2<f64>>> {

@@ -97,6 +97,36 @@ fn a_kerf_keeps_corners_sharp_and_a_hexagon_is_no_circle() {
 }
 
 #[test]
+fn a_hole_that_touches_another_or_the_edge_is_still_a_circle() {
+    for (holes, count) in [("Rod = 3, 0,0,-5, 0,0,5 | along 6,0,0,2", 2), ("Rod = 3, 0,7,-5, 0,7,5", 1)] {
+        let (folder, text) = (tempfile::tempdir().unwrap(), format!("[OBJECT plate]\nBox = 40, 20, 3\n{holes} | cut"));
+        let (radii, areas) = cuts(&parts(&text, folder.path(), PartFormat::Dxf, 0.0)[0]);
+        assert_eq!((radii.len(), areas.len()), (count, 1));
+        radii.into_iter().for_each(|radius| assert_near(radius, 3.0, 1e-4));
+        assert_near(areas[0], 800.0, 1e-3);
+    }
+}
+
+#[test]
+fn a_slit_that_the_kerf_closes_is_warned_of() {
+    let text = "[MODEL]\nUnit = mm\n[OBJECT comb]\nBox = 40, 20, 3\nBox = 0.2, 16, 5 | move 0, 4, 0 | cut";
+    let loaded = Loader::default().load_text("model.ini", text);
+    let said = [0.1, 0.3].map(|kerf| {
+        let options = PartOptions { format: PartFormat::Svg, kerf, force: false };
+        write_parts(&loaded, tempfile::tempdir().unwrap().path(), &options).unwrap().report.to_string()
+    });
+    assert!(said[0].is_empty() && said[1].contains("`comb` has a slit"), "{said:?}");
+}
+
+#[test]
+fn copies_of_different_stuff_have_no_one_mass_and_exact_names_choose_first() {
+    let text = format!("[OBJECT a b]\n{LINK}[OBJECT steel]\nDensity = 7850\n{LINK}[OBJECT a_b]\nBox = 10, 10, 10");
+    let all = parts(&text, tempfile::tempdir().unwrap().path(), PartFormat::Stl, 0.0);
+    assert_eq!((all[0].name.as_str(), all[0].mass, all[1].name.as_str()), ("a_b_2", None, "a_b"));
+    assert_near(all[1].mass.unwrap(), 1e-3, 1e-12);
+}
+
+#[test]
 fn a_closed_bar_has_an_arc_at_each_corner() {
     let folder = tempfile::tempdir().unwrap();
     let frame = &parts("[OBJECT frame]\nBar = 4, 3, 0,0, 40,0, 0,30, 0,0", folder.path(), PartFormat::Dxf, 0.0)[0];

@@ -68,7 +68,7 @@ pub struct ListedPart {
     pub objects: Vec<String>,
     /// Its width, length and height as it is laid, in millimetres. It has none unless it is a solid.
     pub size: Option<Vector>,
-    /// That of one copy, in kg, where it is known. If the copies differ, it is their mean.
+    /// That of one copy, in kg, where it is known and the copies agree.
     pub mass: Option<f64>,
     /// Its file, or why it was skipped.
     pub file: Result<PathBuf, String>,
@@ -90,12 +90,12 @@ pub fn write_parts(loaded: &Loaded, folder: &Path, options: &PartOptions) -> Res
     let (model, failed) = (&*loaded.whole()?.model, |error: io::Error| Diagnostic::error(error.to_string()));
     let (mut staged, mut names) = (Staged::default(), Unique::default());
     let mut all = PartsList { parts: Vec::new(), report: Report::default() };
-    let mut parts: Vec<_> = distinct_parts(model).into_iter().map(|part| (String::new(), part)).collect();
-    // Solids have the first choice of names.
-    for is_solid in [true, false] {
-        let own = parts.iter_mut().filter(|(_, part)| part.workpiece.is_ok() == is_solid);
-        own.for_each(|(name, part)| *name = names.name(&file_name(&common_name(model, &part.uses))));
-    }
+    let mut parts: Vec<_> =
+        distinct_parts(model).into_iter().map(|part| (common_name(model, &part.uses), part)).collect();
+    // Solids have the first choice of names, and of those the ones whose names need no change.
+    let mut choosers = Vec::from_iter(&mut parts);
+    choosers.sort_by_key(|(name, part)| (part.workpiece.is_err(), file_name(name) != *name));
+    choosers.into_iter().for_each(|(name, _)| *name = names.name(&file_name(name)));
     for (name, DistinctPart { workpiece, uses }) in parts {
         let size = workpiece.as_ref().ok().map(size);
         let file = match workpiece {
@@ -114,7 +114,8 @@ pub fn write_parts(loaded: &Loaded, folder: &Path, options: &PartOptions) -> Res
             }
             Err(why) => Err(why),
         };
-        let mass = uses.iter().map(|own| own.mass).sum::<Option<f64>>().map(|sum| sum / uses.len() as f64);
+        let is_shared = |mass: &f64| uses.iter().all(|own| own.mass.is_some_and(|own| (own / mass - 1.0).abs() < 0.01));
+        let mass = uses[0].mass.filter(is_shared);
         let objects = uses.iter().map(|own| object_name(model, own).to_owned()).collect();
         all.parts.push(ListedPart { name, objects, size, mass, file });
     }
@@ -133,13 +134,14 @@ fn contents(name: &str, workpiece: Workpiece, options: &PartOptions, report: &mu
     let (Workpiece { mut mesh, profile, .. }, mut bytes) = (workpiece, Vec::new());
     let written = match profile.filter(|_| options.format != PartFormat::Stl) {
         Some(profile) => {
-            let too_wide = || {
-                Diagnostic::error(format!(
-                    "`{name}` has a hole that is no wider than the kerf of {} mm",
-                    number(options.kerf)
-                ))
+            let too_narrow = |what: &str| {
+                let kerf = number(options.kerf);
+                Diagnostic::error(format!("`{name}` has a {what} that is no wider than the kerf of {kerf} mm"))
             };
-            let paths = profile.offset_paths(options.kerf / 2.0).ok_or_else(too_wide)?;
+            let (paths, closes_slit) = profile.offset_paths(options.kerf / 2.0).ok_or_else(|| too_narrow("hole"))?;
+            if closes_slit {
+                report.add(too_narrow("slit").hint("it is left uncut; widen it, or leave out `--kerf`").warning());
+            }
             if options.format == PartFormat::Svg {
                 cutting::svg(&paths, &mut bytes)
             } else {

@@ -41,13 +41,15 @@ impl Bend {
 impl CutPath {
     pub(super) fn fit(ring: &[Point2<f64>], tolerance: f64) -> Self {
         let count = ring.len();
-        let turn = |at: usize| {
+        // The path starts at a corner that is not within an arc: the sharpest, or else one that ends a long side.
+        let fitness_to_start = |&at: &usize| {
             let [last, own, next] = [count - 1, 0, 1].map(|step| ring[(at + step) % count]);
-            // A corner that is sharp, or that ends a long side, is not within an arc.
             let [before, after] = [own - last, next - own];
-            (before.angle(&after) - 1.02 * TAU / SIDES as f64).max(0.0) * 1e6 + before.norm() / after.norm()
+            let sharpness = (before.angle(&after) - 1.02 * TAU / SIDES as f64).max(0.0);
+            // Neither is negative, so their bits sort as they do.
+            [sharpness, before.norm() / after.norm()].map(f64::to_bits)
         };
-        let first = (0..count).max_by(|&one, &other| turn(one).total_cmp(&turn(other))).unwrap_or(0);
+        let first = (0..count).max_by_key(fitness_to_start).unwrap_or(0);
         let ring = [&ring[first..], &ring[..=first]].concat();
         if let Some((centre, _)) = arc(&ring, CIRCLE_SIDES, tolerance) {
             let radius = ring.iter().map(|corner| (corner - centre).norm()).sum::<f64>() / ring.len() as f64;
@@ -56,7 +58,10 @@ impl CutPath {
         let (mut bends, mut at) = (Vec::new(), 0);
         while at < count {
             let ends = at + LEAST_CHORDS..=count.min(at + MOST_CHORDS);
-            let longest = ends.map_while(|end| Some((end, arc(&ring[at..=end], SIDES as f64, tolerance)?.1))).last();
+            let arcs = ends.map_while(|end| Some((end, arc(&ring[at..=end], SIDES as f64, tolerance)?.1)));
+            // The ends of a nearly whole turn would not tell its radius, so it is cut in two.
+            let arcs = Vec::from_iter(arcs);
+            let longest = arcs.last().map(|&all| if all.1.abs() > 0.95 * TAU { arcs[arcs.len() / 2] } else { all });
             let (end, sweep) = longest.unwrap_or((at + 1, 0.0));
             bends.push(Bend { from: ring[at], to: ring[end], sweep });
             at = end;

@@ -4,9 +4,13 @@ use super::{CutPath, ROUNDING};
 use crate::geometry::clipper::offset_ring;
 use crate::geometry::triangulate::double_area;
 use crate::geometry::{Bounds, Mesh};
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use nalgebra::Point2;
+use rstar::{PointDistance, RTree, primitives::Line};
 use std::collections::BTreeSet;
+
+/// An offset that passes a corner by more than this many times its distance has closed a slit, and not just a notch.
+const SLIT_DEPTH: f64 = 6.0;
 
 pub struct Profile {
     /// The holes, which run clockwise, and then the outline. That is the order to cut them in.
@@ -33,7 +37,8 @@ impl Profile {
                 at = next.1;
             }
             let ring = Vec::from_iter(ring.into_iter().map(|corner| mesh.positions[corner as usize].xy()));
-            rings.push(true_corners(&ring, tolerance / 4.0));
+            rings
+                .extend(split_at_pinches(ring, tolerance / 4.0).iter().map(|ring| true_corners(ring, tolerance / 4.0)));
         }
         rings.retain(|ring| ring.len() > 2);
         rings.sort_by_key(|ring| double_area(ring) > 0.0);
@@ -45,9 +50,10 @@ impl Profile {
         self.rings.iter().map(|ring| CutPath::fit(ring, self.tolerance)).collect()
     }
 
-    /// The same, with each moved away from the material by `distance`. `None` if a hole is too narrow for that.
-    pub fn offset_paths(&self, distance: f64) -> Option<Vec<CutPath>> {
-        let mut paths = Vec::new();
+    /// The same, with each moved away from the material by `distance`, and whether that closes a slit. `None` if it
+    /// closes a whole hole.
+    pub fn offset_paths(&self, distance: f64) -> Option<(Vec<CutPath>, bool)> {
+        let (mut paths, mut closes_slit) = (Vec::new(), false);
         for (ring, path) in self.rings.iter().zip(self.paths()) {
             let (outward, before) = (double_area(ring).signum(), paths.len());
             match path {
@@ -61,15 +67,42 @@ impl Profile {
                     let fit = |ring: &Vec<_>| {
                         CutPath::fit(&true_corners(ring, self.tolerance / 4.0), self.tolerance + 0.003 * distance)
                     };
-                    paths.extend(offset_ring(ring, outward * distance).iter().map(fit));
+                    let moved = offset_ring(ring, outward * distance);
+                    closes_slit |= strays(ring, &moved, SLIT_DEPTH * distance);
+                    paths.extend(moved.iter().map(fit));
                 }
             }
             if paths.len() == before {
                 return None;
             }
         }
-        Some(paths)
+        Some((paths, closes_slit))
     }
+}
+
+/// Whether a corner of a ring is farther than `most` from all the others' sides.
+fn strays(ring: &[Point2<f64>], others: &[Vec<Point2<f64>>], most: f64) -> bool {
+    let sides = others.iter().flat_map(|other| other.iter().zip(other.iter().cycle().skip(1)));
+    let sides = RTree::bulk_load(sides.map(|(from, to)| Line::new([from.x, from.y], [to.x, to.y])).collect());
+    let is_far = |at: [f64; 2]| sides.nearest_neighbor(at).is_none_or(|side| side.distance_2(&at) > most * most);
+    ring.iter().any(|corner| is_far([corner.x, corner.y]))
+}
+
+/// A rim passes a point twice where a hole touches another, or the outline. Each is a ring of its own.
+fn split_at_pinches(rim: Vec<Point2<f64>>, tolerance: f64) -> Vec<Vec<Point2<f64>>> {
+    let (mut rings, mut open, mut places) = (Vec::new(), Vec::new(), HashMap::default());
+    let place = |corner: &Point2<f64>| corner.map(|at| (at / tolerance).round() as i64);
+    for corner in rim {
+        if let Some(&first) = places.get(&place(&corner)) {
+            let ring = open.split_off(first);
+            ring.iter().for_each(|own| _ = places.remove(&place(own)));
+            rings.push(ring);
+        }
+        places.insert(place(&corner), open.len());
+        open.push(corner);
+    }
+    rings.push(open);
+    rings
 }
 
 /// The ring without the points that lie on its straight sides.
