@@ -7,7 +7,7 @@ use super::files::{Files, Stamps};
 use super::locate::Locator;
 use super::mesh::{MeshCache, MeshFile, MeshFormat};
 use super::options::{Argument, LoadOptions};
-use super::textures::TextureFitter;
+use super::textures::{TexelBudget, TextureFitter};
 use super::world::World;
 use crate::appearance::Color;
 use crate::diagnostic::{Checked, Diagnostic, Location, Report, Severity};
@@ -35,6 +35,7 @@ pub struct Load<'a> {
     pub addresses: Addresses,
     pub deferred: Arc<Mutex<DeferredReads>>,
     pub fitter: TextureFitter,
+    pub texels: TexelBudget,
     locator: Locator,
     /// How many palette colours have been used.
     colors_taken: usize,
@@ -67,6 +68,7 @@ impl<'a> Load<'a> {
             called: Arc::default(),
             plotted: Allowance::default(),
             cut_work: Allowance::default(),
+            texels: TexelBudget::default(),
             cuts,
             addresses: Addresses::new(),
             deferred: Arc::default(),
@@ -152,7 +154,8 @@ impl<'a> Load<'a> {
     /// The image that the line `from` asks for, or `None` and a warning.
     pub fn image(&mut self, path: &Path, from: &Location, uses_alpha: bool) -> Option<Arc<TextureImage>> {
         let image = self.meshes.images.get(&mut self.files, path, uses_alpha);
-        self.report.take(image.map_err(|cause| from.error(cause).warning()))
+        let image = self.report.take(image.map_err(|cause| from.error(cause).warning()))?;
+        self.texels.admits(&image, from, &mut self.report).then_some(image)
     }
 
     /// Reports arguments that the file has no use for. `kind` is what it would call them.

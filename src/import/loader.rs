@@ -284,7 +284,7 @@ impl IncludeTree {
         if from.is_none() && format != ModelFormat::Ini {
             ini::add_measures(load, &mut draft);
         }
-        super::textures::keep_within_limit(&mut draft.geoms, &mut load.report);
+        load.texels.trim(&mut draft.geoms, &mut load.report);
         // A draft is checked even if reading it has failed, so that one run reports all faults.
         let model = model::build(draft, &file, &mut load.report).filter(|_| load.report.error_count() == errors);
         Mechanism::assemble(model.ok_or_else(Diagnostic::echo)?, &mut load.report).map(Arc::new).map_err(|model| {

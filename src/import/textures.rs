@@ -1,11 +1,11 @@
 //! Lays a texture that a model names on its shapes.
 
-use crate::diagnostic::Report;
+use crate::diagnostic::{Location, Report};
 use crate::geometry::{Mesh, Rotation, Uv, Vector, shapes, unwrap};
 use crate::limits::TEXELS;
 use crate::model::{Geom, Part, Primitive, Shape, Up};
 use crate::texture::{Texture, TextureImage, TextureMapping, Wrap};
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use std::sync::Arc;
 
 type UnwrapRule = fn([Vector; 3]) -> [Uv; 3];
@@ -48,22 +48,35 @@ pub fn unwrapped(part: &Part, up: Up, rule: impl Fn([Vector; 3]) -> [Uv; 3]) -> 
     Arc::new(unwrap::unwrap(mesh, upright, rule))
 }
 
-/// Leaves out the textures that would take a model past its limit. A small file can hold a huge image.
-pub fn keep_within_limit(geoms: &mut [Geom], report: &mut Report) {
-    let (mut kept, mut texels, mut is_reported) = (HashSet::default(), 0, false);
-    for Geom { material, location, .. } in geoms {
-        let Some(Texture { image, .. }) = material.texture.as_deref() else { continue };
-        if kept.contains(&Arc::as_ptr(image)) {
-            continue;
+/// Keeps a model's images within their limit. A small file can hold a huge image, so each is counted before it is decoded.
+#[derive(Default)]
+pub struct TexelBudget {
+    /// By address. Each is kept, so that no other takes its address.
+    admitted: HashMap<usize, Arc<TextureImage>>,
+    texels: usize,
+    is_reported: bool,
+}
+
+impl TexelBudget {
+    /// Whether there is room for an image. The first that is left out is warned of.
+    pub fn admits(&mut self, image: &Arc<TextureImage>, from: &Location, report: &mut Report) -> bool {
+        let texels = self.texels + image.size[0] * image.size[1];
+        if self.admitted.contains_key(&(Arc::as_ptr(image) as usize)) {
+            return true;
         }
-        if texels + image.size[0] * image.size[1] <= TEXELS.most {
-            texels += image.size[0] * image.size[1];
-            kept.insert(Arc::as_ptr(image));
-            continue;
+        if texels <= TEXELS.most {
+            self.texels = texels;
+            self.admitted.insert(Arc::as_ptr(image) as usize, image.clone());
+        } else if !std::mem::replace(&mut self.is_reported, true) {
+            report.add(from.error(format!("textures are left out from here on: they pass {TEXELS}")).warning());
         }
-        material.texture = None;
-        if !std::mem::replace(&mut is_reported, true) {
-            report.add(location.error(format!("textures are left out from here on: they pass {TEXELS}")).warning());
+        texels <= TEXELS.most
+    }
+
+    /// Takes off the textures that there is no room for.
+    pub fn trim(&mut self, geoms: &mut [Geom], report: &mut Report) {
+        for Geom { material, location, .. } in geoms {
+            material.texture.take_if(|texture| !self.admits(&texture.image, location, report));
         }
     }
 }

@@ -7,7 +7,8 @@ use crate::geometry::{Mesh, shapes};
 use crate::import::load::Load;
 use crate::limits::{CUT_SHAPES, CUT_WORK, OBJECT_CUT_WORK};
 use crate::model::{CutSolid, CutStep, Geom, Material, Part, Primitive, Shape, Up};
-use crate::texture::TextureMapping;
+use crate::texture::{TextureImage, TextureMapping};
+use indexmap::IndexMap;
 use std::sync::Arc;
 
 /// What one line of an object adds.
@@ -30,22 +31,38 @@ impl ShapeLine {
         self.geoms.iter().filter_map(|geom| geom.shape.rigid())
     }
 
-    fn operands(&self) -> impl Iterator<Item = Operand> {
-        let piece = |geom: &Geom| {
+    fn operands(&self, finishes: &mut Finishes) -> Vec<Operand> {
+        let mut piece = |geom: &Geom| {
             // A thin rod has few sides, which would show in a hole.
             let is_round = geom.shape.rigid().is_some_and(|part| part.primitive == Primitive::Cylinder);
             let mesh = if is_round { &shapes::CYLINDER } else { geom.shape.mesh() };
-            (
-                mesh.clone(),
-                if self.is_cut { self.color } else { mesh.mean_color().or(Some(geom.material.mean_color())) },
-            )
+            let color = if self.is_cut { self.color } else { mesh.mean_color().or(Some(geom.material.mean_color())) };
+            (mesh.clone(), color.map(|color| finishes.tag(color, &geom.material)))
         };
         let copies = self.geoms.chunks(self.pieces).zip(self.parts().step_by(self.pieces));
-        copies.map(move |(copy, part)| Operand {
-            pieces: copy.iter().map(piece).collect(),
+        let operand = |(copy, part): (&[Geom], &Part)| Operand {
+            pieces: copy.iter().map(&mut piece).collect(),
             transform: part.transform,
             is_cut: self.is_cut,
-        })
+        };
+        copies.map(operand).collect()
+    }
+}
+
+/// How the shapes of a cut look. Only a colour goes through the cut, so each finish gets one that is its number.
+#[derive(Default)]
+struct Finishes(IndexMap<(Color, u32, Option<*const TextureImage>), Material, foldhash::fast::FixedState>);
+
+impl Finishes {
+    fn tag(&mut self, color: Color, material: &Material) -> Color {
+        let image = material.texture.as_ref().map(|texture| Arc::as_ptr(&texture.image));
+        Color::hex(self.0.insert_full((color, material.opacity.to_bits(), image), material.clone()).0 as u32)
+    }
+
+    /// The plain colour and the material that a tag stands for.
+    fn of(&self, Color([high, middle, low]): Color) -> (Color, &Material) {
+        let index = u32::from_be_bytes([0, high, middle, low]) as usize;
+        self.0.get_index(index).map(|(key, material)| (key.0, material)).expect("a cut makes no new colours")
     }
 }
 
@@ -53,6 +70,7 @@ impl ShapeLine {
 pub fn apply(mut lines: Vec<ShapeLine>, is_whole: bool, up: Up, load: &mut Load) -> Vec<Geom> {
     let mut geoms = Vec::new();
     if let Some(last) = lines.iter().rposition(|line| line.is_cut).filter(|_| is_whole) {
+        lines[..last].iter_mut().for_each(|line| load.texels.trim(&mut line.geoms, &mut load.report));
         let solids: Vec<_> = lines[..=last].iter().filter(|line| line.is_solid() || line.is_cut).collect();
         let cut = cut(&solids, up, load);
         geoms = load.report.take(cut).unwrap_or_default();
@@ -85,7 +103,9 @@ fn cut(lines: &[&ShapeLine], up: Up, load: &mut Load) -> Checked<Vec<Geom>> {
     }
     let spend = |load: &Load, work| load.cut_work.spend(CUT_WORK, work).map_err(|fault| fault.at(last));
     spend(load, triangles as f64)?;
-    let numbered = lines.iter().enumerate().flat_map(|(at, line)| line.operands().map(move |operand| (at, operand)));
+    let mut finishes = Finishes::default();
+    let numbered =
+        lines.iter().enumerate().flat_map(|(at, line)| std::iter::repeat(at).zip(line.operands(&mut finishes)));
     let (line_of, operands): (Vec<_>, _) = numbered.unzip();
     let combined = load.cuts.get(operands).map_err(|(fault, operand)| {
         // How much work a failure took is not known, so the most is counted.
@@ -103,16 +123,12 @@ fn cut(lines: &[&ShapeLine], up: Up, load: &mut Load) -> Checked<Vec<Geom>> {
     let steps =
         lines.iter().flat_map(|line| line.parts().map(|part| CutStep { part: part.clone(), is_cut: line.is_cut }));
     let solid = Arc::new(CutSolid { closed: combined.closed.clone(), steps: steps.collect() });
-    // Faces come back with only a colour, which tells the shape that they are from.
-    let shapes = lines.iter().rev().filter(|line| !line.is_cut || line.color.is_some());
-    let shapes = shapes.flat_map(|line| &line.geoms[..line.pieces]);
-    let materials: foldhash::HashMap<_, _> = shapes.map(|own| (own.material.mean_color(), &own.material)).collect();
     let model = &first.geoms[0];
-    let geom = |(piece, (mesh, color)): (usize, &(Arc<Mesh>, Color))| {
+    let geom = |(piece, (mesh, tag)): (usize, &(Arc<Mesh>, Color))| {
         let primitive = Primitive::Cut { solid: solid.clone(), piece };
         let shape = Shape::Rigid(Part { mesh: mesh.clone(), transform: nalgebra::one(), primitive });
-        let own = materials.get(color).copied().unwrap_or(&model.material);
-        let material = Material { opacity: own.opacity, ..Material::plain(*color, model.material.two_sided) };
+        let (color, own) = finishes.of(*tag);
+        let material = Material { opacity: own.opacity, ..Material::plain(color, model.material.two_sided) };
         let mut geom = Geom { shape, material, ..model.clone() };
         if let Some(texture) = own.texture.as_ref().filter(|texture| texture.mapping == TextureMapping::Fitted) {
             geom.material.color = own.color;
@@ -145,6 +161,16 @@ mod tests {
     use crate::geometry::{Point, volume};
     use crate::model::{PlacedOutline, Primitive};
     use std::fs;
+
+    #[test]
+    fn shapes_of_one_colour_keep_their_own_opacity() {
+        let text =
+            "[OBJECT o]\nColor = red\nBox = 2,2,2 | opacity 0.2\nBox = 2,2,2 | move 3,0,0\nCylinder = 0.3, 4 | cut";
+        let mechanism = crate::Loader::default().load_text("a.ini", text).mechanism.unwrap();
+        let pieces =
+            mechanism.model.geoms.iter().map(|geom| (geom.material.opacity, geom.shape.mesh().positions[0].x > 1.5));
+        assert_eq!(Vec::from_iter(pieces), [(0.2, false), (1.0, true)]);
+    }
 
     #[test]
     fn a_cut_solid_keeps_what_it_was_made_from_through_a_mirrored_include() {

@@ -111,7 +111,7 @@ impl<'a> MjcfReader<'a, '_> {
             let added = self.add_geom(geom).and_then(|()| {
                 let (added, solid) = (&mut self.draft.geoms[first..], geom.form.solid());
                 if is_painted && geom.role.is_seen {
-                    painter.paint(self.load, &material(geom)?, solid, added)?;
+                    painter.paint(self.load, &material(geom)?, solid, added);
                 } else if geom.role.is_seen {
                     let color = *palette.entry(geom.object).or_insert_with(|| self.load.next_color(true));
                     added.iter_mut().for_each(|own| own.material.color = color);

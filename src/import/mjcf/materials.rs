@@ -5,7 +5,7 @@ use super::document::MjcfDocument;
 use super::styled::Styled;
 use super::textures::{self, TextureAsset};
 use crate::appearance::Color;
-use crate::diagnostic::Checked;
+use crate::diagnostic::{Checked, Diagnostic};
 use crate::geometry::{Mesh, Transform, Uv, Vector, unwrap};
 use crate::import::load::Load;
 use crate::import::solids::SimpleSolid;
@@ -85,17 +85,18 @@ impl GeomPainter {
         GeomMaterial { rgba: [red, green, blue, alpha], texture }: &GeomMaterial,
         solid: Option<SimpleSolid>,
         geoms: &mut [Geom],
-    ) -> Checked<()> {
+    ) {
         for Geom { material, .. } in &mut *geoms {
             (material.color, material.opacity) = (Color::from_fractions([*red, *green, *blue]), alpha.min(1.0) as f32);
         }
-        let Some(used) = texture else { return Ok(()) };
+        let Some(used) = texture else { return };
         let key = (std::ptr::from_ref(used.asset), used.uses_alpha);
-        if !self.assets.contains_key(&key) {
-            self.assets.insert(key, None);
-            self.assets.insert(key, textures::read(load, used.document, used.asset, used.uses_alpha)?);
-        }
-        let Some(asset) = &self.assets[&key] else { return Ok(()) };
+        // The robot is of use without a texture that cannot be read.
+        let read = || {
+            let asset = textures::read(load, used.document, used.asset, used.uses_alpha);
+            load.report.take(asset.map_err(Diagnostic::warning)).flatten()
+        };
+        let Some(asset) = self.assets.entry(key).or_insert_with(read) else { return };
         for Geom { shape, material, .. } in geoms {
             let Shape::Rigid(part) = shape else { continue };
             let size = if used.is_uniform { half_size(part, solid) } else { Vector::repeat(1.0) };
@@ -118,7 +119,6 @@ impl GeomPainter {
             material.texture =
                 Some(Arc::new(Texture { wrap: asset.wrap(), ..Texture::new(asset.image.clone(), mapping) }));
         }
-        Ok(())
     }
 }
 
