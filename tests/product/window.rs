@@ -164,7 +164,7 @@ fn typing_finding_the_menu_and_the_clipboard_work_and_no_tap_is_lost() {
     wait_for("the copy", || window.run("xclip", "-o -selection clipboard").starts_with(b"[POSE pose2]\na = 37.5\n"));
     // The menu's second row is the style, of which there are five. Each tap is over at once.
     window.xdotool("key e sleep 1");
-    let (rows, bottom) = (19, 600 - 30 - 16);
+    let (rows, bottom) = (18, 600 - 30 - 16);
     window.xdotool(&format!("mousemove 100 {} click --repeat 11 --delay 40 1 sleep 1", bottom - 23 * (rows - 1) + 12));
     assert_eq!(window.value("Style"), "wire");
 }
@@ -311,9 +311,9 @@ fn a_param_stops_where_its_loop_still_closes_and_can_be_undone() {
     let text = "[PARAMS]\nrod=4\n[OBJECT coupler]\nAt=1,0,0\nAxis=Z\nStart=48\nRod=0.1,0,0,0,rod,0,0\n\
                 [OBJECT rocker]\nAt=4,0,0\nAxis=Z\nStart=96\n[LOOP ring]\nPin=coupler,rod,0,0\nTo=rocker,3.03,0,0\nFree=coupler,rocker\n";
     let mut window = Window::open(text, false);
-    let is_tried_at_6 = |window: &mut Window| window.sections().iter().any(|line| line == "; in [PARAMS]: rod = 6");
-    // The fourth row's slider, past its end.
-    window.drag([150, 216], [283, 216], 1);
+    let is_tried_at_6 = |window: &mut Window| window.sections().iter().any(|line| line == "rod = 6");
+    // The param's slider, past its end.
+    window.drag([150, 132], [283, 132], 1);
     wait_for("the slider stop", || is_tried_at_6(&mut window));
     assert!(!window.shows_error() && !fs::read_to_string(window.path("said")).unwrap().contains("error"));
     for (key, is_tried) in [("r", false), ("z", true), ("z", false)] {

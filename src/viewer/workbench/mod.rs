@@ -74,6 +74,8 @@ impl Workbench {
     pub fn handle(&mut self, time: f64, event: Event) {
         self.tick(time);
         self.is_stale |= !matches!(event, Event::Pointer(_));
+        let typed_for = self.typed_for();
+        let is_reload = matches!(event, Event::Loaded(..) | Event::Tried(..));
         match event {
             Event::KeyDown(key) => self.key_down(key),
             Event::KeyUp(key) => self.key_up(key),
@@ -91,6 +93,9 @@ impl Workbench {
             Event::Tried(scene, report) => self.tried(scene, &report),
             Event::Inspected(verdict) => self.inspected(verdict),
             Event::Notice(text) => self.tell(text),
+        }
+        if is_reload && typed_for != self.typed_for() {
+            self.close_field();
         }
         let layout = self.layout();
         if let Some(viewport) = &mut self.viewport {
@@ -197,11 +202,13 @@ impl Workbench {
     fn loaded(&mut self, scene: Option<Arc<Scene>>, report: Report) {
         self.show_problems(0, report);
         if let Some(parked) = self.parked.take() {
+            self.close_field();
             self.forget_objects();
             self.viewport = parked;
         }
         let Some(scene) = scene else { return self.controls.problems.open() };
         self.forget_objects();
+        self.forget_params();
         match &mut self.viewport {
             Some(viewport) => {
                 viewport.show_save(scene, &mut self.options.view);

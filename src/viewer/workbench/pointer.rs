@@ -68,6 +68,11 @@ impl Workbench {
             .retain(|(_, control)| !matches!(control, Control::Row(_) | Control::Value(_) | Control::Slider(_)));
     }
 
+    /// A save may renumber the params too.
+    pub(super) fn forget_params(&mut self) {
+        self.pointer.press.take_if(|press| matches!(press.drag, Drag::Control(Control::Param(_), _)));
+    }
+
     fn control_at(&self, at: Pixel) -> Option<(Rect, Control)> {
         self.ui.hotspots.iter().rev().find(|(rect, _)| rect.contains(at)).copied()
     }

@@ -26,6 +26,17 @@ impl Workbench {
         }
     }
 
+    /// The name of the joint or the param that a value is being typed for.
+    pub(super) fn typed_for(&self) -> Option<String> {
+        self.controls.field.as_ref().filter(|field| field.purpose == Purpose::Value)?;
+        let editor = &self.viewport.as_ref()?.editor;
+        match editor.chosen_row()? {
+            Row::Joint(id) => Some(editor.model().dofs[id].name.clone()),
+            Row::Param(index) => Some(editor.model().params[index].name.clone()),
+            _ => None,
+        }
+    }
+
     pub(super) fn type_key(&mut self, key: Key) {
         let layout = self.layout();
         let (Some(field), Some(viewport)) = (&mut self.controls.field, &mut self.viewport) else { return };
@@ -107,7 +118,8 @@ fn set_chosen(editor: &mut PoseEditor, text: &str) -> Checked<()> {
         param.map(|param| param.value).or_else(|| model.directory().named_dof(name).map(|id| editor.state.value(id)))
     };
     let unit = if let Some(Row::Joint(id)) = row { model.unit_of(id) } else { "" };
-    let value = parse_formula(text.trim().strip_suffix(unit).unwrap_or(text), &named)?;
+    let bare = text.trim().strip_suffix(unit.trim()).unwrap_or(text);
+    let value = parse_formula(text, &named).or_else(|fault| parse_formula(bare, &named).map_err(|_| fault))?;
     match row {
         Some(Row::Joint(id)) if is_in_radians(text) && model.dofs[id].quantity != Quantity::Angle => {
             return Err(Diagnostic::error("`rad` is only for angles"));

@@ -31,6 +31,29 @@ fn a_value_that_cannot_be_set_says_why_and_can_be_corrected() {
 }
 
 #[test]
+fn typing_outlasts_a_save_only_if_its_joint_does() {
+    let text = "[MODEL]\nUnit = m\n[OBJECT a]\nAxis = Z\n[OBJECT b]\nType = slide\nAxis = X\nBox = 1,1,1";
+    let mut session = Session::open(text);
+    session.tap(&[Key::Down, Key::Enter]);
+    session.type_in("0.5m");
+    session.save(&format!("{text}\nColor = red"));
+    session.tap(&[Key::Enter]);
+    assert_eq!(session.joint("b"), 0.5);
+    session.tap(&[Key::Enter, Key::Typed('4')]);
+    session.save(&text.replace("OBJECT b", "OBJECT c"));
+    assert!(session.bench.controls.field.is_none() && session.joint("a") == 0.0);
+}
+
+#[test]
+fn typing_ends_with_the_open_loop_that_it_was_for() {
+    let mut session = Session::open("[OBJECT a]\nAxis = Z\n[LOOP k]\nPin = a, 2,0,0\nTo = 3,0,0\nLength = 9\nFree = a");
+    session.tap(&[Key::Typed('/')]);
+    session.save("[OBJECT");
+    session.tap(&[Key::Typed('q')]);
+    assert!(session.has_quit());
+}
+
+#[test]
 fn the_arrow_keys_and_typing_reach_params() {
     let mut session = Session::open(ARM);
     session.tap(&[Key::Down, Key::Down, Key::Right, Key::Right, Key::Down, Key::Left]);
