@@ -89,6 +89,7 @@ fn each_fault_names_its_line_and_its_cause() {
         ("time,upper\n0,10\n###,20", Some(3), "`###` is not a number"),
         ("time;upper\n0;10\n#NV;20", Some(3), "`#NV` is not a number"),
         ("time,upper\n0,10\n\"1,000\",20", Some(3), "may group thousands"),
+        ("time,fore,note\n0,10,a\ntime,upper,fore\n1,10,20", Some(3), "`time` is not a number"),
         ("upper,UPPER\n10,20", Some(1), "two columns for `upper`"),
         ("root.qx,root.qw\n0,1", Some(1), "needs all of"),
         ("root.qx,root.qy,root.qz,root.qw\n0,0,0,0", Some(2), "no rotation"),
@@ -109,6 +110,7 @@ fn the_header_is_found_below_titles_that_name_joints() {
         "Joint,fore\nRate,100\ntime,upper,fore\n0,10,20",
         "# joints, upper, fore, time\nupper,x,fore\n10,3,20",
         "# upper\nupper,fore\n10,20\nupper,fore\n",
+        "Joint,fore\n# upper,fore\n10,20",
         "upper,,\ntime,upper,fore\n0,10,20",
     ] {
         assert_eq!(
@@ -127,6 +129,7 @@ fn an_angle_that_wraps_goes_on_but_a_quick_rotor_is_as_written() {
     };
     assert_eq!(angles(&[170, 179, -172, -163, 178]), [170, 179, 188, 197, 178]);
     assert_eq!(angles(&[10, 355, 340, 5]), [10, -5, -20, 5]);
+    assert_eq!(angles(&[0, 359, 0, 358]), [0, -1, 0, -2]);
     assert_eq!(angles(&[0, 330, 660, 330, 0]), [0, 330, 660, 330, 0]);
 }
 
@@ -145,6 +148,17 @@ fn held_cells_and_rows_that_share_a_time_leave_the_rates_alone() {
             assert_near(row[3], 12.0 * 200_f64.to_radians() + 60.0 * row[1].to_radians().cos(), 1e-2);
         }
     }
+}
+
+#[test]
+fn a_jump_has_no_speed_and_a_coarse_clock_gives_the_mean() {
+    let speeds = |log: &str| {
+        let folder = folder_with(&[("a.ini", PENDULUM), ("log.csv", &format!("time,rod\n{log}"))]);
+        table(&run(folder.path(), &["pose", "a.ini", "--play=log.csv", "--columns=speed"]).0).concat()
+    };
+    assert_eq!(speeds("0,10\n0.1,10\n0.2,10\n0.2,50\n0.3,50\n0.4,50"), [0.0; 6]);
+    let coarse = speeds(&String::from_iter((0..30).map(|row| format!("0.{},{row}\n", row / 3))));
+    coarse.into_iter().for_each(|speed| assert_near(speed, 30.0, 1e-6));
 }
 
 #[test]

@@ -9,7 +9,7 @@ use crate::limits::RECORDING_PREAMBLE;
 use crate::model::Model;
 use std::path::Path;
 
-/// A title such as `Joint, elbow` may have numbers under it, so the search goes on for so many rows below a doubtful header.
+/// A title such as `Joint, elbow` may have numbers under it, so the search goes on for so many rows below such a line.
 const ROWS_SEARCHED: usize = 20;
 
 pub struct Header {
@@ -25,7 +25,7 @@ impl Header {
         let (mut last_words, mut has_numbers) = (None, false);
         while lines.number < RECORDING_PREAMBLE.most && rows < best.as_ref().map_or(1, Self::rows_to_confirm) {
             // A stream may be waiting for an answer to its header.
-            let may_wait = !is_stream || (rows == 0 && best.as_ref().is_none_or(|best| is_comment(&best.record.text)));
+            let may_wait = !is_stream || (rows == 0 && best.as_ref().is_none_or(Self::may_be_title));
             let mut text = String::new();
             if lines.read(&mut text, may_wait).map_err(cannot_read(path))? != Arrival::Ready {
                 break;
@@ -51,7 +51,22 @@ impl Header {
     }
 
     fn rows_to_confirm(&self) -> usize {
-        if self.headings.contains(&Heading::Unknown) { ROWS_SEARCHED } else { 1 }
+        if self.may_be_title() { ROWS_SEARCHED } else { 1 }
+    }
+
+    /// As `Joint, elbow` and `# elbow` may be.
+    fn may_be_title(&self) -> bool {
+        let is_remark = is_comment(&self.record.text) || self.headings.first() == Some(&Heading::Unknown);
+        self.is_prose() || (is_remark && self.name_count() == 1)
+    }
+
+    /// Whether it is a comment with words that name nothing.
+    fn is_prose(&self) -> bool {
+        is_comment(&self.record.text) && self.headings.contains(&Heading::Unknown)
+    }
+
+    fn name_count(&self) -> usize {
+        self.headings.iter().filter(|heading| heading.is_read()).count()
     }
 
     /// A line, split in the way that gives most names, and then most cells.
@@ -67,9 +82,9 @@ impl Header {
     }
 
     /// How much it looks like a header, if it names anything that moves.
-    fn rank(&self) -> Option<(bool, usize)> {
-        let named = self.headings.iter().filter(|heading| heading.is_read()).count();
-        self.headings.iter().any(|heading| heading.moves_something()).then(|| (!is_comment(&self.record.text), named))
+    fn rank(&self) -> Option<(bool, usize, bool)> {
+        let moves_something = self.headings.iter().any(|heading| heading.moves_something());
+        moves_something.then(|| (!self.is_prose(), self.name_count(), !is_comment(&self.record.text)))
     }
 
     fn is_mostly_numbers(&self) -> bool {

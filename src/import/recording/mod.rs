@@ -4,7 +4,6 @@
 
 mod angle_unit;
 mod cells;
-mod grouping;
 mod header;
 mod headings;
 mod layout;

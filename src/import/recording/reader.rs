@@ -169,7 +169,7 @@ impl<'a> RecordingReader<'a> {
         if self.parser.count == 0 {
             return Err(Diagnostic::error(format!("{} has a header, but no rows", self.path.display())));
         }
-        self.parser.grouping.doubt().or_else(|| self.doubt()).map_or(Ok(()), Err)
+        self.doubt().map_or(Ok(()), Err)
     }
 
     /// Reads a file again, as far as it takes to tell its unit, so that no answer is given in the wrong one.

@@ -1,8 +1,7 @@
 //! From a record's cells to a row of values.
 
 use super::angle_unit::{AngleUnit, UnitEvidence};
-use super::cells::{number, whole_and_fraction};
-use super::grouping::GroupingEvidence;
+use super::cells::{may_be_grouped, number, whole_and_fraction};
 use super::layout::ColumnUse;
 use super::records::Record;
 use super::wrapping::AngleUnwrapper;
@@ -38,7 +37,6 @@ pub struct RowParser<'a> {
     pub row: RecordedRow,
     pub count: usize,
     pub evidence: UnitEvidence,
-    pub grouping: GroupingEvidence,
     pub warnings: Report,
     /// For each channel.
     unwrappers: Vec<AngleUnwrapper>,
@@ -61,7 +59,6 @@ impl<'a> RowParser<'a> {
             evidence: UnitEvidence::new(model, &columns, unit),
             columns,
             unit,
-            grouping: GroupingEvidence::default(),
             unwrappers: vec![AngleUnwrapper::default(); values.len()],
             is_past_limit: vec![false; values.len()],
             row: RecordedRow {
@@ -148,15 +145,16 @@ impl<'a> RowParser<'a> {
     ) -> Checked<()> {
         let quoted = || if cell.len() > 60 || cell.contains('\n') { "this".into() } else { format!("`{cell}`") };
         let value = number(cell).ok_or_else(|| record.error(column, format!("{} is not a number", quoted())))?;
+        if row.mark.is_none() && record.delimiter == b',' && may_be_grouped(cell) {
+            let fault = record.error(column, format!("the comma in `{cell}` may be decimal, or may group thousands"));
+            return Err(fault.hint("write numbers with a decimal point, and do not group the thousands"));
+        }
         // Where both are written, one of them groups thousands.
         let mark = cell.bytes().find(|byte| matches!(byte, b'.' | b','));
         if mark.is_some_and(|mark| *row.mark.get_or_insert(mark) != mark) {
             let fault =
                 record.error(column, format!("{} has another decimal mark than the numbers before it", quoted()));
             return Err(fault.hint("write all with a point or all with a comma, and do not group the thousands"));
-        }
-        if mark == Some(b',') {
-            self.grouping.note(record, column, cell);
         }
         if value.abs() > GREATEST_VALUE {
             let fault = record.error(column, format!("{} is past the limit of {GREATEST_VALUE:e}", quoted()));

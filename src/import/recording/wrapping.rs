@@ -20,10 +20,10 @@ impl AngleUnwrapper {
         if let Some((then, last)) = self.last.replace((time, angle)) {
             let (step, low, high) = (angle - last, angle.min(last), angle.max(last));
             let is_within_a_turn = [-180.0, 0.0].iter().any(|least| low >= least - 0.1 && high <= least + 360.1);
-            let wraps = step.abs() > 360.0 - LONGEST_STEP
-                && is_within_a_turn
-                && time - then <= LONGEST_SAMPLE
-                && self.is_slow.unwrap_or(last != 0.0);
+            // A rotor starts from 0 too, so a first step from there must be nearly a whole turn.
+            let is_slow = self.is_slow.unwrap_or(last != 0.0 || (350.0..360.0).contains(&step.abs()));
+            let is_sample = time > then && time - then <= LONGEST_SAMPLE;
+            let wraps = step.abs() > 360.0 - LONGEST_STEP && is_within_a_turn && is_sample && is_slow;
             self.turns -= if wraps { step.signum() } else { 0.0 };
             self.is_slow = Some(wraps || step.abs() < LONGEST_STEP);
         }
