@@ -119,6 +119,16 @@ fn a_slit_that_the_kerf_closes_is_warned_of() {
 }
 
 #[test]
+fn a_keyhole_whose_slit_is_closed_is_cut_before_the_outline() {
+    let text = "[MODEL]\nUnit = mm\n[OBJECT key]\nBox = 40, 20, 3\nBox = 0.2, 16, 5 | move 0, 4, 0 | cut\nBox = 6, 6, 5 | move 0, -2, 0 | cut";
+    let (folder, options) =
+        (tempfile::tempdir().unwrap(), PartOptions { format: PartFormat::Dxf, kerf: 0.3, force: false });
+    let list = write_parts(&Loader::default().load_text("model.ini", text), folder.path(), &options).unwrap();
+    assert!(list.report.to_string().contains("has a slit"));
+    assert_eq!(Vec::from_iter(cuts(&list.parts[0]).1.iter().map(|area| (area * 100.0).round())), [3249.0, 81809.0]);
+}
+
+#[test]
 fn copies_of_different_stuff_have_no_one_mass_and_exact_names_choose_first() {
     let text = format!("[OBJECT a b]\n{LINK}[OBJECT steel]\nDensity = 7850\n{LINK}[OBJECT a_b]\nBox = 10, 10, 10");
     let all = parts(&text, tempfile::tempdir().unwrap().path(), PartFormat::Stl, 0.0);

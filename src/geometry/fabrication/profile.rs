@@ -67,8 +67,10 @@ impl Profile {
                     let fit = |ring: &Vec<_>| {
                         CutPath::fit(&true_corners(ring, self.tolerance / 4.0), self.tolerance + 0.003 * distance)
                     };
-                    let moved = offset_ring(ring, outward * distance);
-                    closes_slit |= strays(ring, &moved, SLIT_DEPTH * distance);
+                    let mut moved = offset_ring(ring, outward * distance);
+                    closes_slit |= moved.len() > 1 || strays(ring, &moved, SLIT_DEPTH * distance);
+                    // What lay beyond a closed slit is now a hole, and must be cut first.
+                    moved.sort_by_key(|ring| double_area(ring) > 0.0);
                     paths.extend(moved.iter().map(fit));
                 }
             }
