@@ -15,7 +15,7 @@ import pybullet
 
 METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254}
 TURNS_TO_Z = {"y": np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]]), "z": np.eye(3)}
-# In the model's sizes: how far a frame may be off, and how far a loop may open as the model falls under gravity.
+# In the model's sizes: how far a frame may be off, and how far a loop may open, or a slide pass its stop, as it falls.
 FRAME_ERROR = 1e-7
 LOOP_GAP = 5e-3
 SECONDS = 1.0
@@ -45,10 +45,14 @@ def frame_error(source: Path, pose: dict[str, Any], model: mujoco.MjModel, data:
 def widest_gap(model: mujoco.MjModel) -> float:
     data, gap = mujoco.MjData(model), 0.0
     connects = model.eq_type == mujoco.mjtEq.mjEQ_CONNECT
+    stops = (model.jnt_type == mujoco.mjtJoint.mjJNT_SLIDE) & model.jnt_limited.astype(bool)
     for _ in range(round(SECONDS / model.opt.timestep) if connects.any() else 0):
         mujoco.mj_step(model, data)
         gaps = data.site_xpos[model.eq_obj1id[connects]] - data.site_xpos[model.eq_obj2id[connects]]
         gap = max(gap, np.linalg.norm(gaps, axis=1).max() / model.stat.extent)
+    if connects.any() and stops.any():
+        values = data.qpos[model.jnt_qposadr[stops]]
+        gap = max(gap, np.abs(values - np.clip(values, *model.jnt_range[stops].T)).max() / model.stat.extent)
     return np.inf if data.warning.number.any() else gap
 
 
@@ -86,7 +90,7 @@ def faults(armini: str, source: Path, folder: Path) -> list[str]:
     if start["mass"] and abs(model.body_mass.sum() / start["mass"] - 1) > 1e-6:
         found.append(f"it weighs {model.body_mass.sum()}, not {start['mass']}")
     if (gap := widest_gap(model)) > LOOP_GAP:
-        found.append(f"a loop opens by {gap:.1e}")
+        found.append(f"a loop opens, or a stop gives, by {gap:.1e}")
     run(armini, "convert", source, folder / "out.urdf", "--lossy")
     return found + urdf_faults(folder / "out.urdf", start["mass"])
 
@@ -103,8 +107,8 @@ def main() -> int:
                 found = [str(refusal)]
         failed += bool(found)
         for fault in found:
-            print(f"{source}: {fault}")
-    print(f"MuJoCo and PyBullet agree on {len(sources) - failed} of {len(sources)} models")
+            print(f"{source}: {fault}", file=sys.stderr)
+    print(f"MuJoCo and PyBullet agree on {len(sources) - failed} of {len(sources)} models", file=sys.stderr)
     return min(failed, 1)
 
 

@@ -37,12 +37,9 @@ impl MjcfWriter<'_, '_> {
             let losses = [("damping", joint.dynamics.damping), ("frictionloss", joint.dynamics.friction)];
             let losses = losses.into_iter().filter_map(|(name, amount)| Some((name, tidy(amount?))));
             if let Some((kind, whole)) = self.whole(joint) {
-                self.xml.empty(
-                    "joint",
-                    &Vec::from_iter(
-                        [("name", joint.name.clone()), ("type", kind.into())].into_iter().chain(anchor).chain(losses),
-                    ),
-                )?;
+                let named = [("name", joint.name.clone()), ("type", kind.into())];
+                let rest = anchor.into_iter().chain(losses).chain(self.armature(object, false));
+                self.xml.empty("joint", &Vec::from_iter(named.into_iter().chain(rest)))?;
                 self.coordinates.push(whole);
                 continue;
             }
@@ -61,6 +58,7 @@ impl MjcfWriter<'_, '_> {
                     .map(|end| tidy((end / self.per_unit(id)).clamp(-UNBOUNDED, UNBOUNDED)));
                 attributes.extend((dof.range != Range::ALL && ends[0] != ends[1]).then(|| ("range", ends.join(" "))));
                 attributes.extend(losses.clone().chain(effort_range(joint).map(|range| ("actuatorfrcrange", range))));
+                attributes.extend(self.armature(object, matches!(twist, Twist::Shift(_))));
                 self.xml.empty("joint", &attributes)?;
                 self.coordinates.push(Coordinate::Value(id));
             }

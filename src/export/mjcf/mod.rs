@@ -17,9 +17,9 @@ use crate::geometry::{Frame, Rotation};
 use crate::kinematics::Posing;
 use crate::limits::XML_DEPTH;
 use crate::model::{DraftPose, Frames, Inertia, Model, ObjectId, PerObject, Role, Up};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use joints::Coordinate;
-use std::{collections::BTreeMap, io};
+use std::{collections::BTreeMap, f64::consts::FRAC_PI_2, io};
 use ties::TieEnd;
 
 type Attributes = Vec<(&'static str, String)>;
@@ -33,6 +33,8 @@ struct MjcfWriter<'a, 'j> {
     metres: f64,
     /// The whole model's.
     mass: f64,
+    /// The bodies that carry the end of a loop, and no mass.
+    weightless: HashSet<ObjectId>,
     bodies: Unique,
     meshes: MeshFiles,
     /// Each mesh's file, and whether it is flat.
@@ -65,6 +67,7 @@ pub fn write(job: &mut Job) -> io::Result<()> {
         xml: XmlWriter::new()?,
         metres: model.unit.metres(),
         mass: total_mass(inertias),
+        weightless: ties::weightless_bodies(model, inertias),
         bodies: Unique::besides(model.objects.iter().map(|object| object.name.as_str())),
         meshes: MeshFiles::default(),
         assets: BTreeMap::new(),
@@ -110,7 +113,10 @@ impl MjcfWriter<'_, '_> {
         // MuJoCo collides convex hulls, and those of a mechanism's own parts overlap.
         self.xml.empty("geom", &[("conaffinity", "0")])?;
         self.xml.empty("site", &[("group", "3")])?;
-        self.xml.empty("equality", &[("solref", "0.005 1"), ("solimp", "0.99 0.999 0.001")])?;
+        // With MuJoCo's own softness, a loaded mechanism would pull its loops open and sink through its stops.
+        let (spring, stiffness) = ("0.005 1", "0.99 0.999 0.001");
+        self.xml.empty("equality", &[("solref", spring), ("solimp", stiffness)])?;
+        self.xml.empty("joint", &[("solreflimit", spring), ("solimplimit", stiffness)])?;
         self.xml.close("default")
     }
 
@@ -135,7 +141,7 @@ impl MjcfWriter<'_, '_> {
             attributes.extend(placed(self.in_metres(self.frame_of(parent).inv_mul(&self.frames[id]))));
             self.xml.open("body", &attributes)?;
             self.joints(id)?;
-            inertias.into_iter().try_for_each(|all| self.inertial(&all[id]))?;
+            inertias.into_iter().try_for_each(|all| self.inertial(id, &all[id]))?;
             self.geoms(&parts.objects[id])?;
             open.push(Some(id));
         }
@@ -151,8 +157,11 @@ impl MjcfWriter<'_, '_> {
         Frame::from_parts((frame.translation.vector * self.metres).into(), frame.rotation)
     }
 
-    fn inertial(&mut self, inertia @ Inertia { mass, centre, .. }: &Inertia) -> io::Result<()> {
+    fn inertial(&mut self, object: ObjectId, inertia @ Inertia { mass, centre, .. }: &Inertia) -> io::Result<()> {
         let Some((moments, turn)) = inertia.principal() else { return Ok(()) };
+        // MuJoCo leaves the armature out of a slider's stiffness if its axes of inertia are its own.
+        let turn =
+            if self.weightless.contains(&object) { Rotation::from_euler_angles(FRAC_PI_2, 0.0, 0.0) } else { turn };
         let attributes = [
             ("pos", precise_triple(centre.coords * self.metres, " ")),
             ("quat", quaternion(turn).map(tidy).join(" ")),

@@ -5,8 +5,8 @@ use super::{Attributes, MjcfWriter, frame_in};
 use crate::export::numbers::{precise_triple, rgba, tidy};
 use crate::export::xml::NO_ATTRIBUTES;
 use crate::geometry::{Point, Vector};
-use crate::model::{Attachment, Frames, Geom, Model, ObjectId, Rope, Shape};
-use foldhash::HashMap;
+use crate::model::{Attachment, Frames, Geom, Inertia, Model, ObjectId, PerObject, Rope, Shape};
+use foldhash::{HashMap, HashSet};
 use std::io;
 
 pub struct TieEnd {
@@ -42,7 +42,25 @@ pub fn sites(model: &Model) -> HashMap<Option<ObjectId>, Vec<TieEnd>> {
     sites
 }
 
+/// The bodies that carry the end of a loop but no mass, in a model that has some.
+pub fn weightless_bodies(model: &Model, inertias: &PerObject<Inertia>) -> HashSet<ObjectId> {
+    let (mut laden, mut weightless) = (HashSet::default(), HashSet::default());
+    for id in model.objects.keys().filter(|&id| inertias[id].mass > 0.0) {
+        model.ancestors(Some(id)).take_while(|&own| laden.insert(own)).for_each(drop);
+    }
+    for end in model.loops.iter().flat_map(|closed| closed.ends).filter(|_| !laden.is_empty()) {
+        model.ancestors(end.object).take_while(|own| !laden.contains(own) && weightless.insert(*own)).for_each(drop);
+    }
+    weightless
+}
+
 impl MjcfWriter<'_, '_> {
+    /// MuJoCo holds a loop only as stiffly as its bodies are heavy. Armature stands in for a mass, and adds no weight.
+    pub(super) fn armature(&self, object: ObjectId, slides: bool) -> Option<(&'static str, String)> {
+        let arm_squared = if slides { 1.0 } else { (self.model.size * self.metres).powi(2) / 10.0 };
+        self.weightless.contains(&object).then(|| ("armature", format!("{:.1e}", self.mass / 100.0 * arm_squared)))
+    }
+
     pub(super) fn place_sites(&mut self, object: Option<ObjectId>) -> io::Result<()> {
         for TieEnd { name, point, rod } in self.sites.remove(&object).unwrap_or_default() {
             let point = if object.is_some() { point } else { self.frame_of(None).inverse() * point };
