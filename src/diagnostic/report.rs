@@ -24,6 +24,10 @@ impl Report {
         };
         *found += 1;
         let has_room = *found <= KEPT || self.diagnostics.iter().all(|kept| kept.severity() != severity);
+        // What did no harm in one place may bar the model in another.
+        if severity == Severity::Error {
+            self.diagnostics.retain(|kept| kept.severity() != Severity::Warning || !same(kept, &diagnostic));
+        }
         // A file that is included six times has each fault once.
         if has_room && severity != Severity::Echo && !self.diagnostics.iter().any(|kept| same(kept, &diagnostic)) {
             self.diagnostics.push(diagnostic);

@@ -131,6 +131,14 @@ fn what_leaves_the_robot_whole_is_only_a_warning() {
 }
 
 #[test]
+fn a_fault_that_was_only_a_warning_in_text_is_an_error_in_an_attribute() {
+    let robot =
+        r#"<robot name="r"><xacro:property name="a" value="${b}"/><gazebo>${a}</gazebo><link name="${a}"/></robot>"#;
+    let said = Folder::with(&[("a.xacro", robot)]).load("a.xacro").report.to_string();
+    assert!(said.starts_with("error:") && said.contains("no property `b`") && !said.contains("warning"), "{said}");
+}
+
+#[test]
 fn a_missing_path_names_the_default_that_it_is_built_from() {
     let head = r#"<xacro:arg name="kind" default="unset"/><xacro:arg name="other" default="unset"/>
         <xacro:property name="folder" value="$(arg kind)"/><gazebo a="$(arg other)"/>"#;
