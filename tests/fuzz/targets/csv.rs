@@ -1,9 +1,13 @@
 #![no_main]
 
-use armini::{Mechanism, Meter, Posing, RecordingReader};
+use armini::{Loader, Mechanism, Meter, Posing, RecordingReader};
 use std::sync::{Arc, LazyLock};
 
-static ARM: LazyLock<Arc<Mechanism>> = LazyLock::new(|| armini::load("robot-arm").unwrap());
+const MODEL: &str = "[OBJECT a]\nAxis = Z\n[OBJECT b]\nParent = a\nAt = 1, 0, 0\nType = ball\nMass = 1\nBox = 1, 1, 1\n\
+                     [MEASURES]\nspeed = rate(y(b))\ntorque = effort(a)";
+
+static ARM: LazyLock<Arc<Mechanism>> =
+    LazyLock::new(|| Loader::default().load_text("arm.ini", MODEL).mechanism.unwrap());
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = std::io::Cursor::new(bytes.to_vec());
